@@ -1,0 +1,16 @@
+"""The built-in probes, in the order of their slices in `repo-context.yaml`."""
+
+DEFAULT_PROBES = [
+    # Layer A: the repo map.
+
+    # Layer B: semantics.
+
+    # Layer C: the container.
+    "//probes/container/dockerfile",
+
+    # Layer D: the organization.
+
+    # Layer E: operations.
+
+    # Layer G: scanners.
+]

@@ -1,0 +1,7 @@
+"""The stream `shell_outs`."""
+
+from probes.facts.source.unit import SourceUnit
+
+
+def extract(unit: SourceUnit) -> object:
+    return None

@@ -1,0 +1,7 @@
+"""The stream `test_markers`."""
+
+from probes.facts.source.unit import SourceUnit
+
+
+def extract(unit: SourceUnit) -> object:
+    return None

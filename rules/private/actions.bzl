@@ -1,0 +1,39 @@
+"""The one place where an action of a gather is registered."""
+
+def run_step(ctx, binary, spec, spec_path, inputs, outputs, mnemonic, message):
+    """Runs a `py_binary` on a JSON file that names its inputs and outputs.
+
+    Args:
+        ctx: the rule's context.
+        binary: a `FilesToRunProvider`.
+        spec: the dict to pass. A file is used since a repository's paths outgrow a command line.
+        spec_path: where to write it, within the rule's package.
+        inputs: the files that the action may read.
+        outputs: the files that it writes.
+        mnemonic: the name by which `--strategy` selects it.
+        message: the progress message.
+    """
+    spec_file = ctx.actions.declare_file(spec_path)
+    ctx.actions.write(spec_file, json.encode(spec))
+    ctx.actions.run(
+        executable = binary,
+        arguments = [spec_file.path],
+        inputs = inputs + [spec_file],
+        outputs = outputs,
+        env = {"PATH": "/usr/bin:/bin", "PYTHONHASHSEED": "0", "PYTHONUTF8": "1"},
+        execution_requirements = {"block-network": ""},
+        mnemonic = mnemonic,
+        progress_message = message,
+    )
+
+def describe_entries(entries):
+    """Returns the entries as the SDK's `spec.py` reads them."""
+    return [[entry.path, entry.kind, entry.file.path if entry.file else "", entry.group] for entry in entries]
+
+def entry_files(entries):
+    """Returns the files of those entries that can be read."""
+    return [entry.file for entry in entries if entry.file]
+
+def paths(files):
+    """Returns the files' paths as an action sees them."""
+    return [file.path for file in files]

@@ -1,0 +1,69 @@
+"""The `extractor` rule."""
+
+load(":actions.bzl", "describe_entries", "entry_files", "run_step")
+load(":patterns.bzl", "compile_patterns", "match")
+load(":providers.bzl", "ExtractorInfo", "SourcesInfo")
+
+def _extractor_impl(ctx):
+    patterns = compile_patterns(ctx.attr.declared_inputs)
+    streams = {stream: [] for stream in ctx.attr.streams}
+    digests = []
+    shards = ctx.attr._sources[SourcesInfo].shards
+    shared = match(compile_patterns(ctx.attr.shared_inputs), shards)
+    for shard in shards if shared or not ctx.attr.shared_inputs else []:
+        entries = match(patterns, [shard])
+        if not entries:
+            continue
+        prefix = "%s.shards/%s." % (ctx.label.name, shard.id)
+        outputs = {stream: ctx.actions.declare_file(prefix + stream + ".json") for stream in streams}
+        for stream, output in outputs.items():
+            streams[stream].append(output)
+        digests.append(ctx.actions.declare_file(prefix + "digests"))
+        run_step(
+            ctx,
+            binary = ctx.attr.binary[DefaultInfo].files_to_run,
+            spec = {
+                "digests": digests[-1].path,
+                "files": describe_entries(entries),
+                "name": ctx.label.name,
+                "outputs": {stream: output.path for stream, output in outputs.items()},
+                "shared": describe_entries(shared),
+                "timeout_seconds": ctx.attr.timeout_seconds,
+            },
+            spec_path = prefix + "spec",
+            inputs = entry_files(entries + shared),
+            outputs = outputs.values() + [digests[-1]],
+            mnemonic = "CodegenieExtract",
+            message = "Parsing %d files for %s" % (len(entries), ctx.label.name),
+        )
+    return [
+        ExtractorInfo(name = ctx.label.name, streams = streams, digests = digests),
+        DefaultInfo(files = depset([file for files in streams.values() for file in files])),
+    ]
+
+extractor = rule(
+    implementation = _extractor_impl,
+    doc = """Turns files into per-file facts, one action for each shard of a few hundred files.
+
+```starlark
+extractor(
+    name = "todo_facts",
+    binary = ":todo_facts_bin",
+    declared_inputs = ["**/*.py"],
+    streams = ["todos"],
+)
+```
+
+An extractor owns no slice. Probes name it in `deps`, and the streams that they read in `streams`.
+An edit parses one shard again, and reruns only the probes whose streams it changed.
+""",
+    attrs = {
+        "binary": attr.label(doc = "A `py_binary` that calls `sdk.run_extractor`.", mandatory = True, executable = True, cfg = "exec"),
+        "declared_inputs": attr.string_list(doc = "The files to read, as for `probe`.", mandatory = True),
+        "shared_inputs": attr.string_list(doc = "Files that every shard is given too, such as rules to apply. If none matches, nothing runs."),
+        "streams": attr.string_list(doc = "The kinds of fact that it writes, each to a file of its own.", mandatory = True),
+        "timeout_seconds": attr.int(doc = "For one shard.", default = 120),
+        "_sources": attr.label(default = "@codegenie_sources", providers = [SourcesInfo]),
+    },
+    provides = [ExtractorInfo],
+)

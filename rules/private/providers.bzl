@@ -1,0 +1,39 @@
+"""What the rules tell each other."""
+
+ShardInfo = provider(
+    doc = "A few hundred neighbouring files, indexed for `patterns.bzl`.",
+    fields = {
+        "by_extension": "lower-case last extension -> entries",
+        "by_folder": "lower-case folder -> entries",
+        "by_stem": "lower-case name up to its first dot -> entries",
+        "group": "the name of the group, or '' for the repository's own files",
+        "id": "a name that stays the same as files come and go",
+        "names": "File: the shard's paths as JSON, or None",
+    },
+)
+
+SourcesInfo = provider(doc = "Every listed file.", fields = {"shards": "list of ShardInfo"})
+
+ProbeInfo = provider(
+    doc = "A probe's declaration. The context that names the probe registers its action.",
+    fields = {
+        "attrs": "struct of the rule's plain attributes",
+        "binary": "FilesToRunProvider",
+        "data": "list of File",
+        "extractors": "list of ExtractorInfo",
+        "name": "the probe's name",
+        "needs": "names of the probes that it reads",
+        "upstream": "list of the ProbeInfo that it reads, at any remove, each after those it reads",
+    },
+)
+
+ExtractorInfo = provider(
+    doc = "Per-file facts, in one file for each stream and shard.",
+    fields = {
+        "digests": "list of File: the digests of what was read",
+        "name": "the extractor's name",
+        "streams": "stream name -> list of File",
+    },
+)
+
+FailedProbesInfo = provider(doc = "The value of `--//rules:failed_probes`.", fields = {"reasons": "name -> reason"})

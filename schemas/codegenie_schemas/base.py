@@ -1,0 +1,66 @@
+"""The base classes of every model."""
+
+from collections.abc import Container, Sequence
+from datetime import datetime
+from typing import TYPE_CHECKING, Annotated, ClassVar, Literal, Self
+
+from pydantic import BaseModel, ConfigDict
+
+if TYPE_CHECKING:
+    from codegenie_schemas.health import IndexClaim
+
+VERBATIM = "codegenie:verbatim"
+NOT_VARIABLES = "codegenie:not-variables"
+
+# An identifier, digest or reference. It is searched for known secrets, but never judged by its entropy.
+Verbatim = Annotated[str, VERBATIM]
+# Relative to the repository, with "/". The root is ".".
+RepoPath = Annotated[str, VERBATIM]
+# Other mappings lose the value under a key such as "token". Here a key names a script or a package.
+NamedText = Annotated[dict[str, str], NOT_VARIABLES]
+
+Confidence = Literal["high", "medium", "low"]
+
+_PLACE_FIELDS = ("path", "from_", "file")
+
+
+class Model(BaseModel):
+    # Each action imports many models and uses few, so they are built on first use.
+    model_config = ConfigDict(
+        frozen=True, extra="forbid", defer_build=True, validate_by_name=True, serialize_by_alias=True
+    )
+
+
+class Summary(Model):
+    """A probe's slice of repo-context.yaml."""
+
+    def as_of(self, commit_time: datetime | None) -> Self:
+        """Judges whatever depends on the date. The aggregate calls this, so that a new commit reruns no probe."""
+        return self
+
+
+class Facts(Model):
+    """All that a probe found: its file under raw/."""
+
+    # Its key in repo-context.yaml, for the JSON Schema. Empty means the probe's name.
+    slice_key: ClassVar[str] = ""
+
+    def summary(self) -> Model:
+        """The slice. It follows from these facts alone, so a target's share of them can be summarized too."""
+        return self
+
+    def indexes(self) -> Sequence["IndexClaim"]:
+        """The indexes among these facts, for index health to judge."""
+        return ()
+
+    def within(self, paths: Container[str]) -> Self:
+        """One target's share. By default, each list keeps the items whose place is among the files and folders."""
+        lists = {name: value for name, value in self if isinstance(value, list)}
+        return self.model_copy(
+            update={name: [item for item in items if _is_within(item, paths)] for name, items in lists.items()}
+        )
+
+
+def _is_within(item: object, paths: Container[str]) -> bool:
+    place = next((getattr(item, field) for field in _PLACE_FIELDS if hasattr(item, field)), None)
+    return not isinstance(place, str) or place.startswith("@") or place in paths

@@ -1,0 +1,65 @@
+"""The part of repo-context.yaml that is there whichever probes ran."""
+
+from typing import Annotated, Any, Literal
+
+from pydantic import Field
+
+from codegenie_schemas.base import Confidence, Model, RepoPath, Verbatim
+from codegenie_schemas.health import IndexClaim, IndexHealth
+
+Profile = Literal["fast", "full"]
+SkipReason = Literal["no_inputs", "not_in_profile", "not_configured", "tool_missing"]
+
+
+class ProbeWarning(Model):
+    code: str = Field(pattern=r"^[a-z][a-z0-9_]*$")
+    path: RepoPath | None = None
+    line: int | None = Field(default=None, ge=1)
+    message: str
+
+
+class Ran(Model):
+    status: Literal["ran"] = "ran"
+    confidence: Confidence
+    warnings: list[ProbeWarning]
+
+
+class Skipped(Model):
+    status: Literal["skipped"] = "skipped"
+    reason: SkipReason
+    message: str | None = None
+
+
+class Failed(Model):
+    status: Literal["failed"] = "failed"
+    reason: str
+    message: str | None = None
+
+
+ProbeStatus = Annotated[Ran | Skipped | Failed, Field(discriminator="status")]
+
+
+class ProbeResult(Model):
+    """What a probe's action hands to the aggregate, beside its raw file."""
+
+    outcome: ProbeStatus
+    summary: dict[str, Any] | None = None
+    schema_module: str | None = Field(default=None, description="Its module in `codegenie_schemas.slices`.")
+    indexes: list[IndexClaim] = Field(default_factory=list)
+
+
+class ProbeFailure(Model):
+    probe: str
+    reason: str
+
+
+class Envelope(Model):
+    schema_version: Literal["1.0"]
+    repo_id: Verbatim
+    commit: Verbatim | None
+    gathered_at: str | None = Field(description="The commit's time; null without git.")
+    profile: Profile
+    gather_status: Literal["complete", "partial"]
+    probe_failures: list[ProbeFailure]
+    probes: dict[str, ProbeStatus]
+    index_health: dict[str, IndexHealth]

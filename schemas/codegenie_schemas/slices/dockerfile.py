@@ -1,0 +1,131 @@
+"""raw/dockerfile.json, and the slice `containerization`."""
+
+from typing import ClassVar, Literal
+
+from pydantic import Field
+
+from codegenie_schemas.base import Facts, Model, RepoPath, Summary, Verbatim
+
+Form = Literal["exec", "shell"]
+
+
+class Command(Model):
+    form: Form
+    command: list[str] = Field(description="The arguments, or for the shell form its one line.")
+    line: int
+
+
+class RunStep(Model):
+    form: Form
+    commands: list[str]
+    mounts: list[str] = Field(description="The values of its --mount flags.")
+    line: int
+
+
+class Copy(Model):
+    instruction: Literal["COPY", "ADD"]
+    from_: Verbatim | None = Field(alias="from", description="A stage, by name if it has one, or an image.")
+    sources: list[str] = Field(description="A heredoc is written as `<<NAME`.")
+    dest: RepoPath
+    flags: dict[str, str]
+    workdir: RepoPath | None = Field(description="What a relative `dest` is relative to.")
+    line: int
+
+
+class Healthcheck(Model):
+    test: Command | None = Field(description="Null for HEALTHCHECK NONE.")
+    flags: dict[str, str]
+    line: int
+
+
+class Stage(Model):
+    """Settings are those in force at the stage's end, inherited ones included. Steps are its own.
+
+    ARG defaults are applied. A variable with no known value stays as written.
+    """
+
+    index: int
+    name: str | None
+    line: int
+    base_image: Verbatim
+    inherits_from: str | None = None
+    platform: str | None = None
+    args: dict[str, str | None] = Field(default_factory=dict)
+    user: str | None = None
+    user_line: int | None = None
+    workdir: RepoPath | None = None
+    env: dict[str, str] = Field(default_factory=dict)
+    labels: dict[str, str] = Field(default_factory=dict)
+    expose: list[str] = Field(default_factory=list)
+    volumes: list[RepoPath] = Field(default_factory=list)
+    shell: list[str] | None = None
+    stop_signal: str | None = None
+    healthcheck: Healthcheck | None = None
+    entrypoint: Command | None = None
+    cmd: Command | None = None
+    run: list[str] = Field(default_factory=list, description="One entry for each shell command.")
+    run_steps: list[RunStep] = Field(default_factory=list, description="The same, by RUN instruction.")
+    copy_: list[Copy] = Field(default_factory=list, alias="copy")
+    onbuild: list[str] = Field(default_factory=list, description="The keyword of each ONBUILD trigger.")
+
+
+class Dockerfile(Model):
+    path: RepoPath
+    syntax: Verbatim | None
+    args: dict[str, str | None] = Field(description="Those before the first FROM.")
+    stages: list[Stage] = Field(min_length=1)
+
+    def final_lineage(self) -> list[Stage]:
+        """The final stage and those that it is built on, oldest first: all that ends up in the image."""
+        lineage = [self.stages[-1]]
+        for stage in reversed(self.stages[:-1]):
+            if stage.name is not None and stage.name == lineage[0].inherits_from:
+                lineage.insert(0, stage)
+        return lineage
+
+
+class Image(Model):
+    """A Dockerfile's final stage."""
+
+    path: RepoPath
+    stage_count: int
+    base_image: Verbatim
+    builder_images: list[Verbatim]
+    user: str | None
+    workdir: RepoPath | None
+    expose: list[str]
+    entrypoint: Command | None
+    cmd: Command | None
+    has_healthcheck: bool
+
+
+class Containerization(Summary):
+    dockerfiles: list[Image]
+
+
+def _image(dockerfile: Dockerfile) -> Image:
+    final = dockerfile.stages[-1]
+    return Image(
+        path=dockerfile.path,
+        stage_count=len(dockerfile.stages),
+        base_image=final.base_image,
+        builder_images=sorted({stage.base_image for stage in dockerfile.stages} - {final.base_image}),
+        user=final.user,
+        workdir=final.workdir,
+        expose=final.expose,
+        entrypoint=final.entrypoint,
+        cmd=final.cmd,
+        has_healthcheck=bool(final.healthcheck and final.healthcheck.test),
+    )
+
+
+class DockerfileFacts(Facts):
+    slice_key: ClassVar[str] = "containerization"
+
+    dockerfiles: list[Dockerfile]
+
+    def summary(self) -> Containerization:
+        return Containerization(dockerfiles=[_image(dockerfile) for dockerfile in self.dockerfiles])
+
+
+FACTS = DockerfileFacts

@@ -1,0 +1,31 @@
+"""Fixtures for tests that run the real Bazel. Each kind shares one warm server, which is stopped at the end."""
+
+import os
+import shutil
+
+import pytest
+
+from codegenie.bazel.install import find_or_install_bazel
+from tests.support.command_line import CommandLine
+
+
+@pytest.fixture(scope="session")
+def bazel():
+    return find_or_install_bazel()
+
+
+@pytest.fixture(scope="session")
+def session_cli(tmp_path_factory, bazel):
+    base = tmp_path_factory.mktemp("cli")
+    command_line = CommandLine(base, {**os.environ, "CODEGENIE_BAZEL": str(bazel.executable)})
+    yield command_line
+    command_line.run("shutdown")
+
+
+@pytest.fixture
+def cli(session_cli):
+    """The `codegenie` command, with an empty `repo` folder at the same path for every test."""
+    for folder in (session_cli.repo, session_cli.home, session_cli.out):
+        shutil.rmtree(folder, ignore_errors=True)
+    session_cli.repo.mkdir()
+    return session_cli

@@ -1,0 +1,86 @@
+"""Reads the probes' BUILD files, so that a unit test gives a probe just what Bazel would."""
+
+import re
+from functools import cache
+from pathlib import Path
+from types import SimpleNamespace
+
+from codegenie import sdk
+
+CHECKOUT = Path(__file__).absolute().parents[2]
+
+_DEFAULTS = {
+    "data": [],
+    "declared_inputs": [],
+    "declared_names": [],
+    "deps": [],
+    "profile": "fast",
+    "requires": [],
+    "shared_inputs": [],
+    "skip_reason": "no_inputs",
+    "slice": None,
+    "slice_keys": [],
+    "streams": [],
+    "timeout_seconds": 120,
+}
+
+
+def _evaluate(file, package, targets):
+    """The Starlark in these files is also Python."""
+
+    def declare(kind):
+        def rule(name, **attrs):
+            targets[name] = SimpleNamespace(**{**_DEFAULTS, **attrs}, name=name, kind=kind, package=package)
+
+        return rule
+
+    def load(label, *symbols):
+        if label.startswith(("//rules", "//tools", "@")):
+            scope.update({symbol: declare(symbol) for symbol in symbols})
+        else:
+            folder, _, name = label.removeprefix("//").partition(":")
+            scope.update(
+                {symbol: _evaluate(CHECKOUT / (folder or package) / name, package, {})[symbol] for symbol in symbols}
+            )
+
+    def glob(patterns, **_):
+        return [
+            str(path.relative_to(file.parent)) for pattern in patterns for path in sorted(file.parent.glob(pattern))
+        ]
+
+    scope = {"load": load, "glob": glob}
+    exec(file.read_text(), scope)
+    return scope
+
+
+@cache
+def declaration(label):
+    package, _, name = label.removeprefix("//").partition(":")
+    targets = {}
+    _evaluate(CHECKOUT / package / "BUILD.bazel", package, targets)
+    return targets[name or package.rpartition("/")[2]]
+
+
+@cache
+def default_probes():
+    labels = _evaluate(CHECKOUT / "probes/defaults.bzl", "probes", {})["DEFAULT_PROBES"]
+    return {probe.name: probe for probe in map(declaration, labels)}
+
+
+def _selects(pattern, group, path):
+    own_group, _, rest = pattern[1:].partition("/") if pattern.startswith("@") else ("", "", pattern)
+    glob = re.sub(r"[?\[\]{}\\]", r"\\\g<0>", pattern.lower()) if rest else "**"
+    return own_group == group and sdk.matches(glob, path.lower())
+
+
+def select(patterns, entries):
+    """`rules/private/patterns.bzl` by plain means. Entries are (path, kind, location, group)."""
+    include = [pattern for pattern in patterns if not pattern.startswith("!")]
+    exclude = [pattern[1:] for pattern in patterns if pattern.startswith("!")]
+    found = {
+        entry[0]: entry
+        for entry in entries
+        if any(_selects(pattern, entry[3], entry[0]) for pattern in include)
+        and not any(_selects(pattern, entry[3], entry[0]) for pattern in exclude)
+    }
+    return [found[path] for path in sorted(found)]

@@ -1,0 +1,104 @@
+"""Runs probes and the aggregate in this process, wired as `rules/private/plan.bzl` wires them.
+
+That takes milliseconds, so each format can have many tests. The golden tests run under the real Bazel.
+"""
+
+import json
+import runpy
+import sys
+from unittest import mock
+
+from codegenie.aggregate.folder import write_context_folder
+from codegenie.sources.history import history_json
+from codegenie.sources.listing import list_files
+from tests.support.context import Context
+from tests.support.declarations import CHECKOUT, declaration, default_probes, select
+
+
+class _Gather:
+    def __init__(self, listing, scratch, profile):
+        self.scratch, self.profile = scratch, profile
+        self.entries = [
+            (
+                entry.path,
+                "given" if entry.kind == "file" else entry.kind,
+                entry.target or str(listing.root / entry.path),
+                group,
+            )
+            for group, entries in {"": listing.entries, **listing.groups}.items()
+            for entry in entries
+        ]
+        self.readable = [entry for entry in self.entries if entry[1] in ("given", "link")]
+        self.planned, self.extracted, self.digests = {}, {}, []
+
+    def _run(self, declared, outputs, **spec):
+        outputs = {name: str(self.scratch / f"{declared.name}.{name}.json") for name in outputs}
+        self.digests.append(str(self.scratch / f"{declared.name}.digests"))
+        files = select(declared.declared_inputs, self.entries)
+        spec |= {"name": declared.name, "files": files, "outputs": outputs, "digests": self.digests[-1]}
+        spec_file = self.scratch / f"{declared.name}.spec"
+        spec_file.write_text(json.dumps({**spec, "timeout_seconds": declared.timeout_seconds}))
+        with mock.patch.object(sys, "argv", ["main.py", str(spec_file)]):
+            runpy.run_path(str(CHECKOUT / declared.package / "main.py"), run_name="__main__")
+        return outputs
+
+    def _extract(self, declared):
+        if declared.name not in self.extracted:
+            has_files = select(declared.declared_inputs, self.entries)
+            shared = select(declared.shared_inputs, self.entries)
+            runs = has_files and (shared or not declared.shared_inputs)
+            self.extracted[declared.name] = self._run(declared, declared.streams, shared=shared) if runs else {}
+        return self.extracted[declared.name]
+
+    def _describe(self, declared):
+        deps = [declaration(label) for label in declared.deps]
+        upstream = {dep.name: self.plan(dep) for dep in deps if dep.kind == "probe"}
+        if declared.profile == "full" and self.profile != "full":
+            return {"status": "skipped", "reason": "not_in_profile"}
+        if declared.requires and not select(declared.requires, self.entries):
+            return {"status": "skipped", "reason": declared.skip_reason}
+        extractors = [dep for dep in deps if dep.kind == "extractor"]
+        streams = {
+            stream: [outputs[stream] for outputs in map(self._extract, extractors) if stream in outputs]
+            for stream in declared.streams or [stream for extractor in extractors for stream in extractor.streams]
+        }
+        names = [entry[0] for entry in select(declared.declared_names, self.readable)]
+        reads = [select(declared.declared_inputs, self.entries), names, *streams.values(), declared.requires]
+        if not any(reads) and not any("result" in dep for dep in upstream.values()):
+            return {"status": "skipped", "reason": declared.skip_reason}
+        data = [str(CHECKOUT / declared.package / name) for name in declared.data]
+        return self._run(
+            declared, ["result", "raw"], deps=upstream, streams=streams, names=names, name_files=[], data=data
+        )
+
+    def plan(self, declared):
+        if declared.name not in self.planned:
+            identity = {
+                "name": declared.name,
+                "slice": declared.slice or declared.name,
+                "slice_keys": declared.slice_keys,
+            }
+            self.planned[declared.name] = self._describe(declared) | identity
+        return self.planned[declared.name]
+
+
+def gather_in_process(root, scratch, probes=(), folders=None, profile="fast"):
+    """Runs the named probes and those that they read, or else all built-in ones."""
+    scratch.mkdir(parents=True)
+    listing = list_files(root, (folders or {}).items())
+    gather = _Gather(listing, scratch, profile)
+    for name in probes or default_probes():
+        gather.plan(default_probes()[name])
+    (scratch / "history.json").write_bytes(history_json(listing))
+    (scratch / "names.json").write_text(json.dumps([entry.path for entry in listing.entries if entry.is_readable]))
+    write_context_folder(
+        {
+            "digests": gather.digests,
+            "folder": str(scratch / "context"),
+            "history": str(scratch / "history.json"),
+            "name_files": [str(scratch / "names.json")],
+            "probes": list(gather.planned.values()),
+            "profile": profile,
+        }
+    )
+    return Context(scratch / "context", root)

@@ -1,0 +1,80 @@
+"""Index health: judges each index that a probe claims to have."""
+
+from collections.abc import Callable, Iterable
+from typing import assert_never
+
+from codegenie_schemas.base import Confidence
+from codegenie_schemas.health import (
+    CommitsBehind,
+    CoverageGap,
+    DigestMismatch,
+    Fresh,
+    Freshness,
+    IndexClaim,
+    IndexerError,
+    IndexHealth,
+    Stale,
+    StaleReason,
+)
+from codegenie_schemas.history import History
+
+Check = Callable[[IndexClaim, History], StaleReason | None]
+
+_MOSTLY_COVERED = 0.9
+
+
+def _indexer_failed(claim: IndexClaim, _: History) -> StaleReason | None:
+    return IndexerError(message=claim.error) if claim.error else None
+
+
+def _behind_head(claim: IndexClaim, history: History) -> StaleReason | None:
+    if claim.commit is None or (history.commit or "").startswith(claim.commit.lower()):
+        return None
+    if distance := history.distances.get(claim.commit):
+        return CommitsBehind(n=distance, last_indexed=claim.commit)
+    return IndexerError(
+        message=f"It was built at {claim.commit}, a commit that is not known here, as in a shallow clone"
+    )
+
+
+def _other_content(claim: IndexClaim, _: History) -> StaleReason | None:
+    if claim.expected_digest and claim.actual_digest and claim.expected_digest != claim.actual_digest:
+        return DigestMismatch(expected=claim.expected_digest, actual=claim.actual_digest)
+    return None
+
+
+def _files_missing(claim: IndexClaim, _: History) -> StaleReason | None:
+    if (
+        claim.files_indexed is not None
+        and claim.files_in_repo is not None
+        and claim.files_indexed < claim.files_in_repo
+    ):
+        return CoverageGap(files_indexed=claim.files_indexed, files_in_repo=claim.files_in_repo)
+    return None
+
+
+# The first to object gives the reason, so the gravest comes first.
+CHECKS: tuple[Check, ...] = (_indexer_failed, _behind_head, _other_content, _files_missing)
+
+
+def confidence_of(freshness: Freshness) -> Confidence:
+    if isinstance(freshness, Fresh):
+        return "high"
+    match freshness.reason:
+        case CommitsBehind(n=n):
+            return "medium" if n == 1 else "low"
+        case CoverageGap(files_indexed=indexed, files_in_repo=in_repo):
+            return "medium" if indexed >= _MOSTLY_COVERED * in_repo else "low"
+        case DigestMismatch() | IndexerError():
+            return "low"
+        case other:
+            assert_never(other)
+
+
+def judge(claims: Iterable[IndexClaim], history: History) -> dict[str, IndexHealth]:
+    health = {}
+    for claim in sorted(claims, key=lambda claim: claim.name):
+        reason = next(filter(None, (check(claim, history) for check in CHECKS)), None)
+        freshness: Freshness = Stale(reason=reason) if reason else Fresh(indexed_at=history.committed_at)
+        health[claim.name] = IndexHealth(confidence=confidence_of(freshness), freshness=freshness)
+    return health

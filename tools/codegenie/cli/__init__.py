@@ -1,0 +1,1 @@
+"""The `codegenie` command. Data goes to stdout, and messages to stderr."""

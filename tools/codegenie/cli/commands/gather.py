@@ -1,0 +1,92 @@
+"""`codegenie gather`."""
+
+import json
+import time
+from argparse import ArgumentParser, Namespace
+from datetime import UTC, datetime
+from pathlib import Path
+
+from codegenie.bazel.install import BazelNotFound, find_or_install_bazel
+from codegenie.bazel.locations import home_folder
+from codegenie.cli.builder import Builder
+from codegenie.cli.errors import CommandError, Exit
+from codegenie.cli.inputs import input_modules
+from codegenie.cli.output_folder import check_output_folder, files_under, publish
+from codegenie.cli.request import Request
+from codegenie.cli.run_record import make_run_record, run_file_name, summarize
+from codegenie.cli.terminal import Progress, say
+from codegenie.cli.workspace import Workspace
+from codegenie.sources.errors import ConfigError, ListingError
+from codegenie.sources.listing import DEFAULT_CONTEXT_FOLDER
+
+
+def add_arguments(parser: ArgumentParser) -> None:
+    parser.add_argument(
+        "path", nargs="?", type=Path, default=Path(), metavar="PATH", help="the folder (default: this one)"
+    )
+    parser.add_argument(
+        "--out", type=Path, metavar="DIR", help=f"where to write (default: PATH/{DEFAULT_CONTEXT_FOLDER})"
+    )
+    parser.add_argument(
+        "--mode",
+        choices=["fresh", "cached-only", "force-refresh"],
+        default="fresh",
+        help="rerun what changed (default); run no probe, and exit 3 on a miss; or rerun every probe",
+    )
+    parser.add_argument(
+        "--profile", choices=["fast", "full"], default="fast", help="`full` also runs scanners and indexers"
+    )
+    for module in input_modules():
+        module.add_arguments(parser)
+    parser.add_argument(
+        "--bazel-flag", action="append", default=[], metavar="FLAG", help="one more flag for `bazel build`"
+    )
+    parser.add_argument("--strict", action="store_true", help="exit 1 if the gather is partial or an index is stale")
+    parser.add_argument("--json", action="store_true", help="print the run record")
+
+
+def _output_folder(root: Path, chosen: Path | None) -> Path:
+    out = (chosen or root / DEFAULT_CONTEXT_FOLDER).resolve()
+    if not chosen and out != root / DEFAULT_CONTEXT_FOLDER:
+        message = f"{root / DEFAULT_CONTEXT_FOLDER} leads elsewhere, through a link in the repository"
+        raise CommandError(Exit.BAD_ARGUMENTS, message, "say where to write with --out")
+    check_output_folder(out)
+    return out
+
+
+def run(options: Namespace) -> Exit:
+    started, clock = datetime.now(UTC), time.monotonic()
+    root = options.path.resolve()
+    if not root.is_dir():
+        raise CommandError(Exit.BAD_ARGUMENTS, f"{options.path} is not a folder")
+    out, workspace, progress = _output_folder(root, options.out), Workspace.of(root), Progress()
+
+    request = Request(root, {"profile": options.profile}, [("home", home_folder())], bazel_flags=options.bazel_flag)
+    for module in input_modules():
+        module.extend(request, options)
+
+    def relist() -> bool:
+        progress.show("Listing the files")
+        return workspace.write(request.workspace_files())
+
+    with workspace.locked():
+        try:
+            relist()
+            progress.clear()
+            builder = Builder(find_or_install_bazel(), workspace, progress, request.bazel_flags, relist)
+            builder.build(options.mode)
+        except (ListingError, BazelNotFound) as error:
+            exit_code = Exit.BAD_ARGUMENTS if isinstance(error, ConfigError) else Exit.NO_CONTEXT
+            raise CommandError(exit_code, error.message, error.hint) from None
+        finally:
+            progress.clear()
+        built = files_under(workspace.bazel_bin / "repo_context")
+        envelope = json.loads(built["raw/envelope.json"].read_bytes())
+        record = make_run_record(root, out, options.mode, envelope, builder.spawns, started, time.monotonic() - clock)
+        text = json.dumps(record, indent=2)
+        publish(out, built, run_file_name(started), f"{text}\n".encode())
+
+    say(summarize(record, envelope))
+    if options.json:
+        print(text)
+    return Exit.NOT_STRICT if options.strict and (record["probe_failures"] or record["stale_indexes"]) else Exit.OK

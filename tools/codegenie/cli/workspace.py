@@ -1,0 +1,126 @@
+"""The Bazel workspace that stands for one gathered folder. That folder's own Bazel files are never loaded."""
+
+import os
+import signal
+import sys
+import time
+from contextlib import AbstractContextManager, suppress
+from pathlib import Path
+
+from codegenie.bazel.install import Bazel
+from codegenie.bazel.locations import cache_folder, path_digest, ruleset_folder
+from codegenie.bazel.locking import locked
+
+_MODULE = """module(name = "gather")
+
+bazel_dep(name = "rules_codegenie")
+
+codegenie = use_extension("@rules_codegenie//rules:extensions.bzl", "codegenie")
+codegenie.listing(files = "//:listing.json", history = "//:history.json")
+use_repo(codegenie, "codegenie_sources")
+"""
+_IDLE_SECONDS = 900
+_DISK_CACHE_SIZE = "2G"
+_JVM_OPTIONS = ("-XX:+UseSerialGC", "-XX:TieredStopAtLevel=1", "-Xss2m")
+
+
+class Workspace:
+    def __init__(self, folder: Path) -> None:
+        self.folder = folder
+        self.module = folder / "module"
+        self.output_base = folder / "output"
+
+    @classmethod
+    def of(cls, root: Path) -> "Workspace":
+        return cls(cache_folder() / "workspaces" / path_digest(root))
+
+    @classmethod
+    def all(cls) -> list["Workspace"]:
+        return [cls(folder) for folder in sorted(cache_folder().glob("workspaces/*"))]
+
+    @property
+    def bazel_bin(self) -> Path:
+        return self.module / "bazel-bin"
+
+    def locked(self) -> AbstractContextManager[None]:
+        return locked(self.folder.name, "another gather of this folder")
+
+    def write(self, files: dict[str, bytes]) -> bool:
+        """Touches only what changed, as Bazel redoes whatever follows from a touched file. Says if anything did."""
+        self.module.mkdir(parents=True, exist_ok=True)
+        changed = False
+        for name, content in {"MODULE.bazel": _MODULE.encode(), **files}.items():
+            file = self.module / name
+            if not file.exists() or file.read_bytes() != content:
+                file.write_bytes(content)
+                changed = True
+        return changed
+
+    def command(self, bazel: Bazel, *arguments: str) -> list[str]:
+        return bazel.command(
+            "--ignore_all_rc_files",
+            f"--output_user_root={cache_folder() / 'bazel'}",
+            f"--output_base={self.output_base}",
+            f"--max_idle_secs={_IDLE_SECONDS}",
+            *(f"--host_jvm_args={option}" for option in _JVM_OPTIONS),
+            *arguments,
+        )
+
+    def server_pid(self) -> int | None:
+        """The running server's process id. The file that holds it outlives a killed server, so this checks."""
+        try:
+            pid = int((self.output_base / "server/server.pid.txt").read_text())
+            os.kill(pid, 0)
+            if (
+                sys.platform == "linux"
+                and os.fsencode(self.output_base) not in Path(f"/proc/{pid}/cmdline").read_bytes()
+            ):
+                return None
+        except (OSError, ValueError):
+            return None
+        return pid
+
+    def stop_server(self) -> bool:
+        """Says whether one was running. A signal does what `bazel shutdown` does, and needs no Bazel."""
+        if (pid := self.server_pid()) is None:
+            return False
+        with suppress(ProcessLookupError):
+            os.kill(pid, signal.SIGTERM)
+            deadline = time.monotonic() + 20
+            while self.server_pid() and time.monotonic() < deadline:
+                time.sleep(0.05)
+            if self.server_pid():
+                os.kill(pid, signal.SIGKILL)
+        return True
+
+
+def disk_cache_folder() -> Path:
+    return cache_folder() / "disk"
+
+
+def module_options() -> list[str]:
+    """What every Bazel command of a gather is given."""
+    ruleset = ruleset_folder()
+    offline = sorted(module.parent for module in ruleset.glob("tools/offline/*/MODULE.bazel"))
+    return [
+        "--lockfile_mode=off",
+        f"--override_module=rules_codegenie={ruleset}",
+        *(f"--override_module={module.name}={module}" for module in offline),
+        f"--repo_env=CODEGENIE_PYTHON={sys.executable}",
+        f"--repository_cache={cache_folder() / 'repositories'}",
+    ]
+
+
+def build_options() -> list[str]:
+    return [
+        *module_options(),
+        f"--disk_cache={disk_cache_folder()}",
+        f"--experimental_disk_cache_gc_max_size={_DISK_CACHE_SIZE}",
+        "--guard_against_concurrent_changes",
+        "--keep_going",
+        "--nobuild_runfile_links",
+        "--sandbox_add_mount_pair=/tmp",  # The sandbox has a /tmp of its own, which would hide a repository there.
+        "--color=no",
+        "--curses=no",
+        "--show_result=0",
+    ]

@@ -1,0 +1,98 @@
+"""What secrets look like. In each pattern the group `secret`, or else the whole match, is the secret."""
+
+import re
+from functools import cached_property
+
+
+class SecretPattern:
+    """A regex behind cheap hints, so that most text costs no compiling and no search."""
+
+    def __init__(self, name: str, hints: tuple[str, ...], source: str) -> None:
+        self.name, self.hints, self._source = name, hints, source
+
+    @cached_property
+    def regex(self) -> re.Pattern[str]:
+        return re.compile(self._source)
+
+    def may_occur_in(self, lower_case_text: str) -> bool:
+        return any(hint in lower_case_text for hint in self.hints)
+
+
+_VALUE = r"""(?P<secret>\\"[^"\n]*?\\"|"(?:[^"\\\n]|\\.)*+"|'[^'\n]*+'|\$\{\{.*?\}\}|\{\{.*?\}\}|[^\s"';&|]++)"""
+_ARGUMENTS = r"(?:[ \t]++[^\s;&|]++){0,20}?[ \t]++"
+_NAME = r"(?<![\w.-])(?P<name>[\w.-]{1,100}+)"
+SECRET_WORDS = ("pass", "pwd", "secret", "token", "key", "credential", "auth", "_pat", "_pw")
+
+# Recognizable wherever they stand, so paths and identifiers are searched for them too.
+TOKENS = (
+    SecretPattern(
+        "private_key",
+        ("private key",),
+        r"(?s)-----BEGIN [A-Z0-9 ]{0,30}PRIVATE KEY(?: BLOCK)?-----.*?(?:-----END [A-Z0-9 ]{0,40}-----|\Z)",
+    ),
+    SecretPattern("aws", ("akia", "asia", "abia", "acca"), r"(?:AKIA|ASIA|ABIA|ACCA)[A-Z0-9]{16}(?![A-Z0-9])"),
+    SecretPattern(
+        "github",
+        ("ghp_", "gho_", "ghu_", "ghs_", "ghr_", "github_pat_"),
+        r"gh[pousr]_[A-Za-z0-9]{30,}|github_pat_\w{22,}",
+    ),
+    SecretPattern("gitlab", ("glpat-",), r"glpat-[\w-]{20,}"),
+    SecretPattern("npm", ("npm_",), r"npm_[A-Za-z0-9]{36,}"),
+    SecretPattern("pypi", ("pypi-ag",), r"pypi-Ag[\w-]{30,}"),
+    SecretPattern("model_api", ("sk-ant-", "sk-proj-"), r"\bsk-(?:ant|proj)-[\w-]{20,}"),
+    SecretPattern(
+        "slack", ("xox", "hooks.slack"), r"xox[abeprs]-[\w-]{10,}|(?<=hooks\.slack\.com/services/)[\w/]{20,}"
+    ),
+    SecretPattern("stripe", ("k_live_",), r"[sr]k_live_[A-Za-z0-9]{16,}"),
+    SecretPattern("google", ("aiza",), r"AIza[\w-]{35}"),
+    SecretPattern("jwt", ("eyj",), r"(?<![\w-])eyJ[\w-]{8,}+\.[\w-]{8,}+\.[\w-]*+"),
+    SecretPattern(
+        "url_password",
+        ("@",),
+        r"""://[^\s/:"<>]*+:(?P<secret>(?!\d+/)[^\s"<>/]+|(?!\d+/)[^\s"<>@]{1,100})@(?=[\w\[$%{])""",
+    ),
+    SecretPattern("url_token", ("@",), r"https?://(?P<secret>(?=[\w.~-]*\d)[\w.~-]{16,}+)(?::x-oauth-basic|:)?@"),
+    SecretPattern("url_parameter", ("?",), r"""[?&](?P<name>[\w.-]{1,100}+)=(?P<secret>[^\s&#"'<>\\]++)"""),
+)
+
+# Secret only by where they stand. Those with a group `name` count when `is_secret_name` says so.
+CONTEXTS = (
+    SecretPattern("default_value", SECRET_WORDS, r"\$\{(?P<name>\w{1,100}+):?[-=](?P<secret>[^}\n]++)\}"),
+    SecretPattern("assignment", SECRET_WORDS, rf"""{_NAME}(?:=|[ \t]++:?=[ \t]*+(?=["']))(?!=){_VALUE}"""),
+    SecretPattern("quoted_key", SECRET_WORDS, rf"""{_NAME}\\?["'][ \t]*+(?::|=>)[ \t]*+{_VALUE}"""),
+    SecretPattern(
+        "yaml_key", SECRET_WORDS, rf"""(?m)(?:^|(?<=["'{{,]))[ \t-]*+{_NAME}:[ \t]++{_VALUE}(?=[ \t]*+(?:$|["',}}#]))"""
+    ),
+    SecretPattern("long_flag", SECRET_WORDS, rf"(?<!\S)--(?!no-)(?P<name>[\w-]{{1,100}}+)[ \t]++(?!-){_VALUE}"),
+    SecretPattern("keytool_flag", ("storepass", "keypass"), rf"(?<!\S)-(?:src|dest)?(?:store|key)pass[ \t]++{_VALUE}"),
+    SecretPattern(
+        "config_set", SECRET_WORDS, rf"\b(?:set|config)[ \t]++(?:\S{{0,200}}[:/])?{_NAME}[ \t]++(?!-){_VALUE}"
+    ),
+    SecretPattern(
+        "authorization",
+        ("authorization", "bearer "),
+        r"""(?i)(?:authorization["']?[:=]\s*+["']?(?:(?:basic|bearer|token)\s++)?+|\bbearer (?=\S*\d))(?P<secret>[^\s"']{6,})""",
+    ),
+    SecretPattern(
+        "user_flag",
+        ("curl", "wget"),
+        rf"""\b(?:curl|wget){_ARGUMENTS}(?:-[a-zA-Z]{{0,5}}u|--user)[ =]?["']?[^\s:"']*+:(?P<secret>[^\s"']++)""",
+    ),
+    SecretPattern("attached_password", ("mysql", "mariadb"), rf"\b(?:mysql|mariadb)\w*+{_ARGUMENTS}-p{_VALUE}"),
+    SecretPattern(
+        "password_flag", ("login", "sshpass", "twine"), rf"\b(?:login|sshpass|twine upload){_ARGUMENTS}-p[ =]*+{_VALUE}"
+    ),
+    SecretPattern("redis_password", ("redis-cli",), rf"\bredis-cli{_ARGUMENTS}-a[ ]++{_VALUE}"),
+    SecretPattern(
+        "piped_password", ("--password-stdin",), rf"\becho[ \t]++(?:-n[ \t]++)?{_VALUE}[ \t]*+\|[^|\n]*--password-stdin"
+    ),
+    SecretPattern(
+        "chpasswd",
+        ("chpasswd",),
+        r"""\becho[ \t]++["']?[\w$-]++:(?P<secret>[^\s"']++)["']?[ \t]*+\|[ \t]*+(?:sudo )?chpasswd""",
+    ),
+    SecretPattern(
+        "sql_password", ("identified", "password '"), r"(?i)\b(?:identified by|password)[ \t]++(?P<secret>'[^'\n]++')"
+    ),
+    SecretPattern("xml_element", SECRET_WORDS, r"<(?P<name>\w{1,100}+)>(?P<secret>[^<\n]++)</"),
+)

@@ -1,0 +1,58 @@
+"""Python targets with the settings that every action of a gather needs."""
+
+load("@rules_python//python:py_binary.bzl", "py_binary")
+load("@rules_python//python:py_library.bzl", "py_library")
+
+PYTHON_VERSION = "3.11"
+
+def _wheel_labels(wheels):
+    return [Label("@rules_codegenie_pip//" + wheel) for wheel in wheels]
+
+def _export_sources():
+    # The unit tests import the plain sources.
+    if not native.existing_rule("sources") and native.repo_name() == Label(":BUILD.bazel").repo_name:
+        native.filegroup(name = "sources", srcs = native.glob(["**"], exclude = ["**/*.pyc"]), visibility = [Label("//tests:__pkg__")])
+
+def probe_binary(name, srcs, main = "main.py", deps = [], wheels = [], **kwargs):
+    """A `py_binary` with the SDK, on the Python version that the wheels are locked for, and quick to start.
+
+    ```starlark
+    probe_binary(name = "tool_versions_bin", srcs = ["main.py"])
+    ```
+
+    Args:
+        name: The target's name.
+        srcs: Its Python files.
+        main: The one that is run.
+        deps: Libraries beside the SDK, which brings pydantic, PyYAML and blake3.
+        wheels: Names of further wheels in `tools/locks/actions.in`, with `_` for `-`.
+        **kwargs: Passed to `py_binary`.
+    """
+    py_binary(
+        name = name,
+        srcs = srcs,
+        main = main,
+        deps = deps + [Label("//tools/codegenie/sdk")] + _wheel_labels(wheels),
+        python_version = PYTHON_VERSION,
+        legacy_create_init = 0,
+        # Together these halve the time that a small action takes under rules_python.
+        config_settings = {
+            str(Label("@rules_python//python/config_settings:bootstrap_impl")): "script",
+            str(Label("@rules_python//python/config_settings:precompile")): "force_enabled",
+        },
+        **kwargs
+    )
+    _export_sources()
+
+def shared_library(name, srcs, deps = [], wheels = [], **kwargs):
+    """A `py_library` that is compiled once, since many actions import it.
+
+    Args:
+        name: The target's name.
+        srcs: Its Python files.
+        deps: Other libraries.
+        wheels: As for `probe_binary`.
+        **kwargs: Passed to `py_library`.
+    """
+    py_library(name = name, srcs = srcs, deps = deps + _wheel_labels(wheels), precompile = "enabled", **kwargs)
+    _export_sources()
