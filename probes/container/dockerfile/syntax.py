@@ -69,7 +69,7 @@ def _joined(first: str, lines: Iterator[tuple[int, str]], escape: str) -> str:
 
 
 def _heredoc_body(opening: re.Match[str], lines: Iterator[tuple[int, str]]) -> str | None:
-    delimiter, body = re.sub(r"""["'\\]""", "", opening["name"]), []
+    delimiter, body = re.sub(r"""["'\\]""", "", opening["name"]), list[str]()
     for _, raw in lines:
         line = raw.lstrip("\t") if opening["chomp"] else raw
         if line == delimiter:

@@ -68,7 +68,8 @@ def _confidence(page: Page, envelope: Envelope, redactions: int) -> None:
 
 
 def _listed(names: list[str]) -> list[Text]:
-    return [part for name in codes(names) for part in (", ", name)][1:]
+    parts: list[Text] = [part for name in codes(names) for part in (", ", name)]
+    return parts[1:]
 
 
 def _warnings(page: Page, warnings: dict[str, list[ProbeWarning]]) -> None:

@@ -58,7 +58,7 @@ def _at(executable: Path) -> Bazel:
 def version_of(bazel: Bazel) -> str | None:
     environment = {**os.environ, **bazelisk_environment()}
     try:
-        command = [bazel.executable, "--version"]
+        command = [str(bazel.executable), "--version"]
         done = subprocess.run(
             command, cwd="/", env=environment, capture_output=True, text=True, timeout=600, check=False
         )
