@@ -1,0 +1,284 @@
+"""raw/deployment.json, and the slice `deployment`.
+
+A part of a value that only a run could tell is written as `${…}`.
+"""
+
+from collections import Counter, defaultdict
+from collections.abc import Container as PathSet
+from typing import Literal, Self
+
+from pydantic import Field
+
+from codegenie_schemas.base import Facts, Model, NamedText, RepoPath, Summary, Verbatim
+
+Source = Literal["kubernetes", "helm", "kustomize", "compose", "ecs", "nomad", "terraform", "pulumi", "cdk"]
+Origin = Literal["literal", "secret", "config_map", "platform", "caller"]
+LinkKind = Literal["ingress", "gateway_api", "istio", "linkerd", "consul"]
+
+_MOST_PER_WORKLOAD = 4
+
+
+class Place(Model):
+    path: RepoPath
+    line: int | None = None
+
+
+class Variable(Model):
+    name: Verbatim
+    value: str | None = None
+    origin: Origin = Field(default="literal", description="`caller`: whoever deploys it passes it on.")
+    reference: Verbatim | None = Field(default=None, description="Where it is read from, such as SECRET/KEY.")
+    line: int | None = None
+
+
+class HealthCheck(Model):
+    kind: Literal["liveness", "readiness", "startup", "health"]
+    action: Literal["http", "tcp", "grpc", "exec"]
+    target: str | None = Field(default=None, description="The URL path or the command.")
+    port: int | None = None
+
+
+class Container(Model):
+    name: Verbatim
+    line: int | None = None
+    image: Verbatim | None = Field(description="As it would be rendered. Null if none is named.")
+    image_set_at: Place | None = None
+    dockerfile: RepoPath | None = Field(default=None, description="Where the definition itself builds the image.")
+    context: RepoPath | None = None
+    init: bool = False
+    command: list[str] = Field(default_factory=list)
+    ports: list[int] = Field(default_factory=list, description="The container's side.")
+    env: list[Verbatim] = Field(default_factory=list, description="The names of `variables`.")
+    variables: list[Variable] = Field(default_factory=list)
+    env_from: list[Verbatim] = Field(default_factory=list, description="config_map:NAME, secret:NAME or file:PATH.")
+    health_checks: list[HealthCheck] = Field(default_factory=list)
+    resources: dict[str, str] = Field(default_factory=dict, description="By keys such as `limits.cpu`.")
+    security: NamedText = Field(default_factory=dict, description="In the platform's words, the pod's included.")
+    mounts: list[RepoPath] = Field(default_factory=list, description="Paths in the container.")
+
+
+class Volume(Model):
+    name: Verbatim
+    kind: str
+    source: Verbatim | None = None
+
+
+class Override(Model):
+    """A Helm workload as a further values file changes it."""
+
+    environment: str
+    path: RepoPath
+    replicas: int | None
+    containers: list[Container]
+
+
+class Workload(Model):
+    path: RepoPath = Field(description="The manifest, Chart.yaml or kustomization file.")
+    source: Source
+    kind: str
+    name: Verbatim
+    defined_at: Place = Field(description="The manifest or template. The containers' lines are in this file.")
+    inputs: list[RepoPath] = Field(default_factory=list, description="Values files, bases and patches that shape it.")
+    namespace: str | None = None
+    environment: str | None = Field(default=None, description="What its overlay, folder or file is named after.")
+    replicas: int | None = None
+    schedule: str | None = None
+    service_account: str | None = None
+    labels: NamedText = Field(default_factory=dict, description="Those of its pods.")
+    aliases: list[Verbatim] = Field(default_factory=list, description="Other host names by which it is reached.")
+    depends_on: list[Verbatim] = Field(default_factory=list)
+    containers: list[Container]
+    volumes: list[Volume] = Field(default_factory=list)
+    overrides: list[Override] = Field(default_factory=list)
+
+
+class Service(Model):
+    """A Kubernetes Service."""
+
+    path: RepoPath
+    name: Verbatim
+    defined_at: Place
+    namespace: str | None = None
+    type: str
+    ports: list[int]
+    selector: NamedText
+    external_name: Verbatim | None = None
+
+
+class ConfigMap(Model):
+    path: RepoPath
+    name: Verbatim
+    defined_at: Place
+    environment: str | None = None
+    variables: list[Variable] = Field(description="An entry of several lines is a file, and has no value here.")
+
+
+class Link(Model):
+    """A route or a permission between two services, which an ingress or a service mesh declares."""
+
+    path: RepoPath
+    line: int | None
+    kind: LinkKind
+    declared_by: Verbatim = Field(description="KIND/NAME of the object.")
+    caller: Verbatim | None = Field(description="Null if it only says that the callee exists outside.")
+    callee: Verbatim
+    caller_is_gateway: bool = False
+
+
+class ImageBuild(Model):
+    """Which Dockerfile makes which image names."""
+
+    path: RepoPath
+    line: int | None
+    source: Literal["compose", "skaffold", "bake"]
+    name: Verbatim = Field(description="The service, artifact or target.")
+    images: list[Verbatim]
+    dockerfile: RepoPath | None = Field(description="Null if it is not known, or if the builder uses none.")
+    context: RepoPath | None
+    target: str | None = None
+
+
+class Chart(Model):
+    path: RepoPath
+    name: Verbatim
+    version: str | None
+    app_version: str | None
+    values_files: list[RepoPath]
+    dependencies: list[Verbatim]
+
+
+class Stack(Model):
+    """A Terraform module, Pulumi project or CDK app."""
+
+    path: RepoPath = Field(description="The module's folder, or Pulumi.yaml or cdk.json.")
+    source: Literal["terraform", "pulumi", "cdk"]
+    name: str | None = None
+    runtime: str | None = Field(default=None, description="Pulumi's runtime, or the command of the CDK app.")
+    providers: list[str] = Field(default_factory=list)
+    backend: str | None = None
+    modules: list[Verbatim] = Field(default_factory=list)
+    environments: list[str] = Field(default_factory=list)
+    resource_counts: dict[str, int] = Field(default_factory=dict)
+
+
+class RequiredInput(Model):
+    """A value without a default, which whoever deploys must give."""
+
+    path: RepoPath
+    line: int | None
+    source: Source
+    name: Verbatim
+
+
+class WorkloadBrief(Model):
+    """All the definitions of one name."""
+
+    name: Verbatim
+    kinds: list[str]
+    sources: list[Source]
+    definition_count: int
+    paths: list[RepoPath] = Field(description="The first few, as for `images` and `dockerfiles`.")
+    images: list[Verbatim]
+    dockerfiles: list[RepoPath]
+    ports: list[int]
+    has_health_check: bool
+
+
+class StackBrief(Model):
+    path: RepoPath
+    source: Source
+    providers: list[str]
+    resource_count: int
+
+
+class Deployment(Summary):
+    workload_counts: dict[Source, int]
+    environments: list[str]
+    workloads: list[WorkloadBrief]
+    charts: list[RepoPath]
+    stacks: list[StackBrief]
+
+
+def image_name(image: str) -> str:
+    """An image reference without its tag and digest."""
+    folder, slash, last = image.partition("@")[0].rpartition("/")
+    return folder + slash + last.partition(":")[0]
+
+
+def _brief(name: str, workloads: list[Workload], dockerfiles: dict[str, set[str]]) -> WorkloadBrief:
+    containers = [container for workload in workloads for container in workload.containers if not container.init]
+    images = sorted({container.image for container in containers if container.image})
+    built = {container.dockerfile for container in containers if container.dockerfile}
+    built.update(path for image in images for path in dockerfiles.get(image_name(image), ()))
+    paths = sorted({workload.path for workload in workloads}, key=lambda path: (path.count("/"), path))
+    return WorkloadBrief(
+        name=name,
+        kinds=sorted({workload.kind for workload in workloads}),
+        sources=sorted({workload.source for workload in workloads}),
+        definition_count=len(workloads),
+        paths=paths[:_MOST_PER_WORKLOAD],
+        images=images[:_MOST_PER_WORKLOAD],
+        dockerfiles=sorted(built)[:_MOST_PER_WORKLOAD],
+        ports=sorted({port for container in containers for port in container.ports})[:20],
+        has_health_check=any(container.health_checks for container in containers),
+    )
+
+
+class DeploymentFacts(Facts):
+    workloads: list[Workload]
+    services: list[Service] = Field(default_factory=list)
+    config_maps: list[ConfigMap] = Field(default_factory=list)
+    links: list[Link] = Field(default_factory=list)
+    image_builds: list[ImageBuild] = Field(default_factory=list)
+    charts: list[Chart] = Field(default_factory=list)
+    stacks: list[Stack] = Field(default_factory=list)
+    required_inputs: list[RequiredInput] = Field(default_factory=list)
+
+    def _dockerfiles_by_image(self) -> dict[str, set[str]]:
+        dockerfiles = defaultdict(set)
+        for build in self.image_builds:
+            for image in build.images if build.dockerfile else []:
+                dockerfiles[image_name(image)].add(build.dockerfile or "")
+        return dockerfiles
+
+    def summary(self) -> Deployment:
+        by_name = defaultdict(list)
+        for workload in self.workloads:
+            by_name[workload.name].append(workload)
+        environments = {workload.environment for workload in self.workloads if workload.environment}
+        environments.update(override.environment for workload in self.workloads for override in workload.overrides)
+        environments.update(name for stack in self.stacks for name in stack.environments)
+        dockerfiles = self._dockerfiles_by_image()
+        return Deployment(
+            workload_counts=dict(sorted(Counter(workload.source for workload in self.workloads).items())),
+            environments=sorted(environments),
+            workloads=[_brief(name, by_name[name], dockerfiles) for name in sorted(by_name)],
+            charts=[chart.path for chart in self.charts],
+            stacks=[
+                StackBrief(
+                    path=stack.path,
+                    source=stack.source,
+                    providers=stack.providers,
+                    resource_count=sum(stack.resource_counts.values()),
+                )
+                for stack in self.stacks
+            ],
+        )
+
+    def within(self, paths: PathSet[str]) -> Self:
+        """Also keeps what is defined elsewhere but runs an image that is built from these paths."""
+        builds = [build for build in self.image_builds if build.path in paths or (build.dockerfile or "") in paths]
+        images = {image_name(image) for build in builds for image in build.images}
+        workloads = [
+            workload
+            for workload in self.workloads
+            if workload.path in paths
+            or any(
+                (container.dockerfile or "") in paths or image_name(container.image or "") in images
+                for container in workload.containers
+            )
+        ]
+        return super().within(paths).model_copy(update={"workloads": workloads, "image_builds": builds})
+
+
+FACTS = DeploymentFacts

@@ -1,0 +1,77 @@
+"""raw/production-config.json, and the slice `production_config`."""
+
+from typing import Literal
+
+from pydantic import Field
+
+from codegenie_schemas.base import Facts, Model, RepoPath, Summary, Verbatim
+
+Kind = Literal["values", "config_map", "workload", "dotenv", "tfvars", "properties"]
+Reason = Literal["secret", "config_map", "caller", "no_default", "example_file"]
+
+_MOST_SETTINGS = 15
+_LONGEST_VALUE = 80
+
+
+class Setting(Model):
+    name: Verbatim
+    value: str
+    line: int | None = None
+
+
+class ConfigSource(Model):
+    path: RepoPath
+    kind: Kind
+    name: Verbatim | None = Field(default=None, description="The ConfigMap or workload.")
+    defined_in: RepoPath = Field(description="The file that the lines are in.")
+    environment: str | None = Field(description="Null for a ConfigMap that every environment gets.")
+    settings: list[Setting]
+    withheld: list[Verbatim] = Field(description="The names of the settings that are secrets or whole files.")
+
+
+class RequiredVariable(Model):
+    path: RepoPath
+    line: int | None
+    name: Verbatim
+    reason: Reason
+    needed_by: Verbatim | None = None
+    reference: Verbatim | None = None
+
+
+class SourceBrief(Model):
+    path: RepoPath
+    kind: Kind
+    name: Verbatim | None
+    setting_count: int
+    settings: dict[str, str] = Field(description="The first few.")
+
+
+class ProductionConfig(Summary):
+    required_variables: list[Verbatim]
+    sources: list[SourceBrief]
+
+
+class ProductionConfigFacts(Facts):
+    sources: list[ConfigSource]
+    required_variables: list[RequiredVariable]
+
+    def summary(self) -> ProductionConfig:
+        return ProductionConfig(
+            required_variables=sorted({variable.name for variable in self.required_variables}),
+            sources=[
+                SourceBrief(
+                    path=source.path,
+                    kind=source.kind,
+                    name=source.name,
+                    setting_count=len(source.settings),
+                    settings={
+                        each.name: each.value[:_LONGEST_VALUE] + "…" * (len(each.value) > _LONGEST_VALUE)
+                        for each in source.settings[:_MOST_SETTINGS]
+                    },
+                )
+                for source in sorted(self.sources, key=lambda source: source.environment is None)
+            ],
+        )
+
+
+FACTS = ProductionConfigFacts
