@@ -49,7 +49,7 @@ def _inline(text: Text, in_table: bool = False) -> str:
         return _SPECIAL.sub(r"\\\g<0>", flat)
     fence = "`" * (1 + max(map(len, re.findall("`+", flat)), default=0))
     padding = " " * ("`" in flat or not flat)
-    return fence + padding + (re.sub(r"(\\*)\|", r"\1\1\\|", flat) if in_table else flat) + padding + fence
+    return fence + padding + (flat.replace("|", "\\|") if in_table else flat) + padding + fence
 
 
 class Page:

@@ -18,7 +18,7 @@ class SecretPattern:
         return any(hint in lower_case_text for hint in self.hints)
 
 
-_VALUE = r"""(?P<secret>\\"[^"\n]*?\\"|"(?:[^"\\\n]|\\.)*+"|'[^'\n]*+'|\$\{\{.*?\}\}|\{\{.*?\}\}|[^\s"';&|]++)"""
+_VALUE = r"""(?P<secret>\\"[^"\n]*?\\"|"(?:[^"\\\n]|\\.)*+"|'[^'\n]*+'|\$\{\{.*?\}\}|\{\{.*?\}\}|[^\s"';&|]{1,4096}+)"""
 _ARGUMENTS = r"(?:[ \t]++[^\s;&|]++){0,20}?[ \t]++"
 _NAME = r"(?<![\w.-])(?P<name>[\w.-]{1,100}+)"
 SECRET_WORDS = ("pass", "pwd", "secret", "token", "key", "credential", "auth", "_pat", "_pw")
@@ -53,6 +53,11 @@ TOKENS = (
     ),
     SecretPattern("url_token", ("@",), r"https?://(?P<secret>(?=[\w.~-]*\d)[\w.~-]{16,}+)(?::x-oauth-basic|:)?@"),
     SecretPattern("url_parameter", ("?",), r"""[?&](?P<name>[\w.-]{1,100}+)=(?P<secret>[^\s&#"'<>\\]++)"""),
+    SecretPattern(
+        "url_signature",
+        ("sig=", "signature=", "key="),
+        r"""(?i)[?&](?:sig|key|[\w-]{0,20}signature)=(?P<secret>[^\s&#"'<>\\]{8,}+)""",
+    ),
 )
 
 # Secret only by where they stand. Those with a group `name` count when `is_secret_name` says so.
@@ -66,7 +71,9 @@ CONTEXTS = (
     SecretPattern("long_flag", SECRET_WORDS, rf"(?<!\S)--(?!no-)(?P<name>[\w-]{{1,100}}+)[ \t]++(?!-){_VALUE}"),
     SecretPattern("keytool_flag", ("storepass", "keypass"), rf"(?<!\S)-(?:src|dest)?(?:store|key)pass[ \t]++{_VALUE}"),
     SecretPattern(
-        "config_set", SECRET_WORDS, rf"\b(?:set|config)[ \t]++(?:\S{{0,200}}[:/])?{_NAME}[ \t]++(?!-){_VALUE}"
+        "config_set",
+        SECRET_WORDS,
+        rf"\b(?:set|config(?![ \t]++set\b))[ \t]++(?:\S{{0,200}}[:/])?{_NAME}[ \t]++(?!-){_VALUE}",
     ),
     SecretPattern(
         "authorization",

@@ -1,5 +1,6 @@
 """Checks a file that a user wrote against its model, and says where it is wrong."""
 
+from functools import reduce
 from typing import TYPE_CHECKING, Any, TypeVar
 
 from codegenie.sdk.errors import InputError
@@ -15,10 +16,10 @@ _KINDS = {dict: "a mapping", list: "a list", str: "a string", bool: "true or fal
 _EXPECTED = {"list_type": "a list", "string_type": "a string", "model_type": "a mapping", "dict_type": "a mapping"}
 
 
-def _without_empty_settings(value: Any) -> Any:
+def _copied(value: Any) -> Any:
     if isinstance(value, dict):
-        return {key: _without_empty_settings(item) for key, item in value.items() if item is not None}
-    return [_without_empty_settings(item) for item in value] if isinstance(value, list) else value
+        return {key: _copied(item) for key, item in value.items()}
+    return [_copied(item) for item in value] if isinstance(value, list) else value
 
 
 def _locate(root: Node, problem: "ErrorDetails") -> tuple[Node, list[str | int]]:
@@ -49,6 +50,20 @@ def _explain(root: Node, problem: "ErrorDetails", model: type["BaseModel"]) -> I
     return InputError(message, node.line, code="schema_error")
 
 
+def _mend(data: Any, root: Node, problem: "ErrorDetails") -> bool:
+    node, keys = _locate(root, problem)
+    parent = reduce(Node.__getitem__, keys[:-1], Node(data)).value
+    if not keys or problem["type"] in ("extra_forbidden", "missing"):
+        return False
+    if not node and isinstance(parent, dict) and keys[-1] in parent:
+        del parent[keys[-1]]
+        return True
+    if problem["type"] == "string_type" and node.text is not None and parent[keys[-1]] != node.text:
+        parent[keys[-1]] = node.text
+        return True
+    return False
+
+
 def validated(node: Node, model: type[M]) -> M:
     """Raises an `InputError` that names the first wrong setting and its line.
 
@@ -56,16 +71,11 @@ def validated(node: Node, model: type[M]) -> M:
     """
     from pydantic import ValidationError
 
-    data = _without_empty_settings(node.value) if node else {}
+    data = _copied(node.value) if node else {}
     while True:
         try:
             return model.model_validate(data)
         except ValidationError as error:
-            for problem in error.errors():
-                scalar, keys = _locate(node, problem)
-                if problem["type"] != "string_type" or scalar.text is None or not keys:
-                    raise _explain(node, problem, model) from None
-                parent = data
-                for key in keys[:-1]:
-                    parent = parent[key]
-                parent[keys[-1]] = scalar.text
+            problems = error.errors()
+            if not any([_mend(data, node, problem) for problem in problems]):  # noqa: C419 - every one is tried.
+                raise _explain(node, problems[0], model) from None
