@@ -1,0 +1,26 @@
+"""raw/external-docs.json, and its key in the slice `organizational`."""
+
+from collections.abc import Container
+from typing import ClassVar, Self
+
+from codegenie_schemas.base import Facts, Summary
+from codegenie_schemas.documents import Document, DocumentEntry, entry_of
+
+
+class ExternalDocsSummary(Summary):
+    external_docs: list[DocumentEntry]
+
+
+class ExternalDocsFacts(Facts):
+    slice_key: ClassVar[str] = "organizational"
+
+    documents: list[Document]
+
+    def within(self, paths: Container[str]) -> Self:
+        return self
+
+    def summary(self) -> ExternalDocsSummary:
+        return ExternalDocsSummary(external_docs=[entry_of(document) for document in self.documents])
+
+
+FACTS = ExternalDocsFacts
