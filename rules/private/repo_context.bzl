@@ -2,6 +2,7 @@
 
 load("//probes:defaults.bzl", "DEFAULT_PROBES")
 load(":actions.bzl", "paths", "run_step")
+load(":indexes.bzl", "INDEX_ATTRS", "plan_indexes")
 load(":plan.bzl", "plan_probes")
 load(":providers.bzl", "FailedProbesInfo", "ProbeInfo", "SourcesInfo")
 load(":shard.bzl", "make_shard")
@@ -18,10 +19,11 @@ def _given_shards(extra_inputs):
 
 def _repo_context_impl(ctx):
     shards = ctx.attr._sources[SourcesInfo].shards
+    prebuilt = plan_indexes(ctx, shards)
     plan = plan_probes(
         ctx,
         probes = [probe[ProbeInfo] for probe in ctx.attr.probes + ctx.attr.extra_probes],
-        shards = shards + _given_shards(ctx.attr.extra_inputs),
+        shards = shards + prebuilt.shards + _given_shards(ctx.attr.extra_inputs),
         profile = ctx.attr.profile,
         failed = ctx.attr._failed_probes[FailedProbesInfo].reasons,
     )
@@ -35,16 +37,17 @@ def _repo_context_impl(ctx):
             "folder": folder.path,
             "history": ctx.file._history.path,
             "name_files": paths(name_files),
+            "prebuilt": prebuilt.spec,
             "probes": plan.probes,
             "profile": ctx.attr.profile,
         },
         spec_path = ctx.label.name + ".spec",
-        inputs = plan.outputs + plan.digests + name_files + [ctx.file._history],
+        inputs = plan.outputs + plan.digests + name_files + prebuilt.outputs + [ctx.file._history],
         outputs = [folder],
         mnemonic = "CodegenieAggregate",
         message = "Writing the context %{label}",
     )
-    return [DefaultInfo(files = depset([folder])), OutputGroupInfo(probes = plan.outputs + plan.digests)]
+    return [DefaultInfo(files = depset([folder])), OutputGroupInfo(probes = plan.outputs + plan.digests + prebuilt.outputs)]
 
 repo_context = rule(
     implementation = _repo_context_impl,
@@ -54,7 +57,7 @@ repo_context = rule(
 repo_context(name = "repo_context")
 ```
 """,
-    attrs = {
+    attrs = INDEX_ATTRS | {
         "extra_inputs": attr.label_keyed_string_dict(
             doc = "Files from Bazel targets, each with the group that it joins, such as `{\"@acme_policy//:files\": \"policy\"}`.",
             allow_files = True,

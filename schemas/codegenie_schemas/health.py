@@ -4,7 +4,7 @@ from typing import Annotated, Literal
 
 from pydantic import Field
 
-from codegenie_schemas.base import Confidence, Model, Verbatim
+from codegenie_schemas.base import Confidence, Model, RepoPath, Verbatim
 
 
 class CommitsBehind(Model):
@@ -17,6 +17,9 @@ class DigestMismatch(Model):
     kind: Literal["digest_mismatch"] = "digest_mismatch"
     expected: Verbatim
     actual: Verbatim
+    path: RepoPath | None = Field(
+        default=None, description="The first file that differs. The digests are then git's ids for it, or `absent`."
+    )
 
 
 class CoverageGap(Model):
@@ -56,7 +59,13 @@ class IndexClaim(Model):
 
     name: str
     error: str | None = None
-    commit: Verbatim | None = Field(default=None, description="For an index built elsewhere, where it was built.")
+    path: RepoPath | None = Field(
+        default=None, description="For an index built elsewhere, the input that held it. That leads to its commit."
+    )
+    part: RepoPath | None = Field(default=None, description="Tells claims of one name apart. Defaults to `path`.")
+    files: list[RepoPath] | None = Field(
+        default=None, description="The files that must be as they are at that commit. Defaults to all of the commit's."
+    )
     expected_digest: Verbatim | None = None
     actual_digest: Verbatim | None = None
     files_indexed: int | None = None

@@ -6,11 +6,31 @@ from codegenie_schemas.base import Model
 from codegenie_schemas.envelope import ProbeWarning
 
 
+class DeclaredIndex(Model):
+    """An index built elsewhere."""
+
+    kind: str
+    path: str = Field(description="As probes see it. It may be a folder of indexes.")
+    commit: str
+
+
 class History(Model):
     repo_id: str
     commit: str | None
     committed_at: str | None
-    distances: dict[str, int | None] = Field(
-        description="For each prebuilt index's commit, how many commits it and HEAD differ by; null if git lacks it."
-    )
     warnings: list[ProbeWarning] = Field(description="What could not be listed.")
+    indexes: list[DeclaredIndex] = Field(default_factory=list)
+    shallow: bool = False
+    distances: dict[str, int | None] = Field(
+        default_factory=dict,
+        description="For each prebuilt index's commit, how many commits it and HEAD differ by; null if git lacks it.",
+    )
+    parents: dict[str, list[str]] = Field(
+        default_factory=dict, description="The newest commits, for an index that only a BUILD file names."
+    )
+    tree: dict[str, str | None] = Field(
+        default_factory=dict, description="git's id for each file at HEAD; null if a checkout changes its bytes."
+    )
+    blob_ids: dict[str, list[str]] | None = Field(
+        default=None, description="The ids that git may give each file as it is now. Actions find these."
+    )

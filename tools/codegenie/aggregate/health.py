@@ -1,8 +1,10 @@
 """Index health: judges each index that a probe claims to have."""
 
+from collections import defaultdict
 from collections.abc import Callable, Iterable
 from typing import assert_never
 
+from codegenie.aggregate import prebuilt
 from codegenie_schemas.base import Confidence
 from codegenie_schemas.health import (
     CommitsBehind,
@@ -21,20 +23,11 @@ from codegenie_schemas.history import History
 Check = Callable[[IndexClaim, History], StaleReason | None]
 
 _MOSTLY_COVERED = 0.9
+_WORST_FIRST = ("low", "medium", "high")
 
 
 def _indexer_failed(claim: IndexClaim, _: History) -> StaleReason | None:
     return IndexerError(message=claim.error) if claim.error else None
-
-
-def _behind_head(claim: IndexClaim, history: History) -> StaleReason | None:
-    if claim.commit is None or (history.commit or "").startswith(claim.commit.lower()):
-        return None
-    if distance := history.distances.get(claim.commit):
-        return CommitsBehind(n=distance, last_indexed=claim.commit)
-    return IndexerError(
-        message=f"It was built at {claim.commit}, a commit that is not known here, as in a shallow clone"
-    )
 
 
 def _other_content(claim: IndexClaim, _: History) -> StaleReason | None:
@@ -54,7 +47,7 @@ def _files_missing(claim: IndexClaim, _: History) -> StaleReason | None:
 
 
 # The first to object gives the reason, so the gravest comes first.
-CHECKS: tuple[Check, ...] = (_indexer_failed, _behind_head, _other_content, _files_missing)
+CHECKS: tuple[Check, ...] = (_indexer_failed, prebuilt.other_commit, prebuilt.edited_file, _other_content, _files_missing)
 
 
 def confidence_of(freshness: Freshness) -> Confidence:
@@ -71,10 +64,21 @@ def confidence_of(freshness: Freshness) -> Confidence:
             assert_never(other)
 
 
+def _health_of(claim: IndexClaim, history: History) -> IndexHealth:
+    reason = next(filter(None, (check(claim, history) for check in CHECKS)), None)
+    freshness: Freshness = Stale(reason=reason) if reason else Fresh(indexed_at=history.committed_at)
+    return IndexHealth(confidence=confidence_of(freshness), freshness=freshness)
+
+
 def judge(claims: Iterable[IndexClaim], history: History) -> dict[str, IndexHealth]:
+    """Several indexes of one name each get `NAME:PART`, and `NAME` is the worst of them."""
+    claims = list(claims)
+    parts: dict[str, dict[str, IndexHealth]] = defaultdict(dict)
+    for claim in (*claims, *prebuilt.unread(claims, history)):
+        parts[claim.name][f"{claim.name}:{claim.part or claim.path}"] = _health_of(claim, history)
     health = {}
-    for claim in sorted(claims, key=lambda claim: claim.name):
-        reason = next(filter(None, (check(claim, history) for check in CHECKS)), None)
-        freshness: Freshness = Stale(reason=reason) if reason else Fresh(indexed_at=history.committed_at)
-        health[claim.name] = IndexHealth(confidence=confidence_of(freshness), freshness=freshness)
+    for name, own in sorted(parts.items()):
+        ordered = dict(sorted(own.items()))
+        health[name] = min(ordered.values(), key=lambda part: _WORST_FIRST.index(part.confidence))
+        health |= ordered if len(ordered) > 1 else {}
     return health
