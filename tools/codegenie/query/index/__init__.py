@@ -1,0 +1,1 @@
+"""The SQLite index of one context. `store` finds it, and the other modules make it, which happens once."""
