@@ -4,6 +4,7 @@ DEFAULT_PROBES = [
     # Layer A: the repo map.
 
     # Layer B: semantics.
+    "//probes/semantics/import_graph",
 
     # Layer C: the container.
     "//probes/container/dockerfile",

@@ -3,7 +3,8 @@
 from collections.abc import Callable
 
 from codegenie import sdk
-from probes.facts.source import generated, imports, reflection, shell_outs, symbols, test_markers
+from probes.facts.source import generated, reflection, shell_outs, symbols, test_markers
+from probes.facts.source.imports import stream as imports
 from probes.facts.source.unit import SourceUnit
 
 # Each returns a file's facts as JSON data, or None if it has none.

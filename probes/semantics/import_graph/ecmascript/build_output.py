@@ -1,0 +1,55 @@
+"""Maps a file that a build would write back to the source that it is made from."""
+
+import re
+
+from codegenie import sdk
+from probes.semantics.import_graph.ecmascript.files import Lookup, Tree
+from probes.semantics.import_graph.ecmascript.packages import Manifest
+from probes.semantics.import_graph.ecmascript.tsconfig import Projects
+from probes.semantics.import_graph.graph import prefix_of
+
+_DECLARATION = re.compile(r"\.d\.([cm]?)ts$")
+_EMITTED_ENDING = re.compile(r"(?:[.-](?:esm?|cjs|umd|modern|module|min))*(?:\.d)?\.[cm]?[jt]sx?$")
+_OUTPUT_FOLDER = re.compile(
+    r"(?:\.?(?:dist|build|lib|out|output)(?:[-_.]\w+)?|esm?\d*|cjs|mjs|umd|commonjs|module|modern|legacy|types|typings|dts)/"
+)
+_SOURCE_FOLDERS = ("src/", "source/", "lib/", "")
+_SOURCES = Lookup()
+
+
+class BuildOutput:
+    def __init__(self, tree: Tree, projects: Projects) -> None:
+        self._tree, self._projects = tree, projects
+
+    def _source(self, path: str) -> str | None:
+        return self._tree.file(path, _SOURCES) or self._tree.index(path, _SOURCES)
+
+    def by_compiler(self, path: str, package: Manifest | None) -> str | None:
+        """What a tsconfig of the package says, through `outDir` or `declarationDir`."""
+        emitted = _DECLARATION.sub(r".\1js", path)
+        for project in self._projects.in_folder(package.folder if package else sdk.ROOT):
+            for output in project.places("outDir") + project.places("declarationDir"):
+                if f"{emitted}/".startswith(f"{output}/"):
+                    mirrored = (sdk.join(folder, "." + emitted[len(output) :]) for folder in project.source_folders())
+                    if found := next(filter(None, map(self._source, filter(None, mirrored))), None):
+                        return found
+        return None
+
+    def by_convention(self, path: str, package: Manifest) -> str | None:
+        """A bundler's settings are code, but `dist/esm/a/b.js` comes from `src/a/b.ts`."""
+        root = prefix_of(package.folder)
+        rest = _EMITTED_ENDING.sub("", path.removeprefix(root)) + "/"
+        stems = []
+        while output := _OUTPUT_FOLDER.match(rest):
+            rest = rest[output.end() :]
+            stems.append(rest.rstrip("/") or "index")
+        if stems and stems[-1].partition(".")[0] in (sdk.name_of(package.name or ""), sdk.name_of(package.folder)):
+            stems.append("index")  # A bundle that is named after its package.
+        candidates = (root + folder + stem for folder in _SOURCE_FOLDERS for stem in stems)
+        return next(filter(None, map(self._source, candidates)), None)
+
+    def is_unbuilt(self, path: str, package: Manifest) -> bool:
+        """Whether it lies in an output folder that does not exist yet."""
+        root = prefix_of(package.folder)
+        output = _OUTPUT_FOLDER.match(path.removeprefix(root) + "/")
+        return output is not None and root + output[0].rstrip("/") not in self._tree.folders
