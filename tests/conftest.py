@@ -16,14 +16,15 @@ def gather(tmp_path):
     """`gather(files, "probe", ...)` runs those probes, or all, without Bazel, and returns the `Context`.
 
     `files` is a dict to write into a new folder, or a folder. `home` is the same for the user's own files.
+    `tools`, as `real_tools(...)` returns them, selects the full profile.
     """
     numbers = itertools.count()
 
-    def run(files, *probes, home=None, folders=None, may_crash=False):
+    def run(files, *probes, home=None, folders=None, tools=None, may_crash=False):
         base = tmp_path / f"gather-{next(numbers)}"
         root = write_files(base / "repo", files) if isinstance(files, dict) else files
         folders = {**(folders or {}), **({"home": write_files(base / "home", home)} if home else {})}
-        context = gather_in_process(root, base / "scratch", probes, folders)
+        context = gather_in_process(root, base / "scratch", probes, folders, "fast" if tools is None else "full", tools)
         for name, status in context.raw("envelope")["probes"].items():
             crashes = [warning for warning in status.get("warnings", []) if warning["code"] == "internal_error"]
             assert may_crash or (status["status"] != "failed" and not crashes), (name, status)

@@ -1,6 +1,6 @@
 """The one place where an action of a gather is registered."""
 
-def run_step(ctx, binary, spec, spec_path, inputs, outputs, mnemonic, message):
+def run_step(ctx, binary, spec, spec_path, inputs, outputs, mnemonic, message, tools = None):
     """Runs a `py_binary` on a JSON file that names its inputs and outputs.
 
     Args:
@@ -12,7 +12,16 @@ def run_step(ctx, binary, spec, spec_path, inputs, outputs, mnemonic, message):
         outputs: the files that it writes.
         mnemonic: the name by which `--strategy` selects it.
         message: the progress message.
+        tools: what `choose_tools` returned, if the action may use any.
     """
+    chosen = tools.chosen if tools else {}
+    tags = tools.tags if tools else []
+    if chosen:
+        spec = dict(spec, tools = {name: tool.spec for name, tool in chosen.items()})
+    if [tool for tool in chosen.values() if "key" in tool.spec]:
+        tags = tags + ["no-remote-exec"]  # The tool is on this machine alone. Its results may still be shared.
+    if "requires-network" not in tags:
+        tags = tags + ["block-network"]
     spec_file = ctx.actions.declare_file(spec_path)
     ctx.actions.write(spec_file, json.encode(spec))
     ctx.actions.run(
@@ -20,8 +29,9 @@ def run_step(ctx, binary, spec, spec_path, inputs, outputs, mnemonic, message):
         arguments = [spec_file.path],
         inputs = inputs + [spec_file],
         outputs = outputs,
+        tools = [tool.input for tool in chosen.values()],
         env = {"PATH": "/usr/bin:/bin", "PYTHONHASHSEED": "0", "PYTHONUTF8": "1"},
-        execution_requirements = {"block-network": ""},
+        execution_requirements = {tag: "" for tag in tags},
         mnemonic = mnemonic,
         progress_message = message,
     )

@@ -3,14 +3,16 @@
 load(":actions.bzl", "describe_entries", "entry_files", "run_step")
 load(":patterns.bzl", "compile_patterns", "match")
 load(":providers.bzl", "ExtractorInfo", "SourcesInfo")
+load(":tools.bzl", "TOOL_ATTRS", "choose_tools")
 
 def _extractor_impl(ctx):
     patterns = compile_patterns(ctx.attr.declared_inputs)
     streams = {stream: [] for stream in ctx.attr.streams}
     digests = []
-    shards = ctx.attr._sources[SourcesInfo].shards
+    tools = choose_tools(ctx)
+    shards = [] if tools.missing else ctx.attr._sources[SourcesInfo].shards
     shared = match(compile_patterns(ctx.attr.shared_inputs), shards)
-    for shard in shards if shared or not ctx.attr.shared_inputs else []:
+    for shard in shards if shared or not (ctx.attr.shared_inputs and ctx.attr.needs_shared_inputs) else []:
         entries = match(patterns, [shard])
         if not entries:
             continue
@@ -35,9 +37,17 @@ def _extractor_impl(ctx):
             outputs = outputs.values() + [digests[-1]],
             mnemonic = "CodegenieExtract",
             message = "Parsing %d files for %s" % (len(entries), ctx.label.name),
+            tools = tools,
         )
     return [
-        ExtractorInfo(name = ctx.label.name, streams = streams, digests = digests),
+        ExtractorInfo(
+            name = ctx.label.name,
+            streams = streams,
+            digests = digests,
+            missing_tools = tools.missing,
+            patterns = patterns,
+            uses_tools = bool(ctx.attr.tools or ctx.attr.optional_tools),
+        ),
         DefaultInfo(files = depset([file for files in streams.values() for file in files])),
     ]
 
@@ -57,10 +67,11 @@ extractor(
 An extractor owns no slice. Probes name it in `deps`, and the streams that they read in `streams`.
 An edit parses one shard again, and reruns only the probes whose streams it changed.
 """,
-    attrs = {
-        "binary": attr.label(doc = "A `py_binary` that calls `sdk.run_extractor`.", mandatory = True, executable = True, cfg = "exec"),
+    attrs = TOOL_ATTRS | {
+        "binary": attr.label(doc = "A `py_binary` that calls `sdk.run_extractor` or `sdk.run_shard`.", mandatory = True, executable = True, cfg = "exec"),
         "declared_inputs": attr.string_list(doc = "The files to read, as for `probe`.", mandatory = True),
-        "shared_inputs": attr.string_list(doc = "Files that every shard is given too, such as rules to apply. If none matches, nothing runs."),
+        "needs_shared_inputs": attr.bool(doc = "Whether it has nothing to do when `shared_inputs` matches no file.", default = True),
+        "shared_inputs": attr.string_list(doc = "Files that every shard is given too, such as rules to apply."),
         "streams": attr.string_list(doc = "The kinds of fact that it writes, each to a file of its own.", mandatory = True),
         "timeout_seconds": attr.int(doc = "For one shard.", default = 120),
         "_sources": attr.label(default = "@codegenie_sources", providers = [SourcesInfo]),

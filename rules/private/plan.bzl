@@ -2,6 +2,7 @@
 
 load(":actions.bzl", "describe_entries", "entry_files", "paths", "run_step")
 load(":patterns.bzl", "match")
+load(":tools.bzl", "missing_message")
 
 _ENVELOPE_KEYS = ["commit", "gather_status", "gathered_at", "index_health", "probe_failures", "probes", "profile", "repo_id", "schema_version", "target"]
 _AGGREGATE_NAMES = ["envelope", "files", "index_health", "listing"]
@@ -28,8 +29,24 @@ def _check_slices(probes):
                 fail("The probes %s and %s both claim the slice %r. Give one of them another `slice`." % (other.label, mine.label, mine.slice))
         owners[mine.slice].append(mine)
 
-def _not_run(status, reason):
-    return struct(description = {"reason": reason, "status": status}, outputs = [], digests = [])
+def _not_run(status, reason, **message):
+    return struct(description = dict(message, reason = reason, status = status), outputs = [], digests = [])
+
+def _lacked_by_extractors(probe, extractors, shards):
+    """The missing tools of those that have files to read, but for the tools that the probe can do without."""
+    return [
+        wanted
+        for extractor in extractors
+        for wanted in extractor.missing_tools
+        if wanted not in probe.attrs.optional_tools and match(extractor.patterns, shards)
+    ]
+
+def _nothing_to_read(probe, planned):
+    """If that is for lack of a tool further up, it must not look like an empty repository."""
+    for name in probe.needs:
+        if planned[name].description.get("reason") == "tool_missing":
+            return planned[name]
+    return _not_run("skipped", probe.attrs.skip_reason)
 
 def _plan_probe(ctx, probe, shards, profile, failed, planned):
     attrs = probe.attrs
@@ -38,18 +55,23 @@ def _plan_probe(ctx, probe, shards, profile, failed, planned):
     if attrs.requires.include and not match(attrs.requires, shards):
         return _not_run("skipped", attrs.skip_reason)
 
+    extractors = [extractor for extractor in probe.extractors if profile == "full" or not extractor.uses_tools]
+    lacked = _lacked_by_extractors(probe, extractors, shards)
     entries = match(attrs.inputs, shards)
     name_files = [shard.names for shard in shards if not shard.group] if attrs.all_names else []
     names = [] if attrs.all_names else [entry.path for entry in match(attrs.names, shards) if entry.file]
     streams = {
-        stream: [file for extractor in probe.extractors for file in extractor.streams.get(stream, [])]
+        stream: [file for extractor in extractors for file in extractor.streams.get(stream, [])]
         for stream in attrs.streams
     }
     stream_files = [file for files in streams.values() for file in files]
     upstream = [file for name in probe.needs for file in planned[name].outputs]
-    if not (entries or name_files or names or stream_files or upstream or attrs.requires.include):
-        return _not_run("skipped", attrs.skip_reason)
-    for step in [probe] + probe.extractors:
+    if not (entries or name_files or names or stream_files or upstream or lacked or attrs.requires.include):
+        return _nothing_to_read(probe, planned)
+    missing = {wanted: None for wanted in probe.tools.missing + lacked}.keys()
+    if missing:
+        return _not_run("skipped", "tool_missing", message = missing_message(missing))
+    for step in [probe] + extractors:
         if step.name in failed:
             return _not_run("failed", failed[step.name])
 
@@ -69,17 +91,18 @@ def _plan_probe(ctx, probe, shards, profile, failed, planned):
             "outputs": {"raw": raw.path, "result": result.path},
             "streams": {stream: paths(files) for stream, files in streams.items()},
             "timeout_seconds": attrs.timeout_seconds,
-        },
+        } | ({"profile": profile} if attrs.optional_tools else {}),
         spec_path = prefix + "spec",
         inputs = entry_files(entries) + name_files + stream_files + upstream + probe.data,
         outputs = [result, raw, digests],
         mnemonic = "CodegenieProbe",
         message = "Probing " + probe.name,
+        tools = probe.tools if profile == "full" else None,
     )
     return struct(
         description = {"raw": raw.path, "result": result.path},
         outputs = [result, raw],
-        digests = [digests] + [file for extractor in probe.extractors for file in extractor.digests],
+        digests = [digests] + [file for extractor in extractors for file in extractor.digests],
     )
 
 def plan_probes(ctx, probes, shards, profile, failed):

@@ -2,6 +2,7 @@
 
 load(":patterns.bzl", "compile_patterns")
 load(":providers.bzl", "ExtractorInfo", "ProbeInfo")
+load(":tools.bzl", "TOOL_ATTRS", "choose_tools")
 
 def _check_name(ctx, what, name):
     if not name.replace("_", "").replace("-", "").isalnum():
@@ -23,6 +24,7 @@ def _probe_impl(ctx):
         data = ctx.files.data,
         extractors = extractors,
         needs = [probe.name for probe in probes],
+        tools = choose_tools(ctx),
         upstream = {up.attrs.label: up for probe in probes for up in probe.upstream + [probe]}.values(),
         attrs = struct(
             label = str(ctx.label),
@@ -30,7 +32,8 @@ def _probe_impl(ctx):
             inputs = compile_patterns(ctx.attr.declared_inputs),
             names = compile_patterns(ctx.attr.declared_names),
             requires = compile_patterns(ctx.attr.requires),
-            profile = ctx.attr.profile,
+            optional_tools = ctx.attr.optional_tools,
+            profile = "full" if ctx.attr.tools else ctx.attr.profile,
             skip_reason = ctx.attr.skip_reason,
             slice = slice,
             slice_keys = ctx.attr.slice_keys,
@@ -54,7 +57,7 @@ probe(
 
 Its facts go to `raw/NAME.json`, with `-` for `_`. The `repo_context` that names it runs it.
 """,
-    attrs = {
+    attrs = TOOL_ATTRS | {
         "binary": attr.label(doc = "A `py_binary` that calls `sdk.run`.", mandatory = True, executable = True, cfg = "exec"),
         "data": attr.label_list(doc = "Files of its own, such as rule packs. It finds them in `probe.data`.", allow_files = True),
         "declared_inputs": attr.string_list(doc = """The files to read, as paths from the described repository's root.

@@ -23,6 +23,7 @@ ProbeInfo = provider(
         "extractors": "list of ExtractorInfo",
         "name": "the probe's name",
         "needs": "names of the probes that it reads",
+        "tools": "what `choose_tools` returned",
         "upstream": "list of the ProbeInfo that it reads, at any remove, each after those it reads",
     },
 )
@@ -31,9 +32,14 @@ ExtractorInfo = provider(
     doc = "Per-file facts, in one file for each stream and shard.",
     fields = {
         "digests": "list of File: the digests of what was read",
+        "missing_tools": "the entries of its `tools` that nothing fills",
         "name": "the extractor's name",
+        "patterns": "its compiled `declared_inputs`",
         "streams": "stream name -> list of File",
+        "uses_tools": "whether it belongs to the full profile",
     },
 )
+
+ToolsInfo = provider(doc = "The tools on offer.", fields = {"by_name": "name -> struct of the action's `input` and its `spec`"})
 
 FailedProbesInfo = provider(doc = "The value of `--//rules:failed_probes`.", fields = {"reasons": "name -> reason"})

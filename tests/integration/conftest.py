@@ -6,6 +6,7 @@ import shutil
 import pytest
 
 from codegenie.bazel.install import find_or_install_bazel
+from codegenie.toolbox.catalog import tools_folder
 from tests.support.command_line import CommandLine
 
 
@@ -17,7 +18,9 @@ def bazel():
 @pytest.fixture(scope="session")
 def session_cli(tmp_path_factory, bazel):
     base = tmp_path_factory.mktemp("cli")
-    command_line = CommandLine(base, {**os.environ, "CODEGENIE_BAZEL": str(bazel.executable)})
+    command_line = CommandLine(
+        base, {**os.environ, "CODEGENIE_BAZEL": str(bazel.executable), "CODEGENIE_TOOLS": str(tools_folder())}
+    )
     yield command_line
     command_line.run("shutdown")
 

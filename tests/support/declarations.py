@@ -14,6 +14,8 @@ _DEFAULTS = {
     "declared_inputs": [],
     "declared_names": [],
     "deps": [],
+    "needs_shared_inputs": True,
+    "optional_tools": [],
     "profile": "fast",
     "requires": [],
     "shared_inputs": [],
@@ -22,6 +24,7 @@ _DEFAULTS = {
     "slice_keys": [],
     "streams": [],
     "timeout_seconds": 120,
+    "tools": [],
 }
 
 

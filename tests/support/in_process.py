@@ -13,11 +13,13 @@ from codegenie.sources.history import history_json
 from codegenie.sources.listing import list_files
 from tests.support.context import Context
 from tests.support.declarations import CHECKOUT, declaration, default_probes, select
+from tests.support.prebuilt import prebuilt_spec
+from tests.support.real_tools import write_keys
 
 
 class _Gather:
-    def __init__(self, listing, scratch, profile):
-        self.scratch, self.profile = scratch, profile
+    def __init__(self, listing, scratch, profile, tools):
+        self.scratch, self.profile, self.tools = scratch, profile, write_keys(scratch, tools)
         self.entries = [
             (
                 entry.path,
@@ -31,41 +33,66 @@ class _Gather:
         self.readable = [entry for entry in self.entries if entry[1] in ("given", "link")]
         self.planned, self.extracted, self.digests = {}, {}, []
 
+    def _choose(self, wanted):
+        return next((name for name in wanted.split("|") if name in self.tools), None)
+
+    def _missing(self, declared):
+        return [wanted for wanted in declared.tools if not self._choose(wanted)]
+
     def _run(self, declared, outputs, **spec):
         outputs = {name: str(self.scratch / f"{declared.name}.{name}.json") for name in outputs}
         self.digests.append(str(self.scratch / f"{declared.name}.digests"))
         files = select(declared.declared_inputs, self.entries)
         spec |= {"name": declared.name, "files": files, "outputs": outputs, "digests": self.digests[-1]}
+        chosen = filter(None, map(self._choose, declared.tools + declared.optional_tools))
+        spec["tools"] = {name: self.tools[name] for name in chosen if self.profile == "full"}
+        spec["profile"] = self.profile
         spec_file = self.scratch / f"{declared.name}.spec"
         spec_file.write_text(json.dumps({**spec, "timeout_seconds": declared.timeout_seconds}))
+        main = (
+            declaration(f"//{declared.package}{declared.binary}")
+            if declared.binary[0] == ":"
+            else declaration(declared.binary)
+        )
         with mock.patch.object(sys, "argv", ["main.py", str(spec_file)]):
-            runpy.run_path(str(CHECKOUT / declared.package / "main.py"), run_name="__main__")
+            runpy.run_path(str(CHECKOUT / main.package / getattr(main, "main", "main.py")), run_name="__main__")
         return outputs
 
     def _extract(self, declared):
         if declared.name not in self.extracted:
             has_files = select(declared.declared_inputs, self.entries)
             shared = select(declared.shared_inputs, self.entries)
-            runs = has_files and (shared or not declared.shared_inputs)
+            runs = has_files and (shared or not (declared.shared_inputs and declared.needs_shared_inputs))
+            runs = runs and not self._missing(declared)
             self.extracted[declared.name] = self._run(declared, declared.streams, shared=shared) if runs else {}
         return self.extracted[declared.name]
 
     def _describe(self, declared):
-        deps = [declaration(label) for label in declared.deps]
+        deps = [declaration(f"//{declared.package}{label}" if label[0] == ":" else label) for label in declared.deps]
         upstream = {dep.name: self.plan(dep) for dep in deps if dep.kind == "probe"}
-        if declared.profile == "full" and self.profile != "full":
+        if (declared.profile == "full" or declared.tools) and self.profile != "full":
             return {"status": "skipped", "reason": "not_in_profile"}
         if declared.requires and not select(declared.requires, self.entries):
             return {"status": "skipped", "reason": declared.skip_reason}
         extractors = [dep for dep in deps if dep.kind == "extractor"]
+        usable = [dep for dep in extractors if self.profile == "full" or not (dep.tools or dep.optional_tools)]
+        lacked = [
+            wanted
+            for extractor in usable
+            for wanted in self._missing(extractor)
+            if wanted not in declared.optional_tools and select(extractor.declared_inputs, self.entries)
+        ]
         streams = {
-            stream: [outputs[stream] for outputs in map(self._extract, extractors) if stream in outputs]
+            stream: [outputs[stream] for outputs in map(self._extract, usable) if stream in outputs]
             for stream in declared.streams or [stream for extractor in extractors for stream in extractor.streams]
         }
         names = [entry[0] for entry in select(declared.declared_names, self.readable)]
-        reads = [select(declared.declared_inputs, self.entries), names, *streams.values(), declared.requires]
+        reads = [select(declared.declared_inputs, self.entries), names, *streams.values(), lacked, declared.requires]
         if not any(reads) and not any("result" in dep for dep in upstream.values()):
-            return {"status": "skipped", "reason": declared.skip_reason}
+            inherited = any(dep["reason"] == "tool_missing" for dep in upstream.values())
+            return {"status": "skipped", "reason": "tool_missing" if inherited else declared.skip_reason}
+        if missing := self._missing(declared) + lacked:
+            return {"status": "skipped", "reason": "tool_missing", "message": f"It needs {', '.join(missing)}"}
         data = [str(CHECKOUT / declared.package / name) for name in declared.data]
         return self._run(
             declared, ["result", "raw"], deps=upstream, streams=streams, names=names, name_files=[], data=data
@@ -82,11 +109,11 @@ class _Gather:
         return self.planned[declared.name]
 
 
-def gather_in_process(root, scratch, probes=(), folders=None, profile="fast"):
+def gather_in_process(root, scratch, probes=(), folders=None, profile="fast", tools=None):
     """Runs the named probes and those that they read, or else all built-in ones."""
     scratch.mkdir(parents=True)
     listing = list_files(root, (folders or {}).items())
-    gather = _Gather(listing, scratch, profile)
+    gather = _Gather(listing, scratch, profile, tools or {})
     for name in probes or default_probes():
         gather.plan(default_probes()[name])
     (scratch / "history.json").write_bytes(history_json(listing))
@@ -97,6 +124,7 @@ def gather_in_process(root, scratch, probes=(), folders=None, profile="fast"):
             "folder": str(scratch / "context"),
             "history": str(scratch / "history.json"),
             "name_files": [str(scratch / "names.json")],
+            "prebuilt": prebuilt_spec(gather.entries, scratch),
             "probes": list(gather.planned.values()),
             "profile": profile,
         }

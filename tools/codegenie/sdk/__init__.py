@@ -1,5 +1,8 @@
 """What a probe is written with. Every name here is public; docs/writing-a-probe.md is the guide."""
 
+import importlib
+from typing import TYPE_CHECKING, Any
+
 from codegenie.sdk.errors import InputError, ParseWarning, ProbeFailure, TransientFailure
 from codegenie.sdk.extractor import run_extractor
 from codegenie.sdk.files import SourceFile
@@ -16,6 +19,25 @@ from codegenie.sdk.validation import validated
 from codegenie.sdk.xml_reader import Element, parse_xml
 from codegenie.sdk.yaml_reader import parse_yaml, parse_yaml_documents
 
+if TYPE_CHECKING:
+    from codegenie.sdk.shard import Shard, run_shard, shard_results
+    from codegenie.sdk.staging import Tree, staged
+    from codegenie.sdk.tools import Tool, ToolOutput, understanding
+else:
+    # Imported on first use, since the fast profile's actions never start a program.
+    _LAZY = {
+        "shard": ("Shard", "run_shard", "shard_results"),
+        "staging": ("Tree", "staged"),
+        "tools": ("Tool", "ToolOutput", "understanding"),
+    }
+
+    def __getattr__(name: str) -> Any:
+        for module, names in _LAZY.items():
+            if name in names:
+                return getattr(importlib.import_module(f"{__name__}.{module}"), name)
+        raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
+
+
 __all__ = [
     "LOCKFILE_BYTES",
     "ROOT",
@@ -27,9 +49,13 @@ __all__ = [
     "ParseWarning",
     "Probe",
     "ProbeFailure",
+    "Shard",
     "Skip",
     "SourceFile",
+    "Tool",
+    "ToolOutput",
     "TransientFailure",
+    "Tree",
     "ancestors",
     "decode",
     "fingerprint",
@@ -51,5 +77,9 @@ __all__ = [
     "run",
     "run_extractor",
     "run_per_file",
+    "run_shard",
+    "shard_results",
+    "staged",
+    "understanding",
     "validated",
 ]

@@ -5,15 +5,25 @@ import signal
 import sys
 from collections.abc import Iterator
 from contextlib import contextmanager
-from typing import Any, NoReturn
+from typing import TYPE_CHECKING, Any, NoReturn
 
 from codegenie.sdk.errors import InputError, ParseWarning, ProbeFailure, TransientFailure
 from codegenie.sdk.files import SourceFile
 from codegenie.sdk.output import read_json, redacted, write_json
 from codegenie.sdk.redaction import Identifier, redact
 
+if TYPE_CHECKING:
+    from codegenie.sdk.tools import Tool
+
 # `codegenie gather` reads the reason for a failed action from its exit code.
-EXIT_CODES = {"timeout": 124, "out_of_memory": 125, "stale_listing": 123, "unreadable_input": 122, "tool_killed": 121}
+EXIT_CODES = {
+    "timeout": 124,
+    "out_of_memory": 125,
+    "stale_listing": 123,
+    "unreadable_input": 122,
+    "tool_killed": 121,
+    "tool_unavailable": 120,
+}
 _GRACE_SECONDS = 2
 
 
@@ -24,6 +34,21 @@ class Step:
         """The declared inputs, sorted by path."""
         self._spec = spec
         self._warnings: set[tuple[str, int, str, str]] = set()
+
+    @property
+    def tools(self) -> dict[str, "Tool"]:
+        """Those of the rule's `tools` and `optional_tools` that it was given, by name."""
+        from codegenie.sdk.tools import Tool
+
+        return {name: Tool(name, spec) for name, spec in self._spec.get("tools", {}).items()}
+
+    @property
+    def may_use_tools(self) -> bool:
+        """False in the fast profile, where no optional tool is given and none is to be missed."""
+        return bool(self._spec.get("profile", "full") == "full")
+
+    def stream_files(self, stream: str) -> list[str]:
+        return list(self._spec["streams"][stream])
 
     def warn(self, code: str, message: str, path: str | None = None, line: int | None = None) -> None:
         """Says what was lost, which lowers the confidence. Never quote the file: it may hold a secret."""

@@ -11,6 +11,7 @@ from typing import Literal, NamedTuple
 
 from codegenie.bazel.install import BazelNotFound, conda_program, find_bazel, pinned_version, version_of
 from codegenie.bazel.locations import cache_folder, home_folder
+from codegenie.cli.commands.tools import statuses
 from codegenie.cli.errors import Exit
 from codegenie.cli.terminal import printable
 from codegenie.cli.workspace import Workspace
@@ -59,6 +60,17 @@ def _cache() -> Finding:
     return Finding("ok" if free > _LEAST_FREE_BYTES else "note", "cache", detail)
 
 
+def _tools() -> Iterator[Finding]:
+    """None is a problem: the fast profile needs none of them."""
+    for tool in statuses():
+        if tool.name == "git":
+            continue
+        if tool.location:
+            yield Finding("ok", tool.name, f"{tool.version}, at {tool.location}")
+        else:
+            yield Finding("note", tool.name, f"not found (for {tool.used_by}); {tool.how_to_get}")
+
+
 def _findings() -> Iterator[Finding]:
     yield Finding("ok", "python", f"{platform.python_version()}, at {sys.executable}")
     yield _bazel()
@@ -67,6 +79,7 @@ def _findings() -> Iterator[Finding]:
     yield _sandbox()
     yield _cache()
     yield Finding("ok", "home", f"{home_folder()}" + ("" if home_folder().is_dir() else " (absent, which is fine)"))
+    yield from _tools()
 
 
 def run(_: Namespace) -> Exit:
