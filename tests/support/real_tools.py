@@ -3,7 +3,7 @@
 import json
 
 from codegenie.toolbox import discovery
-from codegenie.toolbox.catalog import PINNED
+from codegenie.toolbox.catalog import PINNED, prefix_of
 from codegenie.toolbox.discovery import Found
 from codegenie.toolbox.install import install
 
@@ -27,3 +27,11 @@ def write_keys(folder, tools):
     for name, found in tools.items():
         (folder / f"{name}.json").write_text(json.dumps(found._asdict()))
     return {name: {"key": str(folder / f"{name}.key")} for name in tools}
+
+
+def own_tools(folder, *names):
+    """The environment in which the `codegenie` command has just these pinned tools, in a folder that it may change."""
+    (folder / "tools").mkdir(exist_ok=True)
+    for name in real_tools(*names):
+        (folder / "tools" / prefix_of(name).name).symlink_to(prefix_of(name))
+    return {"CODEGENIE_TOOLS": str(folder / "tools")}
