@@ -2,7 +2,7 @@
 
 from collections.abc import Container, Sequence
 from datetime import datetime
-from typing import TYPE_CHECKING, Annotated, ClassVar, Literal, Self
+from typing import TYPE_CHECKING, Annotated, Any, ClassVar, Literal, Self
 
 from pydantic import BaseModel, ConfigDict
 
@@ -56,11 +56,11 @@ class Facts(Model):
     def within(self, paths: Container[str]) -> Self:
         """One target's share. By default, each list keeps the items whose place is among the files and folders."""
         lists = {name: value for name, value in self if isinstance(value, list)}
-        return self.model_copy(
-            update={name: [item for item in items if _is_within(item, paths)] for name, items in lists.items()}
-        )
+        return self.model_copy(update={name: _items_within(items, paths) for name, items in lists.items() if items})
 
 
-def _is_within(item: object, paths: Container[str]) -> bool:
-    place = next((getattr(item, field) for field in _PLACE_FIELDS if hasattr(item, field)), None)
-    return not isinstance(place, str) or place.startswith("@") or place in paths
+def _items_within(items: list[Any], paths: Container[str]) -> list[Any]:
+    field = next((field for field in _PLACE_FIELDS if hasattr(items[0], field)), None)
+    if field is None:
+        return items
+    return [item for item in items if (place := getattr(item, field, None)) in paths or not place or place[0] == "@"]

@@ -6,6 +6,7 @@ from typing import Any
 
 from codegenie.aggregate.budget import to_yaml
 from codegenie.aggregate.health import judge
+from codegenie.aggregate.prebuilt import with_prebuilt
 from codegenie.aggregate.report import render_report
 from codegenie.aggregate.results import Gathered, load_result
 from codegenie.aggregate.sanitizer import fingerprints, sanitized
@@ -61,7 +62,7 @@ def _files_json(spec: dict[str, Any]) -> bytes:
 
 
 def write_context_folder(spec: dict[str, Any]) -> None:
-    history = History.model_validate_json(sanitized(Path(spec["history"]).read_bytes()))
+    history = with_prebuilt(History.model_validate_json(sanitized(Path(spec["history"]).read_bytes())), spec)
     commit_time = datetime.fromisoformat(history.committed_at) if history.committed_at else None
     probes = [load_result(planned, commit_time) for planned in spec["probes"]]
     envelope = _envelope(spec["profile"], history, probes)

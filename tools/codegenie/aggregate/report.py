@@ -26,7 +26,7 @@ def describe_freshness(freshness: Freshness) -> str:
         case CommitsBehind():
             detail = f"built at {reason.last_indexed[:12]}, {count(reason.n, 'commit')} from HEAD"
         case DigestMismatch():
-            detail = "built from other content than is here now"
+            detail = f"{reason.path} has changed since" if reason.path else "built from other content than is here now"
         case CoverageGap():
             detail = f"covers {reason.files_indexed:,} of {count(reason.files_in_repo, 'file')}"
         case IndexerError():

@@ -132,5 +132,6 @@ def list_files(root: Path, folders: Iterable[tuple[str, Path]] = ()) -> Listing:
 
     groups = {name: _configured(root, named, found) for name, named in (config.groups() if config else {}).items()}
     for name, location in folders:
-        groups[name] = groups.get(name, []) + _outside(name, root / location, found)
+        group = name.partition("/")[0]  # What follows keeps two files of one name apart.
+        groups[group] = groups.get(group, []) + _outside(name, root / location, found)
     return Listing(root, git, config, _typed(root, paths, found), groups, found)
