@@ -8,6 +8,9 @@ DEFAULT_PROBES = [
 
     # Layer C: the container.
     "//probes/container/dockerfile",
+    "//probes/container/entrypoint",
+    "//probes/container/shell_usage",
+    "//probes/container/certificate",
 
     # Layer D: the organization.
 

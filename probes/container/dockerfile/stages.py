@@ -21,6 +21,7 @@ _INHERITED = (
     "user_line",
     "workdir",
     "env",
+    "env_lines",
     "labels",
     "expose",
     "volumes",
@@ -102,7 +103,9 @@ class _StageBuilder:
         _declare_args(self._words, step.rest, self.fields["args"], self._global_args)
 
     def env(self, step: Instruction) -> None:
-        self.fields["env"].update(self._pairs(step))
+        pairs = self._pairs(step)
+        self.fields["env"].update(pairs)
+        self.fields["env_lines"].update(dict.fromkeys(pairs, step.line))
 
     def label(self, step: Instruction) -> None:
         self.fields["labels"].update(self._pairs(step))
@@ -168,8 +171,11 @@ class _StageBuilder:
             commands = split_commands(step.rest)
         mounts = [self._words.expand(value) for name, value in step.flags if name == "mount"]
         form: Literal["shell", "exec"] = "shell" if arguments is None else "exec"
+        shell = self.fields["shell"] if arguments is None else None
         self.fields["run"] += commands
-        self.fields["run_steps"].append(RunStep(form=form, commands=commands, mounts=mounts, line=step.line))
+        self.fields["run_steps"].append(
+            RunStep(form=form, commands=commands, shell=shell, mounts=mounts, line=step.line)
+        )
 
     def copy(self, step: Instruction) -> None:
         paths = self._paths(step)

@@ -18,6 +18,7 @@ class Command(Model):
 class RunStep(Model):
     form: Form
     commands: list[str]
+    shell: list[str] | None = Field(default=None, description="What SHELL had set by then, for the shell form.")
     mounts: list[str] = Field(description="The values of its --mount flags.")
     line: int
 
@@ -55,6 +56,7 @@ class Stage(Model):
     user_line: int | None = None
     workdir: RepoPath | None = None
     env: dict[str, str] = Field(default_factory=dict)
+    env_lines: dict[str, int] = Field(default_factory=dict)
     labels: dict[str, str] = Field(default_factory=dict)
     expose: list[str] = Field(default_factory=list)
     volumes: list[RepoPath] = Field(default_factory=list)
@@ -75,13 +77,17 @@ class Dockerfile(Model):
     args: dict[str, str | None] = Field(description="Those before the first FROM.")
     stages: list[Stage] = Field(min_length=1)
 
-    def final_lineage(self) -> list[Stage]:
-        """The final stage and those that it is built on, oldest first: all that ends up in the image."""
-        lineage = [self.stages[-1]]
-        for stage in reversed(self.stages[:-1]):
+    def lineage(self, last: Stage) -> list[Stage]:
+        """A stage and those that it is built on, oldest first."""
+        lineage = [last]
+        for stage in reversed(self.stages[: last.index]):
             if stage.name is not None and stage.name == lineage[0].inherits_from:
                 lineage.insert(0, stage)
         return lineage
+
+    def final_lineage(self) -> list[Stage]:
+        """All that ends up in the image."""
+        return self.lineage(self.stages[-1])
 
 
 class Image(Model):

@@ -47,11 +47,13 @@ class ShellUsage(Summary):
     shell_outs_in_tests: int
     programs: list[Verbatim] = Field(description="Started outside tests, the most frequent first.")
     shell_outs: list[ShellOut] = Field(description="The first outside tests, those through a shell ahead.")
+    languages_not_read: list[str]
 
 
 class ShellUsageFacts(Facts):
     image_uses: list[ImageShellUse]
     shell_outs: list[ShellOut]
+    languages_not_read: list[str] = Field(default_factory=list, description="Present, but not searched for shell-outs.")
 
     def summary(self) -> ShellUsage:
         by_dockerfile: dict[str, list[ImageShellUse]] = {}
@@ -72,6 +74,7 @@ class ShellUsageFacts(Facts):
             shell_outs_in_tests=len(self.shell_outs) - len(calls),
             programs=[program for program, _ in programs.most_common()],
             shell_outs=sorted(calls, key=lambda call: not call.shell)[:_MOST_LISTED],
+            languages_not_read=self.languages_not_read,
         )
 
 

@@ -1,0 +1,6 @@
+"""Patterns that several container probes declare."""
+
+DOCKERFILES = [
+    "**/*containerfile*",
+    "**/*dockerfile*",
+]

@@ -1,0 +1,97 @@
+"""Follows a Dockerfile's COPY instructions between an image and the repository."""
+
+import posixpath
+from collections.abc import Iterable, Iterator
+from fnmatch import fnmatchcase
+
+from codegenie import sdk
+from codegenie_schemas.slices.dockerfile import Copy, Dockerfile, Stage
+
+_WILDCARDS = frozenset("*?[")
+
+
+class Tree:
+    """The repository's files and folders."""
+
+    def __init__(self, files: Iterable[str]) -> None:
+        self.files = set(files)
+        self._children: dict[str, set[str]] = {}
+        for path in self.files:
+            while path != sdk.ROOT and path not in (siblings := self._children.setdefault(sdk.folder_of(path), set())):
+                siblings.add(path)
+                path = sdk.folder_of(path)
+
+    def find(self, folder: str, pattern: str) -> list[str]:
+        """The files and folders that a COPY source selects. As in Docker, it cannot leave `folder`."""
+        found = [folder]
+        for part in filter(None, posixpath.normpath("/" + pattern).split("/")):
+            if _WILDCARDS.isdisjoint(part):
+                found = [path for each in found if (path := sdk.join(each, part) or "") in self._children.get(each, ())]
+            else:
+                inside = (path for each in found for path in self._children.get(each, ()))
+                found = sorted(path for path in inside if fnmatchcase(sdk.name_of(path), part))
+        return found
+
+
+def absolute(workdir: str | None, path: str) -> str:
+    """A working folder that the base image sets is taken to be the root."""
+    return "/" + posixpath.normpath(posixpath.join("/", workdir or "", path)).lstrip("/")
+
+
+def _local_sources(copy: Copy) -> list[str]:
+    return [] if copy.from_ else [each for each in copy.sources if "://" not in each and not each.startswith("<<")]
+
+
+class BuildContext:
+    """A Dockerfile does not name its context. It is the nearest folder, from its own upward, that has most of its sources."""
+
+    def __init__(self, dockerfile: Dockerfile, tree: Tree, folder: str | None = None) -> None:
+        self._dockerfile, self._tree = dockerfile, tree
+        sources = {source for stage in dockerfile.stages for copy in stage.copy_ for source in _local_sources(copy)}
+        self.folder = folder or max(
+            sdk.ancestors(dockerfile.path), key=lambda each: sum(bool(tree.find(each, source)) for source in sources)
+        )
+        self._origins: dict[tuple[int, str], str | None] = {}
+
+    def sources_of(self, copy: Copy) -> list[str]:
+        return [path for source in _local_sources(copy) for path in self._tree.find(self.folder, source)]
+
+    def origin_of(self, image_path: str, stage: Stage) -> str | None:
+        """The repository's file that was last copied to this absolute path, through earlier stages too."""
+        key = (stage.index, image_path)
+        if key not in self._origins:
+            copies = [copy for each in self._dockerfile.lineage(stage) for copy in each.copy_]
+            origins = (self._origin_by(copy, image_path, stage) for copy in reversed(copies))
+            self._origins[key] = next(filter(None, origins), None)
+        return self._origins[key]
+
+    def _origin_by(self, copy: Copy, image_path: str, stage: Stage) -> str | None:
+        if not copy.from_:
+            paths = (sdk.join(self.folder, path[1:]) for path in _before(copy, image_path, self._named_sources(copy)))
+            return next((path for path in paths if path in self._tree.files), None)
+        for earlier in reversed(self._dockerfile.stages[: stage.index]):
+            if copy.from_ in (earlier.name, str(earlier.index)):
+                paths = (self.origin_of(path, earlier) for path in _before(copy, image_path, copy.sources))
+                return next(filter(None, paths), None)
+        return None
+
+    def _named_sources(self, copy: Copy) -> list[str]:
+        return [posixpath.relpath(f"/{path}", f"/{self.folder}") for path in self.sources_of(copy)]
+
+
+def _before(copy: Copy, image_path: str, sources: list[str]) -> Iterator[str]:
+    """Where a file may have been before the copy, as an absolute path in the context or the earlier stage."""
+    destination = absolute(copy.workdir, copy.dest)
+    if not f"{image_path}/".startswith(destination.rstrip("/") + "/"):
+        return
+    inner = image_path[len(destination) :].lstrip("/")
+    for source in (absolute(None, each) for each in reversed(sources)):
+        if not inner:
+            yield source
+        elif copy.flags.get("parents") == "true":
+            if f"/{inner}/".startswith(source.rstrip("/") + "/"):
+                yield f"/{inner}"
+        else:
+            if "/" not in inner and fnmatchcase(inner, posixpath.basename(source)):
+                yield posixpath.join(posixpath.dirname(source), inner)
+            yield posixpath.join(source, inner)
