@@ -43,3 +43,15 @@ ExtractorInfo = provider(
 ToolsInfo = provider(doc = "The tools on offer.", fields = {"by_name": "name -> struct of the action's `input` and its `spec`"})
 
 FailedProbesInfo = provider(doc = "The value of `--//rules:failed_probes`.", fields = {"reasons": "name -> reason"})
+
+ContextInfo = provider(doc = "A built context.", fields = {"folder": "File: the context folder"})
+
+GatherInfo = provider(
+    doc = "What a `repo_context` is made from, so that targets' contexts can be made from the same.",
+    fields = {
+        "aggregate_inputs": "list of File: what the aggregate reads beside the facts",
+        "aggregate_spec": "the part of its spec that names those",
+        "facts": "list of File: the probes' output, and the files' names and digests",
+        "facts_spec": "the part of the aggregate's spec that names those",
+    },
+)

@@ -53,11 +53,23 @@ class ProbeFailure(Model):
     reason: str
 
 
+class Target(Model):
+    """What a `target_context` describes."""
+
+    name: Verbatim
+    path: RepoPath
+    label: Verbatim | None = Field(description="Null for a workspace package.")
+    owners: list[Verbatim] = Field(description="Of its own files.")
+    files: int = Field(description="Its own, its dependencies' and those that govern it.")
+    dependencies: dict[str, list[Verbatim]] = Field(description="For it and all it needs, by label or folder, what that names.")
+
+
 class Envelope(Model):
     schema_version: Literal["1.0"]
     repo_id: Verbatim
     commit: Verbatim | None
     gathered_at: str | None = Field(description="The commit's time; null without git.")
+    target: Target | None = Field(default=None, description="Absent for a whole repository.")
     profile: Profile
     gather_status: Literal["complete", "partial"]
     probe_failures: list[ProbeFailure]

@@ -7,6 +7,7 @@ from pydantic import BaseModel
 from codegenie_schemas import catalog
 from codegenie_schemas.config import Config
 from codegenie_schemas.envelope import Envelope
+from codegenie_schemas.monorepo import MonorepoContext
 
 _DIALECT = {"$schema": "https://json-schema.org/draft/2020-12/schema"}
 _CUT_TOTALS = {"_total$": {"type": "integer", "description": "The length of the list beside it, before it was cut."}}
@@ -45,6 +46,7 @@ def context_schema() -> dict[str, Any]:
 def all_schemas() -> dict[str, dict[str, Any]]:
     """Each schema by its path under `schemas/json/`."""
     schemas = {"repo-context.json": context_schema(), "config.json": _DIALECT | Config.model_json_schema()}
+    schemas["monorepo-context.json"] = _DIALECT | MonorepoContext.model_json_schema(mode="serialization")
     for probe in catalog.probe_names():
         schema = catalog.facts_model(probe).model_json_schema(mode="serialization")
         schemas[f"raw/{catalog.raw_file_name(probe)}"] = _DIALECT | schema

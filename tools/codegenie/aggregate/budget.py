@@ -8,11 +8,14 @@ MOST_BYTES = 100_000
 _LIST_LIMITS = (100, 70, 50, 35, 25, 15, 10, 5, 3, 2, 1, 0)
 _MOST_WARNINGS = 10
 _MOST_FIELDS = 40  # A mapping with more keys than this holds data, not a model's fields.
-_HEADER = "# Written by rules_codegenie. A list that is cut has NAME_total beside it; raw/ has everything.\n"
+_HEADER = b"# Written by rules_codegenie. A list that is cut has NAME_total beside it; raw/ has everything.\n"
 
 
 class _Dumper(getattr(yaml, "CSafeDumper", yaml.SafeDumper)):  # type: ignore[misc]
     """Also quotes what only YAML 1.2 reads as a number, such as 1e5, so that every reader agrees."""
+
+    def ignore_aliases(self, _: object) -> bool:
+        return True
 
     def represent_text(self, text: str) -> Any:
         numeric = text[:1] in "0123456789+-." and not text.strip("0123456789+-.eEo") and text.count(".") < 2
@@ -43,6 +46,11 @@ def _cut(value: Any, limit: int) -> Any:
     return cut
 
 
+def dump_yaml(data: dict[str, Any]) -> bytes:
+    text: str = yaml.dump(data, Dumper=_Dumper, sort_keys=False, allow_unicode=True, default_flow_style=None, width=120)
+    return text.encode()
+
+
 def to_yaml(context: dict[str, Any]) -> bytes:
     # Every probe keeps its status, however many probes there are.
     for limit in _LIST_LIMITS:
@@ -51,8 +59,7 @@ def to_yaml(context: dict[str, Any]) -> bytes:
         cut = {**_cut({**context, "probes": {}, **dict.fromkeys(failures)}, limit), "probes": probes, **failures}
         if limit and len(repr(cut)) > 1.3 * MOST_BYTES:
             continue  # Dumping is slow, and this would not fit.
-        text = yaml.dump(cut, Dumper=_Dumper, sort_keys=False, allow_unicode=True, default_flow_style=None, width=120)
-        document: bytes = (_HEADER + text).encode()
+        document = _HEADER + dump_yaml(cut)
         if len(document) <= MOST_BYTES:
             break
     return document

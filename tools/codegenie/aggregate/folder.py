@@ -17,7 +17,7 @@ from codegenie_schemas.envelope import Envelope, Failed, ProbeFailure, ProbeStat
 from codegenie_schemas.history import History
 
 
-def _envelope(profile: Any, history: History, probes: list[Gathered]) -> Envelope:
+def _envelope(spec: dict[str, Any], history: History, probes: list[Gathered]) -> Envelope:
     statuses: dict[str, ProbeStatus] = {
         "listing": Ran(confidence="medium" if history.warnings else "high", warnings=history.warnings),
         **{probe.name: probe.outcome for probe in probes},
@@ -33,7 +33,8 @@ def _envelope(profile: Any, history: History, probes: list[Gathered]) -> Envelop
         repo_id=history.repo_id,
         commit=history.commit,
         gathered_at=history.committed_at,
-        profile=profile,
+        target=spec.get("target"),
+        profile=spec["profile"],
         gather_status="partial" if failures else "complete",
         probe_failures=failures,
         probes=statuses,
@@ -42,7 +43,7 @@ def _envelope(profile: Any, history: History, probes: list[Gathered]) -> Envelop
 
 
 def _context(envelope: Envelope, probes: list[Gathered]) -> dict[str, Any]:
-    context = envelope.model_dump(mode="json")
+    context = envelope.model_dump(mode="json", exclude=None if envelope.target else {"target"})
     context["probes"] = {
         name: status.model_dump(mode="json", exclude_none=True) for name, status in envelope.probes.items()
     }
@@ -65,7 +66,7 @@ def write_context_folder(spec: dict[str, Any]) -> None:
     history = with_prebuilt(History.model_validate_json(sanitized(Path(spec["history"]).read_bytes())), spec)
     commit_time = datetime.fromisoformat(history.committed_at) if history.committed_at else None
     probes = [load_result(planned, commit_time) for planned in spec["probes"]]
-    envelope = _envelope(spec["profile"], history, probes)
+    envelope = _envelope(spec, history, probes)
     warnings = {
         name: status.warnings for name, status in envelope.probes.items() if isinstance(status, Ran) and status.warnings
     }

@@ -99,7 +99,7 @@ def render_report(
     envelope: Envelope, probes: list[Gathered], warnings: dict[str, list[ProbeWarning]], redactions: int
 ) -> str:
     page = Page()
-    page.heading(envelope.repo_id, level=1)
+    page.heading(f"{envelope.target.name} in " if envelope.target else "", envelope.repo_id, level=1)
     commit: Text = (
         ("Commit ", Code(envelope.commit[:12]), f" of {envelope.gathered_at}") if envelope.commit else "No commit"
     )
