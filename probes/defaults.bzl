@@ -5,6 +5,11 @@ DEFAULT_PROBES = [
 
     # Layer B: semantics.
     "//probes/semantics/import_graph",
+    "//probes/semantics/scip_index",
+    "//probes/semantics/symbol_graph",
+    "//probes/semantics/generated_code",
+    "//probes/semantics/node_reflection",
+    "//probes/semantics/semantic_index_meta",
 
     # Layer C: the container.
     "//probes/container/dockerfile",

@@ -1,7 +1,31 @@
-"""The stream `symbols`."""
+"""The stream `symbols`: what a file defines at its top level and in its types. Function bodies are not entered."""
 
+from probes.facts.source.definitions import ecmascript, go, java, kotlin, python, rust
+from probes.facts.source.definitions.outline import Outline
 from probes.facts.source.unit import SourceUnit
+
+_READERS = {
+    **dict.fromkeys(("typescript", "tsx", "javascript"), ecmascript.read),
+    "go": go.read,
+    "java": java.read,
+    "kotlin": kotlin.read,
+    "python": python.read,
+    "rust": rust.read,
+}
 
 
 def extract(unit: SourceUnit) -> object:
-    return None
+    if unit.grammar not in _READERS:
+        return None
+    outline = Outline(unit.code)
+    _READERS[unit.grammar](unit.root, outline)
+    rows = [outline.definitions, outline.supertypes, outline.reexports]
+    error_line = _first_error(unit)
+    return [*rows, error_line] if any(rows) or error_line else None
+
+
+def _first_error(unit: SourceUnit) -> int | None:
+    """The line of the first top-level syntax error. One further down leaves the outline around it whole."""
+    if not unit.root.has_error:
+        return None
+    return next((node.start_point[0] + 1 for node in (unit.root, *unit.root.children) if node.is_error), None)

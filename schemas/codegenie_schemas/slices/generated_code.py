@@ -47,7 +47,9 @@ class GeneratedCodeFacts(Facts):
         for file in self.files:
             if file.evidence != "minified":
                 paths[file.generator].append(file.path)
-        generators = [Generator(name=name, files=len(own), examples=own[:_MOST_EXAMPLES]) for name, own in paths.items()]
+        generators = [
+            Generator(name=name, files=len(own), examples=own[:_MOST_EXAMPLES]) for name, own in paths.items()
+        ]
         return GeneratedCode(
             files=len(self.files),
             minified=sum(file.evidence == "minified" for file in self.files),

@@ -1,6 +1,7 @@
 """The places in JavaScript and TypeScript where what runs cannot be read from the syntax."""
 
 from collections import Counter
+from itertools import groupby, islice
 from typing import Literal, get_args
 
 from pydantic import Field
@@ -8,6 +9,7 @@ from pydantic import Field
 from codegenie_schemas.base import Facts, Model, RepoPath, Summary, Verbatim
 
 _MOST_LISTED = 15
+_MOST_OF_A_KIND = 3
 
 # Those that hide the most come first.
 SiteKind = Literal[
@@ -44,7 +46,7 @@ class DecoratorCount(Model):
 
 class Reflection(Summary):
     counts: dict[str, int]
-    sites: list[Site] = Field(description="A sample, those that hide the most first.")
+    sites: list[Site] = Field(description="A few of each kind, those that hide the most first.")
     files_with_decorators: int
     decorators: list[DecoratorCount] = Field(description="The most used.")
 
@@ -61,7 +63,7 @@ class NodeReflectionFacts(Facts):
             uses[use.name] += use.count
         return Reflection(
             counts=dict(Counter(site.kind for site in sites)),
-            sites=sites[:_MOST_LISTED],
+            sites=[site for _, own in groupby(sites, lambda site: site.kind) for site in islice(own, _MOST_OF_A_KIND)],
             files_with_decorators=len({use.path for use in self.decorators}),
             decorators=[DecoratorCount(name=name, count=count) for name, count in uses.most_common(_MOST_LISTED)],
         )

@@ -43,13 +43,20 @@ class Document(Model):
     bodies: list[Body] = Field(description="All of a definition: symbol, line, column, end line, end column.")
 
 
-class Index(Model):
+class _Origin(Model):
     id: RepoPath = Field(description="A prebuilt index's path; else the indexer and its project, as TOOL:FOLDER.")
     prebuilt: bool
     tool: Verbatim | None = None
     tool_version: Verbatim | None = None
     root: RepoPath | None = Field(default=None, description="The folder that its own paths start from.")
     error: str | None = None
+
+
+class Index(_Origin):
+    other_files: list[RepoPath] = Field(
+        default_factory=list,
+        description="Of a prebuilt index, its files that are not listed, or that were taken from another index.",
+    )
 
 
 class Unindexed(Model):
@@ -59,7 +66,7 @@ class Unindexed(Model):
     language: str
 
 
-class IndexSummary(Index):
+class IndexSummary(_Origin):
     files: int
 
 
@@ -113,7 +120,10 @@ class ScipIndexFacts(Facts):
 
     def summary(self) -> ScipIndexes:
         return ScipIndexes(
-            indexes=[IndexSummary(**dict(index), files=len(self._files_of(index))) for index in self.sources],
+            indexes=[
+                IndexSummary(**index.model_dump(exclude={"other_files"}), files=len(self._files_of(index)))
+                for index in self.sources
+            ],
             symbols=len({row[0] for document in self.documents for row in document.definitions}),
             references=sum(len(document.references) for document in self.documents),
         )
@@ -128,7 +138,7 @@ class ScipIndexFacts(Facts):
             error=index.error,
             path=index.id if index.prebuilt else None,
             part=index.id,
-            files=files if index.prebuilt else None,
+            files=[*files, *index.other_files] if index.prebuilt else None,
             files_indexed=indexed,
             files_in_repo=indexed + sum(file.language in languages for file in self.unindexed),
         )

@@ -47,7 +47,13 @@ def _files_missing(claim: IndexClaim, _: History) -> StaleReason | None:
 
 
 # The first to object gives the reason, so the gravest comes first.
-CHECKS: tuple[Check, ...] = (_indexer_failed, prebuilt.other_commit, prebuilt.edited_file, _other_content, _files_missing)
+CHECKS: tuple[Check, ...] = (
+    _indexer_failed,
+    prebuilt.other_commit,
+    prebuilt.edited_file,
+    _other_content,
+    _files_missing,
+)
 
 
 def confidence_of(freshness: Freshness) -> Confidence:

@@ -1,0 +1,37 @@
+"""Applies `linguist-generated` from `.gitattributes` files, as gitattributes(5) describes them."""
+
+import re
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from codegenie import sdk
+
+_LINE = re.compile(r'\s*(?:"((?:[^"\\]|\\.)*)"|([^\s#!]\S*))(.*)')
+_STATES = {
+    "linguist-generated": True,
+    "linguist-generated=true": True,
+    "linguist-generated=false": False,
+    "-linguist-generated": False,
+    "!linguist-generated": None,
+}
+
+
+class Rule(NamedTuple):
+    regex: re.Pattern[str]
+    generated: bool | None  # None undoes earlier rules.
+
+
+def parse_rules(text: str, folder: str) -> Iterator[Rule]:
+    prefix = "" if folder == sdk.ROOT else re.escape(f"{folder}/")
+    for found in filter(None, map(_LINE.match, text.split("\n"))):
+        states = [_STATES[word] for word in found[3].split() if word in _STATES]
+        pattern = re.sub(r"[{}]", r"\\\g<0>", found[1] or found[2] or "")
+        # Unlike an ignore rule, a pattern that matches a folder does not reach the files in it.
+        if states and not pattern.startswith("[attr]") and not pattern.endswith("/"):
+            glob = pattern.removeprefix("/") if "/" in pattern else f"**/{pattern}"
+            yield Rule(re.compile(prefix + sdk.glob_regex(glob).pattern), states[-1])
+
+
+def verdict(path: str, rules: list[Rule]) -> bool | None:
+    """`rules` has those of outer folders first. The last match wins."""
+    return next((rule.generated for rule in reversed(rules) if rule.regex.fullmatch(path)), None)
