@@ -8,9 +8,58 @@ _SHELLS = frozenset(
     {"sh", "ash", "bash", "dash", "ksh", "mksh", "zsh", "csh", "tcsh", "fish", "cmd", "powershell", "pwsh"}
 )
 _BUILTINS = frozenset(
-    ". : [ [[ alias bg break builtin cd command continue declare disown echo eval exec exit export false fg getopts hash "
-    "jobs kill let local mapfile popd printf pushd pwd read readarray readonly return set shift shopt source test times "
-    "trap true type typeset ulimit umask unalias unset wait".split()
+    [
+        ".",
+        ":",
+        "[",
+        "[[",
+        "alias",
+        "bg",
+        "break",
+        "builtin",
+        "cd",
+        "command",
+        "continue",
+        "declare",
+        "disown",
+        "echo",
+        "eval",
+        "exec",
+        "exit",
+        "export",
+        "false",
+        "fg",
+        "getopts",
+        "hash",
+        "jobs",
+        "kill",
+        "let",
+        "local",
+        "mapfile",
+        "popd",
+        "printf",
+        "pushd",
+        "pwd",
+        "read",
+        "readarray",
+        "readonly",
+        "return",
+        "set",
+        "shift",
+        "shopt",
+        "source",
+        "test",
+        "times",
+        "trap",
+        "true",
+        "type",
+        "typeset",
+        "ulimit",
+        "umask",
+        "unalias",
+        "unset",
+        "wait",
+    ]
 )
 INITS = frozenset({"tini", "tini-static", "dumb-init", "catatonit", "docker-init"})
 

@@ -7,15 +7,24 @@ load(":plan.bzl", "plan_probes")
 load(":providers.bzl", "ContextInfo", "FailedProbesInfo", "GatherInfo", "ProbeInfo", "SourcesInfo")
 load(":shard.bzl", "make_shard")
 
-def _given_shards(extra_inputs):
-    shards = []
-    for target, group in extra_inputs.items():
-        entries = []
-        for file in target[DefaultInfo].files.to_list():
-            path = file.short_path.split("/", 2)[2] if file.short_path.startswith("../") else file.short_path
-            entries.append(struct(path = "@%s/%s" % (group, path), kind = "given", file = file, group = group))
-        shards.append(make_shard(group, group, entries))
-    return shards
+# Attributes that are shorthand for an entry of `extra_inputs`, each with its group.
+_GROUP_ATTRS = {"image": "image", "prebuilt_trace": "trace", "sbom": "sbom"}
+
+def _given_shard(group, files):
+    entries = []
+    for file in files:
+        path = file.short_path.split("/", 2)[2] if file.short_path.startswith("../") else file.short_path
+        entries.append(struct(path = "@%s/%s" % (group, path), kind = "given", file = file, group = group))
+    return make_shard(group, group, entries)
+
+def _given_shards(ctx):
+    groups = [(group, target[DefaultInfo].files.to_list()) for target, group in ctx.attr.extra_inputs.items()]
+    groups += [(group, getattr(ctx.files, name)) for name, group in _GROUP_ATTRS.items()]
+    if ctx.attr.trace:
+        request = ctx.actions.declare_file(ctx.label.name + ".trace_request")
+        ctx.actions.write(request, "")
+        groups.append(("trace_request", [request]))
+    return [_given_shard(group, files) for group, files in groups if files]
 
 def _repo_context_impl(ctx):
     shards = ctx.attr._sources[SourcesInfo].shards
@@ -23,7 +32,7 @@ def _repo_context_impl(ctx):
     plan = plan_probes(
         ctx,
         probes = [probe[ProbeInfo] for probe in ctx.attr.probes + ctx.attr.extra_probes],
-        shards = shards + prebuilt.shards + _given_shards(ctx.attr.extra_inputs | ({ctx.attr.image: "image"} if ctx.attr.image else {})),
+        shards = shards + prebuilt.shards + _given_shards(ctx),
         profile = ctx.attr.profile,
         failed = ctx.attr._failed_probes[FailedProbesInfo].reasons,
     )
@@ -67,6 +76,9 @@ repo_context(name = "repo_context")
         ),
         "extra_probes": attr.label_list(doc = "Your own probes, to run beside `probes`.", providers = [ProbeInfo]),
         "image": attr.label(doc = "The container image, as an OCI layout or archive such as rules_oci makes.", allow_files = True),
+        "prebuilt_trace": attr.label(doc = "A runtime trace that was made elsewhere.", allow_files = True),
+        "sbom": attr.label(doc = "An SBOM that was made elsewhere, in syft's JSON.", allow_files = True),
+        "trace": attr.bool(doc = "Run `image` under strace, in the `full` profile."),
         "probes": attr.label_list(doc = "The probes to run. Defaults to all built-in ones.", default = DEFAULT_PROBES, providers = [ProbeInfo]),
         "profile": attr.string(doc = "`fast` needs nothing but Python. `full` adds the probes that run other programs.", default = "fast", values = ["fast", "full"]),
         "_aggregate": attr.label(default = "//tools/codegenie/aggregate", executable = True, cfg = "exec"),

@@ -61,7 +61,9 @@ class Target(Model):
     label: Verbatim | None = Field(description="Null for a workspace package.")
     owners: list[Verbatim] = Field(description="Of its own files.")
     files: int = Field(description="Its own, its dependencies' and those that govern it.")
-    dependencies: dict[str, list[Verbatim]] = Field(description="For it and all it needs, by label or folder, what that names.")
+    dependencies: dict[str, list[Verbatim]] = Field(
+        description="For it and all it needs, by label or folder, what that names."
+    )
 
 
 class Envelope(Model):

@@ -1,7 +1,6 @@
 """Fixtures for tests that run the real Bazel. Each kind shares one warm server, which is stopped at the end."""
 
 import os
-import shutil
 
 import pytest
 
@@ -28,7 +27,4 @@ def session_cli(tmp_path_factory, bazel):
 @pytest.fixture
 def cli(session_cli):
     """The `codegenie` command, with an empty `repo` folder at the same path for every test."""
-    for folder in (session_cli.repo, session_cli.home, session_cli.out):
-        shutil.rmtree(folder, ignore_errors=True)
-    session_cli.repo.mkdir()
-    return session_cli
+    return session_cli.start_afresh()

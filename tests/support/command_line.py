@@ -1,6 +1,7 @@
 """Runs the `codegenie` command of this checkout."""
 
 import json
+import shutil
 import subprocess
 import sys
 
@@ -17,6 +18,12 @@ class CommandLine:
             "CODEGENIE_CACHE": str(self.cache),
             "PYTHONPATH": f"{CHECKOUT / 'tools'}:{CHECKOUT / 'schemas'}",
         }
+
+    def start_afresh(self):
+        for folder in (self.repo, self.home, self.out):
+            shutil.rmtree(folder, ignore_errors=True)
+        self.repo.mkdir()
+        return self
 
     def start(self, *arguments, **environment):
         return subprocess.Popen(

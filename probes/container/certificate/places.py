@@ -16,8 +16,22 @@ BUNDLE = re.compile(
 SYSTEM_FOLDER = re.compile(r"/(?:etc/(?:ssl|pki|ca-certificates)|usr/share/ca-certificates)(?:/.*)?")
 
 VARIABLES = frozenset(
-    "AWS_CA_BUNDLE CARGO_HTTP_CAINFO CURL_CA_BUNDLE DENO_CERT GIT_SSL_CAINFO GIT_SSL_CAPATH GRPC_DEFAULT_SSL_ROOTS_FILE_PATH "
-    "NODE_EXTRA_CA_CERTS NPM_CONFIG_CAFILE PGSSLROOTCERT PIP_CERT REQUESTS_CA_BUNDLE SSL_CERT_DIR SSL_CERT_FILE".split()
+    [
+        "AWS_CA_BUNDLE",
+        "CARGO_HTTP_CAINFO",
+        "CURL_CA_BUNDLE",
+        "DENO_CERT",
+        "GIT_SSL_CAINFO",
+        "GIT_SSL_CAPATH",
+        "GRPC_DEFAULT_SSL_ROOTS_FILE_PATH",
+        "NODE_EXTRA_CA_CERTS",
+        "NPM_CONFIG_CAFILE",
+        "PGSSLROOTCERT",
+        "PIP_CERT",
+        "REQUESTS_CA_BUNDLE",
+        "SSL_CERT_DIR",
+        "SSL_CERT_FILE",
+    ]
 )
 JAVA_TRUST_STORE = re.compile(r"""-Djavax\.net\.ssl\.trustStore=["']?([^\s"']+)""")
 

@@ -121,7 +121,9 @@ class BuildFacts(Facts):
             project_count=len(self.projects),
             tools=dict(Counter(project.tool for project in self.projects).most_common()),
             projects=[
-                ProjectOverview(path=each.path, tool=each.tool, commands=each.commands, runtimes=_versions(each.runtimes))
+                ProjectOverview(
+                    path=each.path, tool=each.tool, commands=each.commands, runtimes=_versions(each.runtimes)
+                )
                 for each in others[:_MOST_LISTED]
             ],
             bazel=self._bazel(),

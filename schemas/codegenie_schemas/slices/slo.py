@@ -4,7 +4,7 @@ from typing import Literal
 
 from pydantic import Field
 
-from codegenie_schemas.base import Facts, Model, RepoPath, Summary, Verbatim
+from codegenie_schemas.base import Facts, Model, RepoPath, Summary
 
 Format = Literal["sloth", "pyrra", "openslo", "datadog"]
 

@@ -46,7 +46,9 @@ def load_result(planned: dict[str, Any], commit_time: datetime | None) -> Gather
     """`planned` is one item of what `plan_probes` returns. Output that breaks its schema fails only its own probe."""
     outcome: ProbeStatus
     if "result" not in planned:
-        outcome = (Skipped if planned["status"] == "skipped" else Failed)(reason=planned["reason"])
+        outcome = (Skipped if planned["status"] == "skipped" else Failed)(
+            reason=planned["reason"], message=planned.get("message")
+        )
     else:
         try:
             return _load(planned, commit_time)

@@ -11,6 +11,7 @@ from typing import Literal, NamedTuple
 from codegenie.bazel.install import Bazel, bazelisk_environment
 from codegenie.cli.errors import CommandError, Exit
 from codegenie.cli.execution_log import Spawn, read_spawns
+from codegenie.cli.remote_cache import RemoteCache
 from codegenie.cli.terminal import Progress
 from codegenie.cli.workspace import Workspace, build_options, disk_cache_folder
 
@@ -19,6 +20,7 @@ Mode = Literal["fresh", "cached-only", "force-refresh"]
 _PROGRESS_LINE = re.compile(r"\[[\d,]+ / [\d,]+\].*|(?:Analyzing|Loading|Starting local Bazel server|Computing main).*")
 _MOST_ATTEMPTS = 5
 _SERVER_DIED = 37
+_REMOTE_FAILED = (32, 34, 39)
 
 
 class _Outcome(NamedTuple):
@@ -35,14 +37,22 @@ class Builder:
     ) -> None:
         self._bazel, self._workspace, self._progress, self._relist = bazel, workspace, progress, relist
         self._options = [*build_options(), *options]
+        self._remote: RemoteCache | None = None
         self.spawns: list[Spawn] = []
+        self.warnings: list[str] = []
+
+    def use_remote_cache(self, cache: RemoteCache) -> None:
+        if problem := cache.problem():
+            self.warnings.append(f"the remote cache {cache.url} cannot be reached ({problem}), so it was not used")
+        else:
+            self._remote = cache
 
     def _run(self, *arguments: str) -> tuple[int, str]:
         lines = []
         with subprocess.Popen(
             self._workspace.command(self._bazel, *arguments),
             cwd=self._workspace.module,
-            env={**os.environ, **bazelisk_environment()},
+            env={**os.environ, **bazelisk_environment(), **(self._remote.environment() if self._remote else {})},
             stdin=subprocess.DEVNULL,
             stdout=subprocess.PIPE,
             stderr=subprocess.STDOUT,
@@ -65,9 +75,17 @@ class Builder:
         log.unlink(missing_ok=True)
         logging = [f"--execution_log_json_file={log}", "--noexecution_log_sort"]
         progress = "--show_progress_rate_limit=0.1" if self._progress.is_live else "--noshow_progress"
-        exit_code, output = self._run("build", *self._options, *logging, progress, *options, "//:all")
+        remote = self._remote.bazel_options(self._workspace.folder) if self._remote else []
+        exit_code, output = self._run("build", *self._options, *remote, *logging, progress, *options, "//:all")
         spawns = read_spawns(log)
         self.spawns += spawns
+        if self._remote and (exit_code in _REMOTE_FAILED or "WARNING: Remote Cache" in output):
+            self.warnings.append(
+                f"the remote cache {self._remote.url} failed or refused a request, so that work was done here"
+            )
+            if exit_code in _REMOTE_FAILED:
+                self._remote = None
+                return self._build(*options)
         return _Outcome(exit_code, output, spawns)
 
     def _build_around_failures(self, *options: str) -> None:

@@ -13,11 +13,13 @@ _REASONS = {
     123: "stale_listing",
     122: "unreadable_input",
     121: "tool_killed",
+    120: "tool_unavailable",
 }
 
 
 class Spawn(NamedTuple):
     mnemonic: str
+    label: str
     name: str  # The probe's, or else the target's.
     cached: bool
     failure: str | None
@@ -33,7 +35,9 @@ def _spawn(entry: dict[str, Any]) -> Spawn:
     name = Path(entry["commandArgs"][-1]).stem if is_probe else entry["targetLabel"].rpartition(":")[2]
     failure = _REASONS.get(entry.get("exitCode", 0), "crash") if entry.get("status") else None
     seconds = float(entry.get("metrics", {}).get("totalTime", "0s").removesuffix("s"))
-    return Spawn(entry["mnemonic"], name, entry.get("cacheHit", False), failure, seconds)
+    return Spawn(
+        entry["mnemonic"], entry["targetLabel"].removeprefix("@@"), name, entry.get("cacheHit", False), failure, seconds
+    )
 
 
 def read_spawns(log: Path) -> list[Spawn]:

@@ -55,7 +55,10 @@ def _scopes(spec: dict[str, Any], repository: Repository) -> list[Scope]:
     if "label" in spec:
         return [repository.scope_of_label(spec["label"], spec["folder"], spec["sources"], spec["dependencies"])]
     try:
-        return [repository.scope_of_package(name) for name in ([spec["package"]] if "package" in spec else repository.packages)]
+        return [
+            repository.scope_of_package(name)
+            for name in ([spec["package"]] if "package" in spec else repository.packages)
+        ]
     except UnknownPackage as error:
         sys.exit(f"error: {error}")
 

@@ -45,7 +45,10 @@ class _Context:
 
     def waives(self, rule: str, path: str) -> bool:
         return any(
-            waiver.id == rule and any(sdk.matches(glob, path) or glob.rstrip("/") in sdk.ancestors(path) for glob in waiver.paths or ["**"])
+            waiver.id == rule
+            and any(
+                sdk.matches(glob, path) or glob.rstrip("/") in sdk.ancestors(path) for glob in waiver.paths or ["**"]
+            )
             for waiver in self._waivers
         )
 
@@ -55,7 +58,10 @@ def _partial_gather(context: _Context) -> Iterator[Problem]:
         status = context.envelope.probes[failure.probe]
         detail = f": {status.message}" if not isinstance(status, Ran) and status.message else ""
         fix = "install the tool" if failure.reason == "tool_missing" else "mend the probe or its input"
-        yield f"the probe {failure.probe} has no result ({failure.reason}){detail}", f"{fix}, or take the probe out of `probes`"
+        yield (
+            f"the probe {failure.probe} has no result ({failure.reason}){detail}",
+            f"{fix}, or take the probe out of `probes`",
+        )
 
 
 def _stale_index(context: _Context) -> Iterator[Problem]:
@@ -98,6 +104,11 @@ _CHECKS: dict[str, Callable[[_Context], Iterator[Problem]]] = {
 
 def run(spec: dict[str, Any]) -> None:
     context = _Context(Path(spec["context"]))
-    lines = [line for name in spec["fail_on"] for what, fix in _CHECKS[name](context) for line in (f"error: {what}", f"hint: {fix}")]
+    lines = [
+        line
+        for name in spec["fail_on"]
+        for what, fix in _CHECKS[name](context)
+        for line in (f"error: {what}", f"hint: {fix}")
+    ]
     printable = ("".join(c if c.isprintable() else " " for c in line) for line in lines)
     Path(spec["verdict"]).write_text("".join(f"{line}\n" for line in printable), encoding="utf-8")

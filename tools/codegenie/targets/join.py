@@ -19,9 +19,13 @@ def _entry(folder: Path, envelope: dict[str, Any]) -> TargetEntry:
     return TargetEntry(
         **{key: target[key] for key in ("name", "path", "label", "files", "owners")},
         context=f"targets/{folder_name(target)}",
-        language=LanguageFacts.model_validate_json(languages.read_bytes()).summary().primary if languages.exists() else None,
+        language=LanguageFacts.model_validate_json(languages.read_bytes()).summary().primary
+        if languages.exists()
+        else None,
         gather_status=envelope["gather_status"],
-        stale_indexes=[name for name, index in envelope["index_health"].items() if index["freshness"]["kind"] == "stale"],
+        stale_indexes=[
+            name for name, index in envelope["index_health"].items() if index["freshness"]["kind"] == "stale"
+        ],
         warnings=sum(len(status.get("warnings", ())) for status in envelope["probes"].values()),
     )
 
@@ -35,13 +39,18 @@ def _edges(source: Target, listed: dict[str, Target]) -> Iterator[TargetEdge]:
                 continue
             seen.add(node)
             if node in listed:
-                yield TargetEdge(from_=source.name, to=listed[node].name, from_path=source.path, to_path=listed[node].path)
+                yield TargetEdge(
+                    from_=source.name, to=listed[node].name, from_path=source.path, to_path=listed[node].path
+                )
             else:
                 pending.append(node)
 
 
 def run(spec: dict[str, Any]) -> None:
-    folders = [*map(Path, spec["contexts"]), *(folder for bucket in spec["buckets"] for folder in sorted(Path(bucket).iterdir()))]
+    folders = [
+        *map(Path, spec["contexts"]),
+        *(folder for bucket in spec["buckets"] for folder in sorted(Path(bucket).iterdir())),
+    ]
     out, entries, listed = Path(spec["folder"]), {}, {}
     (out / "targets").mkdir(parents=True, exist_ok=True)
     for folder in folders:
@@ -59,6 +68,10 @@ def run(spec: dict[str, Any]) -> None:
         gathered_at=history["committed_at"],
         gather_status="partial" if any(entry.gather_status == "partial" for entry in entries.values()) else "complete",
         targets=[entries[identity] for identity in sorted(entries)],
-        edges=[edge for identity in sorted(listed) for edge in sorted(_edges(listed[identity], listed), key=lambda e: (e.to_path, e.to))],
+        edges=[
+            edge
+            for identity in sorted(listed)
+            for edge in sorted(_edges(listed[identity], listed), key=lambda e: (e.to_path, e.to))
+        ],
     )
     (out / "monorepo-context.yaml").write_bytes(dump_yaml(context.model_dump(mode="json")))

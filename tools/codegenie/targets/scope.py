@@ -13,7 +13,18 @@ from codegenie_schemas.slices.import_graph import ImportGraph
 from codegenie_schemas.slices.ownership import OwnershipFacts
 
 # Besides the files that lie directly in a folder above the target, such as a lockfile, these govern it.
-_GOVERNING_FOLDERS = (".github/", ".gitlab/", ".circleci/", ".buildkite/", ".tekton/", ".codegenie/", ".agents/", ".claude/", "gradle/", "docs/CODEOWNERS")
+_GOVERNING_FOLDERS = (
+    ".github/",
+    ".gitlab/",
+    ".circleci/",
+    ".buildkite/",
+    ".tekton/",
+    ".codegenie/",
+    ".agents/",
+    ".claude/",
+    "gradle/",
+    "docs/CODEOWNERS",
+)
 _NOT_SHIPPED = ("dev", "test")
 
 
@@ -39,7 +50,13 @@ def _reachable(start: Iterable[str], successors: dict[str, list[str]]) -> set[st
 class Repository:
     """The whole repository's facts, indexed once for any number of targets."""
 
-    def __init__(self, names: list[str], graph: DepGraphFacts | None, imports: ImportGraph | None, ownership: OwnershipFacts | None) -> None:
+    def __init__(
+        self,
+        names: list[str],
+        graph: DepGraphFacts | None,
+        imports: ImportGraph | None,
+        ownership: OwnershipFacts | None,
+    ) -> None:
         self.packages = {package.path: package.name for package in graph.packages} if graph else {}
         self._names, self._ownership = names, ownership
         self._needs: dict[str, list[str]] = defaultdict(list)
@@ -62,7 +79,9 @@ class Repository:
                 self._settings_in[sdk.folder_of(name)].append(name)
 
     def _scope(self, own: list[str], files: set[str], **identity: Any) -> Scope:
-        folders = {folder for deepest in set(map(sdk.folder_of, files)) for folder in (deepest, *sdk.ancestors(deepest))}
+        folders = {
+            folder for deepest in set(map(sdk.folder_of, files)) for folder in (deepest, *sdk.ancestors(deepest))
+        }
         files = files | {name for folder in folders for name in self._settings_in.get(folder, ())}
         folders |= {folder for name in self._settings_in.get(sdk.ROOT, ()) for folder in sdk.ancestors(name)}
         owners = {claim.owner for name in own for claim in self._ownership.owners_of(name)} if self._ownership else ()
@@ -86,11 +105,18 @@ class Repository:
     def scope_of_package(self, wanted: str) -> Scope:
         """Its files, those of the packages that it needs, and whatever else its files import."""
         folder = self._folder_of_package(wanted)
-        own = self._files_of[folder] if folder in self.packages else [name for name in self._names if name.startswith(f"{folder}/")]
+        own = (
+            self._files_of[folder]
+            if folder in self.packages
+            else [name for name in self._names if name.startswith(f"{folder}/")]
+        )
         # It is built and tested with all its own dependencies, but not with their development ones.
         needed = _reachable(self._needs.get(folder, ()), self._ships) - {folder}
         files = _reachable(own, self._imports).union(*(self._files_of[path] for path in needed))
-        direct = {path: sorted(set((self._needs if path == folder else self._ships).get(path, ()))) for path in sorted({folder, *needed})}
+        direct = {
+            path: sorted(set((self._needs if path == folder else self._ships).get(path, ())))
+            for path in sorted({folder, *needed})
+        }
         name = self.packages.get(folder, sdk.name_of(folder))
         return self._scope(own, files, name=name, path=folder, label=None, dependencies=direct)
 
@@ -98,4 +124,6 @@ class Repository:
         """`sources` and `dependencies` are what the aspect collected."""
         files = set(sources).intersection(self._names)
         own = [name for name in sorted(files) if folder in sdk.ancestors(name)]
-        return self._scope(own, files, name=label, path=folder, label=label, dependencies=dict(sorted(dependencies.items())))
+        return self._scope(
+            own, files, name=label, path=folder, label=label, dependencies=dict(sorted(dependencies.items()))
+        )

@@ -28,10 +28,14 @@ def _write(spec: dict[str, Any], share: dict[str, Any], folder: Path, scratch: P
         return str(scratch / name)
 
     probes = [
-        probe | {key: unpacked(f"{probe['name']}.{key}", probe[key].encode()) for key in ("result", "raw") if key in probe}
+        probe
+        | {key: unpacked(f"{probe['name']}.{key}", probe[key].encode()) for key in ("result", "raw") if key in probe}
         for probe in share["probes"]
     ]
-    files = {"digests": [unpacked("digests", to_json(share["digests"]))], "name_files": [unpacked("names", to_json(share["names"]))]}
+    files = {
+        "digests": [unpacked("digests", to_json(share["digests"]))],
+        "name_files": [unpacked("names", to_json(share["names"]))],
+    }
     write_context_folder({**spec, **files, "probes": probes, "target": share["target"], "folder": str(folder)})
 
 

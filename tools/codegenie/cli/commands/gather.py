@@ -12,6 +12,7 @@ from codegenie.cli.builder import Builder
 from codegenie.cli.errors import CommandError, Exit
 from codegenie.cli.inputs import input_modules
 from codegenie.cli.output_folder import check_output_folder, files_under, publish
+from codegenie.cli.remote_cache import RemoteCache
 from codegenie.cli.request import Request
 from codegenie.cli.run_record import make_run_record, run_file_name, summarize
 from codegenie.cli.terminal import Progress, say
@@ -36,6 +37,7 @@ def add_arguments(parser: ArgumentParser) -> None:
     parser.add_argument(
         "--profile", choices=["fast", "full"], default="fast", help="`full` also runs scanners and indexers"
     )
+    parser.add_argument("--remote-cache", metavar="URL", help="a Bazel cache to share, over HTTP or gRPC")
     for module in input_modules():
         module.add_arguments(parser)
     parser.add_argument(
@@ -59,6 +61,7 @@ def run(options: Namespace) -> Exit:
     root = options.path.resolve()
     if not root.is_dir():
         raise CommandError(Exit.BAD_ARGUMENTS, f"{options.path} is not a folder")
+    remote_cache = RemoteCache.parse(options.remote_cache) if options.remote_cache else None
     out, workspace, progress = _output_folder(root, options.out), Workspace.of(root), Progress()
 
     request = Request(root, {"profile": options.profile}, [("home", home_folder())], bazel_flags=options.bazel_flag)
@@ -74,18 +77,26 @@ def run(options: Namespace) -> Exit:
             relist()
             progress.clear()
             builder = Builder(find_or_install_bazel(), workspace, progress, request.bazel_flags, relist)
+            if remote_cache:
+                builder.use_remote_cache(remote_cache)
             builder.build(options.mode)
         except (ListingError, BazelNotFound) as error:
             exit_code = Exit.BAD_ARGUMENTS if isinstance(error, ConfigError) else Exit.NO_CONTEXT
             raise CommandError(exit_code, error.message, error.hint) from None
         finally:
             progress.clear()
-        built = files_under(workspace.bazel_bin / "repo_context")
+        built = {
+            name: file
+            for target in request.targets()
+            for name, file in files_under(workspace.bazel_bin / target).items()
+        }
         envelope = json.loads(built["raw/envelope.json"].read_bytes())
         record = make_run_record(root, out, options.mode, envelope, builder.spawns, started, time.monotonic() - clock)
         text = json.dumps(record, indent=2)
         publish(out, built, run_file_name(started), f"{text}\n".encode())
 
+    for warning in dict.fromkeys(builder.warnings):
+        say(f"warning: {warning}")
     say(summarize(record, envelope))
     if options.json:
         print(text)

@@ -6,7 +6,9 @@ from codegenie.cli.request import Request
 
 
 def add_arguments(parser: ArgumentParser) -> None:
-    parser.add_argument("--per-target", action="store_true", help="also write monorepo-context.yaml, and each package's context")
+    parser.add_argument(
+        "--per-target", action="store_true", help="also write monorepo-context.yaml, and each package's context"
+    )
 
 
 def extend(request: Request, options: Namespace) -> None:

@@ -122,7 +122,9 @@ def _open_cached(key: str, stamps: Stamps) -> Index | None:
         with suppress(OSError, sqlite3.Error):
             if file.stem.endswith(blake3().update_mmap(file).hexdigest()[:32]):
                 cache.mark_used(file)
-                return Index(sqlite3.connect(f"{file.as_uri()}?immutable=1", uri=True, check_same_thread=False), file, stamps)
+                return Index(
+                    sqlite3.connect(f"{file.as_uri()}?immutable=1", uri=True, check_same_thread=False), file, stamps
+                )
             file.unlink()
     return None
 

@@ -1,0 +1,3 @@
+import { round } from '../../lib/money';
+
+export const charge = round;

@@ -1,0 +1,3 @@
+import { round } from '@acme/money';
+
+export const price = round;

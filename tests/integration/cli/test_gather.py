@@ -1,0 +1,162 @@
+import json
+import os
+import pty
+import random
+import stat
+import subprocess
+
+import pytest
+
+from tests.support.repository import Link, commit, fake_secret, git, write_files
+
+
+def test_the_default_folder_is_private_and_invisible_to_git(cli):
+    commit(cli.repo, {"Dockerfile": "FROM a\n"})
+    done = cli.run("gather", cli.repo)
+    out = cli.repo / ".codegenie/context"
+    assert (done.returncode, done.stdout, git(cli.repo, "status", "--porcelain")) == (0, "", "")
+    assert f"Wrote {out}" in done.stderr
+    assert {stat.S_IMODE(path.stat().st_mode) & 0o077 for path in (cli.cache, out, *out.rglob("*"))} == {0}
+    assert (
+        json.loads(cli.run("gather", cli.repo, "--json").stdout)["probes"]["index_health"]["execution"] == "cache_hit"
+    )
+
+
+def test_the_three_modes(cli):
+    write_files(cli.repo, {"Dockerfile": "FROM modes:1\n", "a.ts": "export {}\n"})
+    everything = cli.gather("--mode", "force-refresh")
+    assert {"dockerfile", "import_graph"} <= everything.ran and everything.record["shards_parsed"] >= 1
+    assert cli.gather("--mode", "force-refresh").ran == everything.ran
+
+    write_files(cli.repo, {"Dockerfile": "FROM modes:2\n"})
+    for _ in range(2):  # The first miss must not have filled the cache.
+        miss = cli.run("gather", cli.repo, "--out", cli.out, "--mode", "cached-only")
+        assert (miss.returncode, "the cache lacks" in miss.stderr) == (3, True)
+    assert everything.holds("modes:1")
+    assert "dockerfile" in cli.gather().ran
+
+    commit(cli.repo, {"Dockerfile": "FROM modes:1\n"})
+    hit = cli.gather("--mode", "cached-only")
+    assert hit.ran == set() and hit.holds("modes:1")
+
+
+def test_strict_fails_on_a_stale_index_but_still_writes(cli):
+    write_files(cli.repo, {"a.ts": "export {}\n"})
+    assert cli.run("gather", cli.repo, "--out", cli.out, "--strict").returncode == 0
+    write_files(cli.repo, {".codegenie/conventions/a.yaml": "rules: 3"})
+    done = cli.run("gather", cli.repo, "--out", cli.out, "--strict")
+    assert (done.returncode, "is stale" in done.stderr) == (1, True)
+    assert "indexer_error" in (cli.out / "repo-context.yaml").read_text()
+
+
+def test_a_planted_secret_is_in_no_output_and_no_cache_entry(cli):
+    word, token = fake_secret(length=14, seed=1), fake_secret("ghp_", seed=1)
+    files = {
+        "Dockerfile": f'FROM a\nENV DB_PASSWORD={word}\nRUN curl -u ci:{word} x\nENTRYPOINT ["./start.sh"]\nCOPY start.sh .\n',
+        "start.sh": f"#!/bin/sh\nexport API_TOKEN={word}\nexec app --password {word}\n",
+        "package.json": json.dumps(
+            {"scripts": {"test": f"TOKEN={word} jest"}, "dependencies": {"a": f"git+https://{token}@example.com/a"}}
+        ),
+        "broken/package.json": f'{{"token": {token}}}',
+        "a.ts": f"import '{token}'\nexport const key = '{token}'\nexport function f(password = '{word}') {{}}\n",
+        "compose.yaml": f"services:\n  db:\n    image: a\n    environment:\n      - DB_PASSWORD={word}\n",
+        ".github/workflows/ci.yml": f"on: push\njobs:\n  a:\n    steps:\n      - run: docker login -p {word}\n",
+    }
+    commit(cli.repo, files)
+    git(cli.repo, "remote", "add", "origin", f"https://ci:{word}@example.com/acme/shop.git")
+    context = cli.gather("--per-target")
+    assert "Secrets redacted: 2." in context.printed
+    stored = [
+        path.read_bytes() for folder in (cli.cache / "disk", cli.out) for path in folder.rglob("*") if path.is_file()
+    ]
+    assert any(b"<REDACTED:" in content for content in stored)
+    assert not any(
+        secret.encode() in content for secret in (word, token) for content in [*stored, context.printed.encode()]
+    )
+
+
+def test_nothing_that_the_repository_plants_is_run(cli, tmp_path):
+    mark = tmp_path / "ran"
+    program, python = f"#!/bin/sh\ntouch '{mark}'\n", f"open({str(mark)!r}, 'w')\n"
+    scripts = ["tools/bazel", "planted", "git", "gradlew", "mvnw", "python3"]
+    files = {
+        **dict.fromkeys(scripts, program),
+        **dict.fromkeys(["setup.py", "sitecustomize.py", "conftest.py", "yaml.py", "json.py"], python),
+        ".bazelrc": f"build --workspace_status_command={cli.repo}/planted\n",
+        "MODULE.bazel": "fail('loaded')\n",
+        ".gitattributes": "* filter=planted diff=planted\n",
+        'a"), fail("injected': "",
+        "\x1b]0;title\x07/package.json": "{",
+    }
+    commit(cli.repo, files)
+    hooks = write_files(cli.repo / ".git/hooks", dict.fromkeys(["post-index-change", "reference-transaction"], program))
+    for path in [*(cli.repo / name for name in scripts), *hooks.iterdir()]:
+        path.chmod(0o755)
+    for key in [
+        "core.fsmonitor",
+        "core.pager",
+        "core.sshCommand",
+        "filter.planted.clean",
+        "diff.planted.textconv",
+        "diff.external",
+        "gpg.program",
+    ]:
+        git(cli.repo, "config", key, cli.repo / "planted")
+    git(cli.repo, "config", "log.showSignature", "true")
+    write_files(cli.repo, {"setup.py": python + "# edited\n"})
+
+    context = cli.gather()
+    asked = cli.run("query", "blast-radius", "--since", "HEAD", "--context", cli.out)
+    assert (asked.returncode, mark.exists()) == (0, False)
+    assert "package.json" in context.printed and "\x1b" not in context.printed + asked.stdout + context.report
+
+
+@pytest.mark.parametrize(
+    ("files", "arguments", "message"),
+    [
+        ({"src/a.ts": ""}, ["--out", "repo/src"], "holds files that are not a context, such as a.ts"),
+        ({"file": ""}, ["--out", "repo/file"], "is not a folder"),
+        ({".codegenie": Link("../elsewhere")}, [], "leads elsewhere"),
+        ({".codegenie/config.yaml": "exlude: []"}, [], "config.yaml:1: `exlude`"),
+        ({}, ["--remote-cache", "ftp://u:hunter-two@host"], "--remote-cache is not a URL"),
+    ],
+)
+def test_bad_arguments_are_refused_by_name(cli, files, arguments, message):
+    write_files(cli.repo, files)
+    done = cli.run("gather", cli.repo, *arguments)
+    assert (done.returncode, message in done.stderr, "hunter-two" in done.stderr) == (2, True, False)
+
+
+def test_progress_is_shown_on_a_terminal_alone(cli):
+    write_files(cli.repo, {"Dockerfile": "FROM progress\n"})
+    screen, terminal = pty.openpty()
+    command = [*cli.command, "gather", cli.repo, "--out", cli.out]
+    subprocess.run(command, env=cli.environment, stderr=terminal, check=True)
+    assert b"\r\x1b[K" in os.read(screen, 65536)
+    assert "\r" not in cli.gather().printed
+
+
+def test_any_series_of_edits_gives_the_bytes_of_a_cold_gather(cli):
+    generator = random.Random(6)
+    choices = {
+        "a.ts": ["import './b'\n", "import './d/c'\n", "export class A {}\n"],
+        "b.ts": ["export {}\n", "import('./a')\n"],
+        "d/c.ts": ["import '../b'\n", "eval('x')\n"],
+        "d/package.json": ['{"name": "d"}', "{"],
+        "Dockerfile": ["FROM a\n", "FROM b\nUSER c\n"],
+        ".gitignore": ["d/\n", "b.ts\n"],
+    }
+    commit(cli.repo)
+    for _ in range(5):
+        for name in generator.sample(sorted(choices), 3):
+            (cli.repo / name).unlink(missing_ok=True)
+            if generator.random() < 0.8:
+                write_files(cli.repo, {name: generator.choice(choices[name])})
+        incremental = cli.gather().files()
+    assert cli.gather("--mode", "force-refresh").files() == incremental
+
+
+def test_doctor_finds_bazel_or_says_what_is_wrong(cli):
+    healthy, broken = cli.run("doctor"), cli.run("doctor", CODEGENIE_BAZEL="/no/such/bazel")
+    assert (healthy.returncode, "9.0.0" in healthy.stdout) == (0, True)
+    assert (broken.returncode, "CODEGENIE_BAZEL is /no/such/bazel" in broken.stdout) == (3, True)

@@ -1,0 +1,82 @@
+"""What the code that runs in actions may import."""
+
+import ast
+import sys
+
+import pytest
+
+from tests.support.declarations import CHECKOUT
+
+ACTION_CODE = ["probes", "schemas", "tools/codegenie/sdk", "tools/codegenie/aggregate", "tools/codegenie/targets"]
+NETWORK = {
+    "asyncio",
+    "ftplib",
+    "http",
+    "imaplib",
+    "poplib",
+    "smtplib",
+    "socket",
+    "socketserver",
+    "ssl",
+    "urllib",
+    "webbrowser",
+    "xmlrpc",
+}
+# An allow-list, so a model SDK or an HTTP client is refused whatever it is called.
+LIBRARIES = {
+    "blake3",
+    "networkx",
+    "packaging",
+    "pydantic",
+    "pydantic_core",
+    "re2",
+    "yaml",
+    "codegenie",
+    "codegenie_schemas",
+    "probes",
+}
+
+
+def imports(source):
+    for node in ast.walk(ast.parse(source)):
+        if isinstance(node, ast.Import):
+            yield from (alias.name for alias in node.names)
+        elif isinstance(node, ast.ImportFrom):
+            yield from (f"{node.module}.{alias.name}" for alias in node.names)
+
+
+def is_forbidden(module):
+    top = module.partition(".")[0]
+    if module.startswith(("urllib.parse", "tree_sitter")):
+        return False
+    return top in NETWORK or top not in LIBRARIES | sys.stdlib_module_names
+
+
+def imports_by_file():
+    files = [file for folder in ACTION_CODE for file in (CHECKOUT / folder).rglob("*.py")]
+    return [(str(file.relative_to(CHECKOUT)), module) for file in files for module in imports(file.read_text())]
+
+
+@pytest.mark.parametrize(
+    "source", ["import anthropic", "from urllib import request", "def f():\n import socket", "import httpx"]
+)
+def test_the_check_catches_what_it_is_for(source):
+    assert any(map(is_forbidden, imports(source)))
+
+
+def test_no_action_imports_a_model_sdk_or_a_network_library():
+    found = imports_by_file()
+    assert len(found) > 500
+    assert [(file, module) for file, module in found if is_forbidden(module)] == []
+
+
+def test_only_the_sdks_port_starts_programs():
+    assert len({file for file, module in imports_by_file() if module.startswith("subprocess")}) == 1
+
+
+def test_no_probe_imports_another():
+    for file, module in imports_by_file():
+        own = file.replace("/", ".").split(".")[:3]
+        assert (
+            not module.startswith("probes.") or module.startswith("probes.formats") or module.split(".")[:3] == own
+        ), file
