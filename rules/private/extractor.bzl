@@ -2,6 +2,7 @@
 
 load(":actions.bzl", "describe_entries", "entry_files", "run_step")
 load(":patterns.bzl", "compile_patterns", "match")
+load(":projects.bzl", "batches")
 load(":providers.bzl", "ExtractorInfo", "SourcesInfo")
 load(":tools.bzl", "TOOL_ATTRS", "choose_tools")
 
@@ -12,11 +13,11 @@ def _extractor_impl(ctx):
     tools = choose_tools(ctx)
     shards = [] if tools.missing else ctx.attr._sources[SourcesInfo].shards
     shared = match(compile_patterns(ctx.attr.shared_inputs), shards)
-    for shard in shards if shared or not (ctx.attr.shared_inputs and ctx.attr.needs_shared_inputs) else []:
-        entries = match(patterns, [shard])
+    has_work = shared or not (ctx.attr.shared_inputs and ctx.attr.needs_shared_inputs)
+    for id, entries in batches(patterns, shards if has_work else [], ctx.attr.project_files).items():
         if not entries:
             continue
-        prefix = "%s.shards/%s." % (ctx.label.name, shard.id)
+        prefix = "%s.shards/%s." % (ctx.label.name, id)
         outputs = {stream: ctx.actions.declare_file(prefix + stream + ".json") for stream in streams}
         for stream, output in outputs.items():
             streams[stream].append(output)
@@ -71,6 +72,7 @@ An edit parses one shard again, and reruns only the probes whose streams it chan
         "binary": attr.label(doc = "A `py_binary` that calls `sdk.run_extractor` or `sdk.run_shard`.", mandatory = True, executable = True, cfg = "exec"),
         "declared_inputs": attr.string_list(doc = "The files to read, as for `probe`.", mandatory = True),
         "needs_shared_inputs": attr.bool(doc = "Whether it has nothing to do when `shared_inputs` matches no file.", default = True),
+        "project_files": attr.string_list(doc = "Patterns of the files that make a folder a project. With these it runs once for each outermost project, not for each shard."),
         "shared_inputs": attr.string_list(doc = "Files that every shard is given too, such as rules to apply."),
         "streams": attr.string_list(doc = "The kinds of fact that it writes, each to a file of its own.", mandatory = True),
         "timeout_seconds": attr.int(doc = "For one shard.", default = 120),

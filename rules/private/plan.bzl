@@ -32,14 +32,9 @@ def _check_slices(probes):
 def _not_run(status, reason, **message):
     return struct(description = dict(message, reason = reason, status = status), outputs = [], digests = [])
 
-def _lacked_by_extractors(probe, extractors, shards):
-    """The missing tools of those that have files to read, but for the tools that the probe can do without."""
-    return [
-        wanted
-        for extractor in extractors
-        for wanted in extractor.missing_tools
-        if wanted not in probe.attrs.optional_tools and match(extractor.patterns, shards)
-    ]
+def _lacked_by_extractors(extractors, shards):
+    """The missing tools of those that have files to read."""
+    return [wanted for extractor in extractors for wanted in extractor.missing_tools if match(extractor.patterns, shards)]
 
 def _nothing_to_read(probe, planned):
     """If that is for lack of a tool further up, it must not look like an empty repository."""
@@ -52,11 +47,12 @@ def _plan_probe(ctx, probe, shards, profile, failed, planned):
     attrs = probe.attrs
     if attrs.profile == "full" and profile != "full":
         return _not_run("skipped", "not_in_profile")
-    if attrs.requires.include and not match(attrs.requires, shards):
+    requires = attrs.full_requires if profile == "full" else attrs.requires
+    if requires.include and not match(requires, shards):
         return _not_run("skipped", attrs.skip_reason)
 
     extractors = [extractor for extractor in probe.extractors if profile == "full" or not extractor.uses_tools]
-    lacked = _lacked_by_extractors(probe, extractors, shards)
+    lacked = _lacked_by_extractors(extractors, shards)
     entries = match(attrs.inputs, shards)
     name_files = [shard.names for shard in shards if not shard.group] if attrs.all_names else []
     names = [] if attrs.all_names else [entry.path for entry in match(attrs.names, shards) if entry.file]
@@ -66,7 +62,9 @@ def _plan_probe(ctx, probe, shards, profile, failed, planned):
     }
     stream_files = [file for files in streams.values() for file in files]
     upstream = [file for name in probe.needs for file in planned[name].outputs]
-    if not (entries or name_files or names or stream_files or upstream or lacked or attrs.requires.include):
+    if entries or stream_files or upstream or requires.include or (attrs.runs_on_names_alone and (name_files or names)):
+        lacked = [wanted for wanted in lacked if wanted not in attrs.optional_tools]
+    elif not lacked:
         return _nothing_to_read(probe, planned)
     missing = {wanted: None for wanted in probe.tools.missing + lacked}.keys()
     if missing:

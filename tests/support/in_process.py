@@ -72,7 +72,8 @@ class _Gather:
         upstream = {dep.name: self.plan(dep) for dep in deps if dep.kind == "probe"}
         if (declared.profile == "full" or declared.tools) and self.profile != "full":
             return {"status": "skipped", "reason": "not_in_profile"}
-        if declared.requires and not select(declared.requires, self.entries):
+        requires = declared.requires + declared.full_requires * (self.profile == "full")
+        if requires and not select(requires, self.entries):
             return {"status": "skipped", "reason": declared.skip_reason}
         extractors = [dep for dep in deps if dep.kind == "extractor"]
         usable = [dep for dep in extractors if self.profile == "full" or not (dep.tools or dep.optional_tools)]
@@ -80,15 +81,17 @@ class _Gather:
             wanted
             for extractor in usable
             for wanted in self._missing(extractor)
-            if wanted not in declared.optional_tools and select(extractor.declared_inputs, self.entries)
+            if select(extractor.declared_inputs, self.entries)
         ]
         streams = {
             stream: [outputs[stream] for outputs in map(self._extract, usable) if stream in outputs]
             for stream in declared.streams or [stream for extractor in extractors for stream in extractor.streams]
         }
         names = [entry[0] for entry in select(declared.declared_names, self.readable)]
-        reads = [select(declared.declared_inputs, self.entries), names, *streams.values(), lacked, declared.requires]
-        if not any(reads) and not any("result" in dep for dep in upstream.values()):
+        reads = [select(declared.declared_inputs, self.entries), *streams.values(), requires]
+        if any(reads) or (names and declared.runs_on_names_alone) or any("result" in dep for dep in upstream.values()):
+            lacked = [wanted for wanted in lacked if wanted not in declared.optional_tools]
+        elif not lacked:
             inherited = any(dep["reason"] == "tool_missing" for dep in upstream.values())
             return {"status": "skipped", "reason": "tool_missing" if inherited else declared.skip_reason}
         if missing := self._missing(declared) + lacked:

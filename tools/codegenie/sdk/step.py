@@ -23,6 +23,7 @@ EXIT_CODES = {
     "unreadable_input": 122,
     "tool_killed": 121,
     "tool_unavailable": 120,
+    "sandbox_unavailable": 119,
 }
 _GRACE_SECONDS = 2
 
