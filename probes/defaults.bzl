@@ -2,6 +2,8 @@
 
 DEFAULT_PROBES = [
     # Layer A: the repo map.
+    "//probes/repo_map/language_detection",
+    "//probes/repo_map/manifests",
 
     # Layer B: semantics.
     "//probes/semantics/import_graph",

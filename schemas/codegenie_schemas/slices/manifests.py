@@ -107,6 +107,7 @@ class Workspace(Model):
     tool: str
     ecosystem: Ecosystem
     members: list[RepoPath] = Field(description="Their folders, without the root.")
+    links_by_version: bool = Field(default=True, description="Whether a plain version range can select a member.")
 
 
 class NativeModule(Model):
