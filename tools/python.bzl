@@ -8,11 +8,6 @@ PYTHON_VERSION = "3.11"
 def _wheel_labels(wheels):
     return [Label("@rules_codegenie_pip//" + wheel) for wheel in wheels]
 
-def _export_sources():
-    # The unit tests import the plain sources.
-    if not native.existing_rule("sources") and native.repo_name() == Label(":BUILD.bazel").repo_name:
-        native.filegroup(name = "sources", srcs = native.glob(["**"], exclude = ["**/*.pyc"]), visibility = [Label("//tests:__pkg__")])
-
 def probe_binary(name, srcs, main = "main.py", deps = [], wheels = [], **kwargs):
     """A `py_binary` with the SDK, on the Python version that the wheels are locked for, and quick to start.
 
@@ -42,7 +37,6 @@ def probe_binary(name, srcs, main = "main.py", deps = [], wheels = [], **kwargs)
         },
         **kwargs
     )
-    _export_sources()
 
 def shared_library(name, srcs, deps = [], wheels = [], **kwargs):
     """A `py_library` that is compiled once, since many actions import it.
@@ -55,4 +49,3 @@ def shared_library(name, srcs, deps = [], wheels = [], **kwargs):
         **kwargs: Passed to `py_library`.
     """
     py_library(name = name, srcs = srcs, deps = deps + _wheel_labels(wheels), precompile = "enabled", **kwargs)
-    _export_sources()

@@ -14,6 +14,7 @@ _REASONS = {
     122: "unreadable_input",
     121: "tool_killed",
     120: "tool_unavailable",
+    119: "sandbox_unavailable",
 }
 
 

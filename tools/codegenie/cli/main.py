@@ -29,7 +29,7 @@ class _PrintVersion(argparse.Action):
         parser.exit()
 
 
-def _run(arguments: list[str]) -> int:
+def parse_arguments(arguments: list[str]) -> argparse.Namespace:
     parser = argparse.ArgumentParser(
         prog="codegenie", description="Facts about a repository, for coding agents and CI."
     )
@@ -41,15 +41,15 @@ def _run(arguments: list[str]) -> int:
             module = importlib.import_module(f"codegenie.cli.commands.{name}")
             module.add_arguments(command)
             command.set_defaults(run=module.run)
-    options = parser.parse_args(arguments)
-    return int(options.run(options))
+    return parser.parse_args(arguments)
 
 
 def main(arguments: list[str] | None = None) -> int:
     os.umask(0o077)  # What is gathered is for this user alone to read.
     signal.signal(signal.SIGTERM, signal.default_int_handler)
     try:
-        return _run(sys.argv[1:] if arguments is None else arguments)
+        options = parse_arguments(sys.argv[1:] if arguments is None else arguments)
+        return int(options.run(options))
     except CommandError as error:
         say(f"error: {error.message}" + (f"\nhint: {error.hint}" if error.hint else ""))
         return error.exit_code

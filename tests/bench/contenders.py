@@ -1,0 +1,137 @@
+"""The two tools that are compared, each on its own copy of the folder."""
+
+import asyncio
+import contextlib
+import os
+import shutil
+import statistics
+import subprocess
+import threading
+import time
+
+import psutil
+from mcp import ClientSession, StdioServerParameters, stdio_client
+
+from codegenie.bazel.install import find_or_install_bazel
+from codegenie.bazel.locations import cache_folder
+from codegenie.toolbox.catalog import tools_folder
+from tests.support.command_line import CommandLine
+from tests.support.repository import commit
+
+_PEER_PACKAGES = ["dependency-cruiser@17", "typescript@5"]
+_SAMPLE_SECONDS = 0.1
+
+
+def _resident_bytes(pids):
+    total = 0
+    pending = list(pids)
+    while pending:
+        with contextlib.suppress(psutil.Error, OSError):
+            process = psutil.Process(pending.pop())
+            total += process.memory_info().rss
+            # psutil's children() reads every process of the machine, which would slow what is timed.
+            for thread in os.listdir(f"/proc/{process.pid}/task"):
+                with contextlib.suppress(OSError), open(f"/proc/{process.pid}/task/{thread}/children") as children:
+                    pending += map(int, children.read().split())
+    return total
+
+
+class Contender:
+    def __init__(self, source, root):
+        self.root = shutil.copytree(source, root, symlinks=True)
+        if not (root / ".git").exists():
+            commit(root)
+
+    def daemons(self):
+        return []
+
+    def measure(self):
+        """The seconds of one run, and the peak of the summed resident memory of all its processes."""
+        peaks, done, started = [0], threading.Event(), time.perf_counter()
+        process = self.start()
+
+        def sample():
+            while not done.wait(_SAMPLE_SECONDS):
+                peaks.append(_resident_bytes([process.pid, *self.daemons()]))
+
+        threading.Thread(target=sample).start()
+        errors = process.communicate()[1]
+        seconds = time.perf_counter() - started
+        done.set()
+        assert process.returncode == 0, errors
+        return seconds, max(peaks)
+
+
+class Codegenie(Contender):
+    name = "codegenie"
+
+    def __init__(self, source, base, options):
+        settings = {"CODEGENIE_BAZEL": str(find_or_install_bazel().executable), "CODEGENIE_TOOLS": str(tools_folder())}
+        self._cli, self._profile = CommandLine(base, os.environ | settings), options.profile
+        super().__init__(source, self._cli.repo)
+
+    def start(self):
+        return self._cli.start("gather", self.root, "--profile", self._profile)
+
+    def daemons(self):
+        with contextlib.suppress(OSError, ValueError):
+            return [int(file.read_text()) for file in self._cli.cache.glob("workspaces/*/output/server/server.pid.txt")]
+        return []
+
+    def forget_all_but_the_shared_cache(self):
+        self._cli.run("clean", self.root)
+        shutil.rmtree(self.root / ".codegenie/context", ignore_errors=True)
+
+    def forget_everything(self):
+        self.forget_all_but_the_shared_cache()
+        shutil.rmtree(self._cli.cache / "disk", ignore_errors=True)
+
+    def time_queries(self, file, runs):
+        context = str(self.root / ".codegenie/context")
+
+        async def over_mcp():
+            program, *arguments = self._cli.command
+            server = StdioServerParameters(
+                command=program, args=[*arguments, "mcp", "--context", context], env=self._cli.environment
+            )
+            async with stdio_client(server) as streams, ClientSession(*streams) as session:
+                await session.initialize()
+                times = [time.perf_counter()]
+                for _ in range(runs + 1):
+                    assert not (await session.call_tool("reverse_lookup", {"file": file})).is_error
+                    times.append(time.perf_counter())
+                return times
+
+        by_cli = [time.perf_counter()]
+        for _ in range(runs + 1):
+            assert self._cli.run("query", "reverse-lookup", file, "--context", context).returncode == 0
+            by_cli.append(time.perf_counter())
+        cli, mcp = (
+            statistics.median(map(float.__sub__, times[2:], times[1:])) for times in (by_cli, asyncio.run(over_mcp()))
+        )
+        return f"\nreverse-lookup: {by_cli[1] - by_cli[0]:.2f} s the first time, then {cli:.2f} s by the CLI and {mcp * 1000:.0f} ms over MCP"
+
+
+class DependencyCruiser(Contender):
+    name = "dependency-cruiser"
+
+    def __init__(self, source, base, _):
+        super().__init__(source, base / "repo")
+        self._cache, prefix = base / "cache", cache_folder() / "test-tools/dependency-cruiser"
+        self._program = prefix / "node_modules/.bin/depcruise"
+        if not self._program.exists():
+            subprocess.run(
+                ["npm", "install", "--silent", "--ignore-scripts", "--prefix", prefix, *_PEER_PACKAGES], check=True
+            )
+
+    def start(self):
+        options = ["--no-config", "--ts-pre-compilation-deps", "--cache", self._cache, "--output-type", "json"]
+        return subprocess.Popen(
+            [self._program, ".", *options], cwd=self.root, stdout=subprocess.DEVNULL, stderr=subprocess.PIPE
+        )
+
+    def forget_everything(self):
+        shutil.rmtree(self._cache, ignore_errors=True)
+
+    # Its cache is not one that clones share.
+    forget_all_but_the_shared_cache = forget_everything

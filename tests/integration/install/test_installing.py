@@ -1,0 +1,88 @@
+"""The README's commands, and both ways to install, from a fresh clone."""
+
+import json
+import os
+import shutil
+import subprocess
+import sys
+
+import pytest
+
+from codegenie.bazel.install import conda_program
+from codegenie.bazel.locations import cache_folder
+from tests.support.context import Context
+from tests.support.declarations import CHECKOUT
+from tests.support.repository import commit, git, write_files
+
+
+def run(*command, cwd, env=None):
+    done = subprocess.run(command, cwd=cwd, env=env, capture_output=True, text=True, timeout=900, check=False)
+    assert done.returncode == 0, done.stdout[-3000:] + done.stderr[-3000:]
+    return done.stdout + done.stderr
+
+
+@pytest.fixture(scope="module")
+def clone(tmp_path_factory):
+    """Has the working tree's changes too."""
+    folder = tmp_path_factory.mktemp("clone") / "rules_codegenie"
+    names = git(CHECKOUT, "ls-files", "-z", "--cached", "--others", "--exclude-standard").split("\0")
+    for name in filter(lambda name: (CHECKOUT / name).is_file(), names):
+        (folder / name).parent.mkdir(parents=True, exist_ok=True)
+        shutil.copy(CHECKOUT / name, folder / name)
+    commit(folder)
+    return folder
+
+
+def test_the_launcher_installs_bazel_describes_the_project_and_runs_its_tests(clone, tmp_path):
+    python = os.path.dirname(sys.executable)  # A version manager's shim would need the real HOME.
+    environment = {name: value for name, value in os.environ.items() if not name.startswith(("CODEGENIE_", "XDG_"))}
+    environment |= {"HOME": str(tmp_path), "PATH": f"{python}:{os.environ['PATH']}"}
+    try:
+        run("tools/bazel", "build", "//:repo_context", cwd=clone, env=environment)
+        context = Context(clone / "bazel-bin/repo_context")
+        assert (context.yaml["gather_status"], context.yaml["language_stack"]["primary"]) == ("complete", "python")
+        assert ("tools/codegenie/cli/main.py", "tools/codegenie/cli/errors.py") in context.edges()
+        assert "INFO: 1 process: 1 internal." in run(
+            "tools/bazel", "build", "//:repo_context", cwd=clone, env=environment
+        )
+        assert "tests pass" in run("tools/bazel", "test", "//...", cwd=clone, env=environment)
+    finally:
+        subprocess.run(["tools/bazel", "shutdown"], cwd=clone, env=environment, check=False)
+
+
+def test_the_launcher_serves_as_bazelisks_wrapper_or_says_what_to_install(tmp_path):
+    chosen = write_files(tmp_path, {"chosen": '#!/bin/sh\necho "called with $*"\n'}) / "chosen"
+    chosen.chmod(0o755)
+    launcher, bare = (
+        [sys.executable, CHECKOUT / "tools/bazel", "build", "//:x"],
+        {"HOME": str(tmp_path), "PATH": str(tmp_path)},
+    )
+    assert run(*launcher, cwd=tmp_path, env=bare | {"BAZEL_REAL": str(chosen)}) == "called with build //:x\n"
+    done = subprocess.run(launcher, env=bare, capture_output=True, text=True, check=False)
+    assert (done.returncode, "hint: install bazelisk or Bazel on PATH, or micromamba" in done.stderr) == (1, True)
+
+
+@pytest.mark.parametrize("route", ["wheel", "git"])
+def test_an_installed_codegenie_gathers_and_answers(clone, cli, tmp_path, route):
+    source = f"git+{clone.as_uri()}"
+    if route == "wheel":
+        run(sys.executable, "-m", "hatchling", "build", "--target=wheel", f"--directory={tmp_path}", cwd=clone)
+        (source,) = tmp_path.glob("*.whl")
+    run(sys.executable, "-m", "venv", tmp_path / "venv", cwd=tmp_path)
+    run(tmp_path / "venv/bin/pip", "install", "--quiet", "--no-compile", source, cwd=tmp_path)
+
+    write_files(cli.repo, {"a.ts": f"import './{route}'\n", f"{route}.ts": "export {}\n"})
+    codegenie, environment = tmp_path / "venv/bin/codegenie", cli.environment | {"PYTHONPATH": ""}
+    run(codegenie, "gather", cwd=cli.repo, env=environment)
+    answer = json.loads(
+        run(codegenie, "query", "reverse-lookup", f"{route}.ts", "--json", cwd=cli.repo, env=environment)
+    )
+    assert ([found["file"] for found in answer["results"]], answer["confidence"]) == (["a.ts"], {"kind": "trusted"})
+
+
+def test_actionlint_accepts_the_github_recipe(tmp_path):
+    prefix = cache_folder() / "test-tools/actionlint-1.7.12"
+    if not (prefix / "bin/actionlint").exists():
+        options = ["--yes", "--quiet", "--prefix", prefix, "--override-channels", "--channel", "conda-forge"]
+        run(conda_program(), "create", *options, "actionlint=1.7.12", cwd=tmp_path)
+    assert run(prefix / "bin/actionlint", CHECKOUT / "docs/ci/github-actions.yml", cwd=tmp_path) == ""
