@@ -19,7 +19,7 @@ _GRAMMAR_OF_EXTENSION = {
     "rs": "rust",
 }
 _SCRIPT_BLOCK = re.compile(
-    r"""<!--.*?-->|^[ \t]*<script\b(?P<attributes>(?:"[^"]*"|'[^']*'|[^>"'])*+)(?<!/)>(?P<code>.*?)</script\s*>""",
+    r"""<!--.*?(?:-->|\Z)|^<docs\b.*?(?:</docs>|\Z)|(?:^|(?<=>))[ \t]*<script\b(?P<attributes>(?:"[^"]*"|'[^']*'|[^<>"'])*+)(?<!/)>(?P<code>.*?)(?:</script\s*>|\Z)""",
     re.DOTALL | re.MULTILINE,
 )
 

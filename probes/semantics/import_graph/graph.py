@@ -35,23 +35,18 @@ def prefix_of(folder: str) -> str:
     return "" if folder == sdk.ROOT else f"{folder}/"
 
 
-def one_of(candidates: Iterable[str]) -> Resolution:
-    """Where candidates tie, lists them and picks none. Too many to list are given by the folder that holds them."""
+def tie(candidates: Iterable[str]) -> Unknown:
+    """Lists them and picks none. If they are too many to list, the folder that holds them all is given too."""
     paths = tuple(sorted(set(candidates)))
-    if len(paths) > _MOST_CANDIDATES:
-        shared = next(folder for folder in map(prefix_of, sdk.ancestors(paths[0])) if paths[-1].startswith(folder))
-        return Unknown("ambiguous", paths[:_MOST_CANDIDATES], shared)
-    return Unknown("ambiguous", paths) if len(paths) > 1 else Files(paths) if paths else NOT_FOUND
+    if len(paths) <= _MOST_CANDIDATES:
+        return Unknown("ambiguous", paths)
+    shared = next(folder for folder in map(prefix_of, sdk.ancestors(paths[0])) if paths[-1].startswith(folder))
+    return Unknown("ambiguous", paths[:_MOST_CANDIDATES], shared)
 
 
-def shared_folders(first: str, second: str) -> int:
-    """How many folders two paths have in common."""
-    count = 0
-    for mine, theirs in zip(first.split("/")[:-1], second.split("/")[:-1], strict=False):
-        if mine != theirs:
-            break
-        count += 1
-    return count
+def one_of(candidates: Iterable[str]) -> Resolution:
+    paths = set(candidates)
+    return tie(paths) if len(paths) > 1 else Files(tuple(paths)) if paths else NOT_FOUND
 
 
 class Graph:

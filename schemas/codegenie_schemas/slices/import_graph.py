@@ -13,6 +13,21 @@ EdgeKind = Literal["value", "dynamic", "type"]
 UnresolvedReason = Literal["not_found", "not_exported", "not_built", "ambiguous", "computed", "outside_repository"]
 
 _MOST_LISTED = 15
+_RUNTIMES = {
+    "py": "python",
+    "pyi": "python",
+    "pyx": "python",
+    "go": "go",
+    "java": "jvm",
+    "kt": "jvm",
+    "kts": "jvm",
+    "rs": "rust",
+}
+
+
+def runtime_of(path: str) -> str:
+    """An import never leaves its runtime. Assets count as JavaScript's, which alone can load them by a computed name."""
+    return _RUNTIMES.get(path.rpartition(".")[2], "javascript")
 
 
 class Edge(Model):
@@ -36,11 +51,13 @@ class Unresolved(Model):
     line: int
     candidates: list[RepoPath] = Field(default=[], description="The files that tie.")
     prefix: RepoPath | None = Field(
-        default=None, description="It could lead to any path that starts with this text, which is empty for the root."
+        default=None,
+        description="It could lead to any file of its runtime whose path starts with this, which may be empty.",
     )
 
     def could_reach(self, path: str) -> bool:
-        return path in self.candidates or (self.prefix is not None and path.startswith(self.prefix))
+        is_under_prefix = self.prefix is not None and path.startswith(self.prefix)
+        return path in self.candidates or (is_under_prefix and runtime_of(path) == runtime_of(self.from_))
 
 
 class Language(Model):

@@ -1,4 +1,4 @@
-"""The imports of a TypeScript or JavaScript file, each as [specifier, form, line].
+"""The imports of a TypeScript or JavaScript file, as {imports: [[specifier, form, line]], aliases}.
 
 Patterns find what reads as an import, and the tree says whether it is code. So an import is found even where the
 grammar fails, and a file whose imports all stand at its top is not parsed for them.
@@ -12,7 +12,9 @@ from collections.abc import Iterator
 from tree_sitter import Node
 
 from codegenie import sdk
+from probes.facts.source.imports import bundler_aliases
 from probes.facts.source.imports.ecmascript_arguments import UNKNOWN, possible_texts, unescape
+from probes.facts.source.imports.scanning import Lines, overlapping
 from probes.facts.source.unit import SourceUnit
 
 # Lengths are bounded, so that text which never closes a comment or string is not read again for each keyword in it.
@@ -32,7 +34,7 @@ def _keyword(word: str, rest: str) -> re.Pattern[bytes]:
 _IMPORT = _keyword(
     "import",
     rf"(?P<call>\()|(?P<glob>\.meta\.glob(?:Eager)?\b)"
-    rf"|(?:(?P<clause>(?:(?:{_NAME}|[*,]|{_BRACES}){_GAP}){{1,8}}?)from{_GAP})?(?P<source>{_STRING})",
+    rf"|(?:(?P<clause>(?:(?:(?!import\b){_NAME}|[*,]|{_BRACES}){_GAP}){{1,8}}?)from{_GAP})?(?P<source>{_STRING})",
 )
 _EXPORT = _keyword(
     "export", rf"(?P<clause>(?:type{_GAP})?(?:\*{_GAP}(?:as{_GAP}(?:{_NAME}|{_STRING}))?|{_BRACES})){_GAP}{_FROM}"
@@ -40,6 +42,7 @@ _EXPORT = _keyword(
 _REQUIRE = _keyword("require", r"(?P<call>\()|(?P<glob>\.context\b)")
 _AUGMENTATION = re.compile(rb"""declare\s+module\s+(?P<source>["']\.\.?/[^"'\n]*["'])""")
 _REFERENCE = re.compile(rb"""///[ \t]*<reference\s+path\s*=\s*(?P<source>"[^"\n]+"|'[^'\n]+')""")
+_SCRIPT_SOURCE = re.compile(r"""(?m)^<(?:script|style|template)\s(?:[^<>]*?\s)?src=["']([^"'\n]+)""")
 _PATTERNS = (_IMPORT, _EXPORT, _REQUIRE, _AUGMENTATION, _REFERENCE)
 
 _PREAMBLE = re.compile(rb"""(?:[\s;]++|//[^\n]*+|/\*(?s:.*?)\*/|\A\#![^\n]*+|"use \w+"|'use \w+')*+""")
@@ -153,23 +156,31 @@ def _preamble_end(code: bytes, position: int) -> int:
     return found.end() if found else position
 
 
-def extract(unit: SourceUnit) -> list[tuple[str, str, int]]:
+def _first_lines(unit: SourceUnit) -> dict[_Import, int]:
     code = unit.code
-    matches = sorted((found for pattern in _PATTERNS for found in pattern.finditer(code)), key=re.Match.start)
+    matches = sorted((found for pattern in _PATTERNS for found in overlapping(pattern, code)), key=re.Match.start)
     first_lines: dict[_Import, int] = {}
-    line, counted, next_statement = 1, 0, _preamble_end(code, 0)
+    lines, next_statement = Lines(code), _preamble_end(code, 0)
     for found in matches:
-        start = found.start()
-        line, counted = line + code.count(b"\n", counted, start), start
-        if start == next_statement and found.lastgroup == "source":
+        line = lines.at(found.start())
+        if found.start() == next_statement and found.lastgroup == "source":
             first_lines.setdefault(_declaration(found), line)
             next_statement = _preamble_end(code, found.end())
         else:
             for item in _judged_by_tree(found, unit):
                 first_lines.setdefault(item, line)
-    # A URL may hold a password, so it is redacted as free text.
-    return [
-        (specifier if "://" in specifier else sdk.Identifier(specifier), form, line)
-        for (specifier, form), line in first_lines.items()
+    for block in _SCRIPT_SOURCE.finditer(unit.text) if unit.path.endswith(".vue") else ():
+        first_lines.setdefault((block[1], "value"), sdk.line_at(unit.text, block.end()))
+    return first_lines
+
+
+def extract(unit: SourceUnit) -> dict[str, object]:
+    only_declares = unit.path.endswith((".d.ts", ".d.mts", ".d.cts"))
+    imports = [
+        # A URL may hold a password, so it is redacted as free text.
+        (specifier if "://" in specifier else sdk.Identifier(specifier), "type" if only_declares else form, line)
+        for (specifier, form), line in _first_lines(unit).items()
         if specifier
     ]
+    aliases = bundler_aliases.extract(unit)
+    return {"imports": imports, "aliases": aliases} if aliases else {"imports": imports}

@@ -6,6 +6,10 @@ from probes.facts.source.unit import SourceUnit
 
 _READER_OF_GRAMMAR = {
     **dict.fromkeys(("javascript", "typescript", "tsx"), "ecmascript"),
+    **dict.fromkeys(("java", "kotlin"), "jvm"),
+    "go": "go",
+    "python": "python",
+    "rust": "rust",
 }
 
 

@@ -13,6 +13,7 @@ _EMITTED_ENDING = re.compile(r"(?:[.-](?:esm?|cjs|umd|modern|module|min))*(?:\.d
 _OUTPUT_FOLDER = re.compile(
     r"(?:\.?(?:dist|build|lib|out|output)(?:[-_.]\w+)?|esm?\d*|cjs|mjs|umd|commonjs|module|modern|legacy|types|typings|dts)/"
 )
+_FORMAT_FOLDER = re.compile(r"(?<=/)(?:esm|cjs|umd)/")
 _SOURCE_FOLDERS = ("src/", "source/", "lib/", "")
 _SOURCES = Lookup()
 
@@ -43,10 +44,17 @@ class BuildOutput:
         while output := _OUTPUT_FOLDER.match(rest):
             rest = rest[output.end() :]
             stems.append(rest.rstrip("/") or "index")
+        if stems and (unformatted := _FORMAT_FOLDER.sub("", stems[-1])) != stems[-1]:
+            stems.append(unformatted)
         if stems and stems[-1].partition(".")[0] in (sdk.name_of(package.name or ""), sdk.name_of(package.folder)):
             stems.append("index")  # A bundle that is named after its package.
         candidates = (root + folder + stem for folder in _SOURCE_FOLDERS for stem in stems)
         return next(filter(None, map(self._source, candidates)), None)
+
+    def beside_manifest(self, path: str, package: Manifest) -> str | None:
+        """A package that is published from its output folder has the layout of src/ at its root."""
+        root = prefix_of(package.folder)
+        return self._source(f"{root}src/{_EMITTED_ENDING.sub('', path.removeprefix(root))}")
 
     def is_unbuilt(self, path: str, package: Manifest) -> bool:
         """Whether it lies in an output folder that does not exist yet."""

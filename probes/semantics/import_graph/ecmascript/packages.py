@@ -5,11 +5,12 @@ from collections import defaultdict
 from functools import cached_property
 
 from codegenie import sdk
-from probes.semantics.import_graph.graph import prefix_of
+from probes.formats import version_ranges, workspace_globs
 
 _DEPENDENCY_FIELDS = ("peerDependencies", "devDependencies", "optionalDependencies", "dependencies")
 _FOLDER_PROTOCOL = re.compile(r"(?:file:|link:|portal:|(?:workspace:)?(?=\.\.?(?:/|$)))(.*)")
 _ALIAS = re.compile(r"(?:npm|workspace):((?:@[\w.~-]+/)?[A-Za-z_][\w.~-]*)(?:@.*)?")
+_ELSEWHERE = re.compile(r"(?!catalog:)[\w+]+:|[\w-]+/")  # An alias, an address or a git repository.
 _PACKAGE_NAME = re.compile(r"((?:@[\w.~-]+/)?\w[\w.~-]*)(?:/(.*))?", re.DOTALL)
 
 
@@ -30,28 +31,12 @@ class Manifest:
         return {name: wanted for table in tables if table.is_mapping for name, wanted in table.value.items()}
 
 
-class Workspace:
-    def __init__(self, folder: str, patterns: list[str]) -> None:
-        self._folder = folder
-        self._patterns = [(it.startswith("!"), sdk.join(sdk.ROOT, it.removeprefix("!")) or "") for it in patterns]
-
-    def has(self, folder: str) -> bool:
-        prefix = prefix_of(self._folder)
-        if folder == self._folder or not folder.startswith(prefix):
-            return folder == self._folder
-        relative = folder[len(prefix) :]
-        matched = [
-            excludes
-            for excludes, pattern in self._patterns
-            if sdk.matches(pattern, relative) or (pattern.endswith("/**") and sdk.matches(pattern[:-3], relative))
-        ]
-        return bool(matched) and not any(matched)
-
-
 class Packages:
     def __init__(self, probe: sdk.Probe, paths: frozenset[str]) -> None:
         self.by_folder: dict[str, Manifest] = {}
         self._by_name: dict[str | None, list[Manifest]] = defaultdict(list)
+        self._named_members: dict[tuple[str, str], list[Manifest]] = {}
+        self._pnpm: dict[str, sdk.Node] = {}
         patterns: dict[str, list[str]] = defaultdict(list)
         for file in probe.files:
             with probe.reading(file):
@@ -61,12 +46,13 @@ class Packages:
                     listed = manifest.node["workspaces"]
                     patterns[file.folder] += (listed["packages"] if listed.is_mapping else listed).texts()
                 elif file.name == "pnpm-workspace.yaml":
-                    patterns[file.folder] += file.yaml()["packages"].texts()
+                    self._pnpm[file.folder] = file.yaml()
+                    patterns[file.folder] += self._pnpm[file.folder]["packages"].texts()
                 elif file.name == "lerna.json":
                     patterns[file.folder] += file.jsonc()["packages"].texts() or ["packages/*"]
         if "rush.json" in paths:
             patterns[sdk.ROOT].append("**")
-        self._workspaces = {folder: Workspace(folder, listed) for folder, listed in patterns.items() if listed}
+        self._workspaces = {folder: listed for folder, listed in patterns.items() if listed}
 
     def above(self, path: str) -> list[Manifest]:
         """The packages that hold `path`, nearest first."""
@@ -77,15 +63,36 @@ class Packages:
         declaring = next((manifest for manifest in self.above(path) if name in manifest.dependencies), None)
         return (declaring, str(declaring.dependencies[name])) if declaring else None
 
+    def _override(self, name: str, path: str) -> tuple[Manifest, str] | None:
+        """What the workspace's root puts in the place of every version of `name`, if that is a package of ours."""
+        for manifest in reversed(self.above(path)):
+            node = manifest.node
+            tables = (
+                node["overrides"],
+                node["resolutions"],
+                node["pnpm"]["overrides"],
+                self._pnpm.get(manifest.folder, node)["overrides"],
+            )
+            for wanted in (table[name].text or "" for table in tables):
+                if wanted.startswith("workspace:") or _FOLDER_PROTOCOL.fullmatch(wanted):
+                    return manifest, wanted
+        return None
+
     def real_name(self, name: str, path: str) -> str:
         declared = self.declaration(name, path)
         alias = _ALIAS.fullmatch(declared[1]) if declared else None
         return alias[1] if alias else name
 
+    def _members_named(self, name: str, root: str) -> list[Manifest]:
+        if name in self._by_name and (name, root) not in self._named_members:
+            folders = [manifest.folder for manifest in self._by_name[name]]
+            members = workspace_globs.members(root, self._workspaces[root], folders) or {root}.intersection(folders)
+            self._named_members[name, root] = [self.by_folder[folder] for folder in members]
+        return self._named_members.get((name, root), [])
+
     def _members(self, name: str, path: str) -> list[Manifest]:
         for folder in sdk.ancestors(path):
-            workspace = self._workspaces.get(folder)
-            if workspace and (members := [it for it in self._by_name.get(name, ()) if workspace.has(it.folder)]):
+            if folder in self._workspaces and (members := self._members_named(name, folder)):
                 return members
         return []
 
@@ -97,11 +104,15 @@ class Packages:
         declared = self.declaration(name, path)
         if declared is None:
             return self._members(name, path)
-        declaring, wanted = declared
+        declaring, wanted = self._override(name, path) or declared
         if local := _FOLDER_PROTOCOL.fullmatch(wanted):
             target = self.by_folder.get(sdk.join(declaring.folder, local[1]) or "")
             return [target] if target else []
+        real_name = self.real_name(name, path)
+        members = self._members(real_name, path)
         if wanted.startswith("workspace:"):
-            real_name = self.real_name(name, path)
-            return self._members(real_name, path) or self._by_name.get(real_name, [])
-        return self._members(name, path)
+            return members or self._by_name.get(real_name, [])
+        if _ELSEWHERE.match(wanted):
+            return []
+        # A version that the workspace's own copy does not satisfy comes from the registry.
+        return [it for it in members if version_ranges.allows(wanted, it.node["version"].text or "") is not False]

@@ -2,11 +2,11 @@
 
 import re
 from collections.abc import Iterable
-from typing import NamedTuple
+from typing import NamedTuple, NotRequired, TypedDict
 
 from codegenie import sdk
 from codegenie_schemas.slices.import_graph import EdgeKind
-from probes.semantics.import_graph.ecmascript import externals, frameworks, subpaths
+from probes.semantics.import_graph.ecmascript import aliases, externals, subpaths
 from probes.semantics.import_graph.ecmascript.build_output import BuildOutput
 from probes.semantics.import_graph.ecmascript.files import Lookup, Tree
 from probes.semantics.import_graph.ecmascript.packages import Manifest, Packages, split_specifier
@@ -18,6 +18,11 @@ _JAVASCRIPT = (".js", ".jsx", ".mjs", ".cjs")
 _RELATIVE = re.compile(r"\.\.?(?:/|$)")
 _BUNDLER_SYNTAX = re.compile(r"^.*!|(?<=.)[?#].*$")  # webpack's loaders before a path, and a query after it.
 _SOURCE_CONDITION = re.compile(r"\b(?:source|src|development)\b")
+
+
+class _ScriptFile(TypedDict):
+    imports: list[tuple[str, str, int]]
+    aliases: NotRequired[list[tuple[str, str]]]
 
 
 class _Importer(NamedTuple):
@@ -48,7 +53,8 @@ def _installed(path: str) -> Package | None:
 
 
 class _Resolver:
-    def __init__(self, probe: sdk.Probe) -> None:
+    def __init__(self, probe: sdk.Probe, bundlers: aliases.BundlerAliases) -> None:
+        self._bundlers = bundlers
         self._tree = Tree(probe.names)
         self._packages = Packages(probe, self._tree.paths)
         self._projects = Projects(probe, self._packages)
@@ -124,23 +130,28 @@ class _Resolver:
         package = next(iter(self._packages.above(path)), None)
         return _installed(path) or (self._missing([path], package) if package else NOT_FOUND)
 
+    def _aliased(self, specifier: str, places: list[str], above: list[Manifest], importer: _Importer) -> Files | None:
+        bases = importer.project.places("baseUrl") if importer.project else []
+        if specifier.startswith("/"):  # Vite serves the package's folder, and public/ in it, as the root.
+            bases = [importer.folder, f"{prefix_of(importer.folder)}public"]
+        others = [
+            *filter(None, (sdk.join(base, specifier.lstrip("/")) for base in bases)),
+            *self._bundlers.places(specifier, importer.folder),
+            *aliases.of_frameworks(specifier, above),
+        ]
+        found = [
+            *(self._at(place, importer) for place in places),
+            *(self._existing(it, importer.lookup) for it in others),
+        ]
+        # firebase.json beside the tsconfig is not the package `firebase`.
+        return _first(path for path in found if path and sdk.name_of(path) != f"{specifier}.json")
+
     def _non_relative(self, specifier: str, importer: _Importer) -> Resolution:
         project, above = importer.project, self._packages.above(importer.path)
         pattern, places = (project.aliased(specifier) if project else None) or ("*", [])
-        bases = project.places("baseUrl") if project else []
-        if specifier.startswith("/"):  # Vite serves the package's folder, and public/ in it, as the root.
-            bases = [importer.folder, f"{prefix_of(importer.folder)}public"]
-        found = _first(self._at(place, importer) for place in places) or _first(
-            self._existing(path, importer.lookup)
-            for path in (
-                *(sdk.join(base, specifier.lstrip("/")) for base in bases),
-                *(it.rstrip("/") for it in frameworks.aliased(specifier, above)),
-            )
-            if path
-        )
-        if found:
+        if found := self._aliased(specifier, places, above, importer):
             return found
-        if outside := externals.by_scheme(specifier) or frameworks.provider(specifier, above):
+        if outside := externals.by_scheme(specifier) or aliases.provider(specifier, above):
             return outside
         if specifier.startswith("#") and (mapped := self._subpath_import(specifier, above, importer)):
             return mapped
@@ -176,9 +187,8 @@ class _Resolver:
         if subpath == ".":
             return self._main_entry(package, importer)
         path = sdk.join(package.folder, subpath)
-        # A package that is published from its output folder has the layout of src/ at its root.
-        places = [path, sdk.join(package.folder, f"src/{subpath}")]
-        return _first(self._at(place, importer) for place in places if place) or self._missing([path or ""], package)
+        found = path and (self._at(path, importer) or self._output.beside_manifest(path, package))
+        return Files((found,)) if found else self._missing([path or ""], package)
 
     def _mapped(self, package: Manifest, field: str, subpath: str, importer: _Importer) -> Resolution:
         table = package.node[field].value
@@ -211,6 +221,7 @@ class _Resolver:
             _first(self._output.by_compiler(path, package) or self._existing(path, lookup) for path in paths)
             or _first(self._existing(path, lookup) for path in stated)
             or _first(self._output.by_convention(path, package) for path in paths)
+            or _first(self._output.beside_manifest(path, package) for path in paths)
             or self._missing(paths, package)
         )
 
@@ -237,13 +248,15 @@ class _Resolver:
         return Unknown("computed", prefix=prefix_of(linked[0].folder if linked else own))
 
 
-def link(probe: sdk.Probe, imports: dict[str, list[tuple[str, str, int]]], graph: Graph) -> None:
-    resolver = _Resolver(probe)
-    for path, found in imports.items():
-        if not found:
+def link(probe: sdk.Probe, files: dict[str, _ScriptFile], graph: Graph) -> None:
+    resolver = _Resolver(
+        probe, aliases.BundlerAliases({path: it["aliases"] for path, it in files.items() if "aliases" in it})
+    )
+    for path, file in files.items():
+        if not file["imports"]:
             continue
         importer = resolver.importer(path)
-        for specifier, form, line in found:
+        for specifier, form, line in file["imports"]:
             resolution: Resolution
             if form == "computed":
                 resolution = resolver.computed(specifier, importer)

@@ -1,5 +1,8 @@
-"""Aliases that a framework declares in a tsconfig which it generates, and which a fresh clone therefore lacks."""
+"""Aliases that no committed tsconfig holds: a bundler's, and those in the tsconfig that a framework generates."""
 
+from collections import defaultdict
+
+from codegenie import sdk
 from probes.semantics.import_graph.ecmascript.packages import Manifest
 from probes.semantics.import_graph.graph import Package, prefix_of
 
@@ -18,10 +21,25 @@ _OWN_MODULES = {
 }
 
 
-def aliased(specifier: str, packages: list[Manifest]) -> list[str]:
+class BundlerAliases:
+    def __init__(self, by_config: dict[str, list[tuple[str, str]]]) -> None:
+        self._by_folder: dict[str, list[tuple[str, str]]] = defaultdict(list)
+        for config, aliases in by_config.items():
+            self._by_folder[sdk.folder_of(config)] += aliases
+
+    def places(self, specifier: str, package_folder: str) -> list[str]:
+        places = (
+            sdk.join(package_folder, target + specifier[len(name) :])
+            for name, target in self._by_folder.get(package_folder, ())
+            if f"{specifier}/".startswith(f"{name}/")
+        )
+        return [place for place in places if place]
+
+
+def of_frameworks(specifier: str, packages: list[Manifest]) -> list[str]:
     alias, _, rest = specifier.partition("/")
     return [
-        prefix_of(package.folder) + folder + rest
+        (prefix_of(package.folder) + folder + rest).rstrip("/")
         for package in packages
         for framework, aliases in _ALIASES.items()
         if alias in aliases and framework in package.dependencies
