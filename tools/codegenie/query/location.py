@@ -2,8 +2,9 @@
 
 import json
 import os
-from collections.abc import Sequence
+from collections.abc import Callable
 from pathlib import Path
+from typing import Any
 
 from codegenie.query.errors import AmbiguousSubject, NoContext, UnknownSubject
 
@@ -51,11 +52,26 @@ def find_target(context: Path, name: str) -> Path:
     return context / folder
 
 
-def _recorded_repository(context: Path) -> Path | None:
+def _newest_record(context: Path) -> dict[str, Any]:
     try:
-        record = json.loads(max((context / "runs").glob("*.json")).read_bytes())
+        return dict(json.loads(max((context / "runs").glob("*.json")).read_bytes()))
+    except (OSError, ValueError, TypeError):
+        return {}
+
+
+def outside_folders(context: Path, group: str) -> list[Path]:
+    """The folders that the user gave the gather as `group`, such as that of `--docs`."""
+    try:
+        return [Path(folder) for folder in _newest_record(context)["outside_folders"][group]]
+    except (KeyError, TypeError):
+        return []
+
+
+def _recorded_repository(context: Path) -> Path | None:
+    record = _newest_record(context)
+    try:
         root, written_to = Path(record["repository"]), Path(record.get("context", context))
-    except (OSError, ValueError, KeyError, TypeError):
+    except (KeyError, TypeError):
         return None
     if written_to.is_relative_to(root):  # It moves with the repository, so a copy describes the copy.
         inside = written_to.relative_to(root).parts
@@ -64,12 +80,13 @@ def _recorded_repository(context: Path) -> Path | None:
     return root if os.path.isdir(root) else None
 
 
-def find_repository(context: Path, start: Path, files: Sequence[str]) -> Path | None:
+def find_repository(context: Path, start: Path, list_files: Callable[[], list[str]]) -> Path | None:
     """The one in the newest run record; else the one that holds the context; else one at or above `start`."""
     if recorded := _recorded_repository(context):
         return recorded.resolve()
     if "/".join(context.parts[-2:]) in _USUAL_PLACES:
         return context.parents[1].resolve()
+    files = list_files()
     sample = files[:: len(files) // _SAMPLED_FILES + 1]
     for folder in (start, *start.parents):
         if 2 * sum(os.path.lexists(folder / path) for path in sample) >= max(len(sample), 1):

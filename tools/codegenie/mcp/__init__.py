@@ -1,0 +1,1 @@
+"""Serves a context to coding agents, over the Model Context Protocol."""

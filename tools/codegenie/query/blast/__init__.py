@@ -1,0 +1,1 @@
+"""Follows a change from its files to production."""

@@ -1,0 +1,76 @@
+"""A blast radius as a Mermaid diagram, and as Markdown for a CI job's summary."""
+
+from codegenie.aggregate.markdown import Code, Page, count
+from codegenie.query.blast.effects import Affected, Kind
+from codegenie.query.blast.radius import BlastRadius
+from codegenie_schemas.confidence import Trusted
+
+NOUNS: dict[Kind, str] = {
+    "workload": "workload",
+    "service": "calling service",
+    "image": "image",
+    "ci_job": "CI job",
+    "owner": "owner",
+    "package": "package",
+    "test": "test",
+    "file": "file",
+}
+_MOST_NODES_OF_A_KIND = 6
+_MOST_ROWS = 20
+_LONGEST_LABEL = 80
+
+
+def _label(text: str) -> str:
+    """All but plain characters become entity codes, so a name can be neither syntax nor HTML."""
+    short = text if len(text) <= _LONGEST_LABEL else "…" + text[-_LONGEST_LABEL:]
+    return "".join(c if c.isalnum() or c in " ./_-@,…" else f"#{ord(c)};" for c in short)
+
+
+def _of_kind(radius: BlastRadius, kind: Kind) -> list[Affected]:
+    return [each for each in radius.results if each.kind == kind]
+
+
+def to_mermaid(radius: BlastRadius) -> str:
+    """A few of each kind are drawn. An arrow is dotted where it passes over what is not."""
+    lines: list[str] = []
+    nodes: dict[tuple[str, ...], str] = {}
+
+    def node(text: str, shape: str = "[]") -> str:
+        lines.append(f'  n{len(lines)}{shape[: len(shape) // 2]}"{_label(text)}"{shape[len(shape) // 2 :]}')
+        return f"n{len(lines) - 1}"
+
+    drawn = [each for kind in reversed(NOUNS) for each in _of_kind(radius, kind)[:_MOST_NODES_OF_A_KIND]]
+    for change in dict.fromkeys(each.via[0] for each in drawn):
+        nodes[change,] = node(change, "([])")
+    ends = [(each, node(f"{NOUNS[each.kind]} {each.name}")) for each in drawn if len(each.via) > 1]
+    nodes |= {tuple(each.via): name for each, name in reversed(ends)}
+    for kind in reversed(NOUNS):
+        if (left := radius.counts.get(kind, 0) - sum(each.kind == kind for each in drawn)) > 0:
+            node(f"and {count(left, f'more {NOUNS[kind]}')}", "()")
+    for each, name in ends:
+        known = next(n for n in range(len(each.via) - 1, 0, -1) if tuple(each.via[:n]) in nodes)
+        lines.append(f"  {nodes[tuple(each.via[:known])]} {'-->' if known == len(each.via) - 1 else '-.->'} {name}")
+    return "\n".join(["flowchart LR", *lines]) + "\n"
+
+
+def to_markdown(radius: BlastRadius) -> str:
+    top, details = Page(), Page()
+    top.heading("Blast radius")
+    counts = [count(radius.counts[kind], noun) for kind, noun in NOUNS.items() if kind in radius.counts]
+    top.paragraph("This change affects ", counts or "nothing that the context knows of", ".")
+    if not isinstance(radius.confidence, Trusted):
+        top.paragraph(f"The answer is {radius.confidence.kind}:")
+        top.bullets(radius.confidence.reason.split("; "))
+    if not radius.results:
+        return top.render()
+    for kind, noun in NOUNS.items():
+        if shown := _of_kind(radius, kind)[:_MOST_ROWS]:
+            details.heading(count(radius.counts[kind], noun), level=3)
+            rows = [
+                (Code(each.name), Code(each.path) if each.path not in each.name else None, each.via[-1])
+                for each in shown
+            ]
+            details.table(["Name", "Where", "Why"], rows)
+            if left := radius.counts[kind] - len(shown):
+                details.paragraph(f"And {left:,} more.")
+    return f"{top.render()}\n```mermaid\n{to_mermaid(radius)}```\n\n{details.render()}"

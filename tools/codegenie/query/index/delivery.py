@@ -1,0 +1,173 @@
+"""Joins Dockerfiles, builds, workloads and services: what goes into each image, and what runs it."""
+
+import re
+from collections import defaultdict
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from codegenie import sdk
+from codegenie.query.blast.route import Caller, Image, Input, Route, Runs, Workload
+from codegenie.query.index.gathered import Gathered
+from codegenie.query.index.jobs import VARIABLE, describe_jobs
+from codegenie_schemas.slices import deployment
+from codegenie_schemas.slices.ci import CiFacts
+from codegenie_schemas.slices.deployment import DeploymentFacts, image_name
+from codegenie_schemas.slices.dockerfile import Dockerfile, DockerfileFacts
+from codegenie_schemas.slices.service_topology import ServiceTopologyFacts
+
+_NOT_A_PATH = re.compile(r"<<|\w+://|git@")
+# Folders that hold a project's Dockerfile or sources, and say nothing of its name.
+_GENERIC_FOLDERS = {"src", "docker", ".docker", "build", "deploy", "container", "containers", "image", "images"}
+
+
+class _Build(NamedTuple):
+    """What some file says of how an image is built."""
+
+    dockerfile: str | None
+    context: str | None
+    names: list[str]
+    said_in: str
+
+
+def _builds(gathered: Gathered) -> Iterator[_Build]:
+    if deployed := gathered.facts(DeploymentFacts):
+        yield from (_Build(b.dockerfile, b.context, b.images, b.path) for b in deployed.image_builds)
+        for workload in deployed.workloads:
+            yield from (_Build(c.dockerfile, c.context, [], workload.path) for c in workload.containers if c.dockerfile)
+    if ci := gathered.facts(CiFacts):
+        for job in (job for pipeline in ci.pipelines for job in pipeline.jobs):
+            yield from (_Build(b.dockerfile, b.context, b.tags, job.defined_in) for b in job.image_builds)
+
+
+def _sources(dockerfile: Dockerfile) -> Iterator[tuple[str, int]]:
+    """What it takes from the build context, with each unknown variable as a wildcard."""
+    for stage in dockerfile.stages:
+        written = [(source, copy.line) for copy in stage.copy_ if copy.from_ is None for source in copy.sources]
+        for step in stage.run_steps:
+            for mount in step.mounts:
+                options = {key: value for key, _, value in (option.partition("=") for option in mount.split(","))}
+                if options.get("type", "bind") == "bind" and "from" not in options:
+                    written.append((options.get("source") or options.get("src") or ".", step.line))
+        yield from (
+            (VARIABLE.sub("*", text).lstrip("/"), line) for text, line in written if not _NOT_A_PATH.match(text)
+        )
+
+
+def _likely_context(gathered: Gathered, dockerfile: Dockerfile) -> str:
+    """The nearest folder, from the Dockerfile's upward, in which most of its sources are found."""
+    sources = {source for source, _ in _sources(dockerfile)}
+    folders = list(sdk.ancestors(dockerfile.path))
+    if sdk.name_of(folders[0]) in _GENERIC_FOLDERS - {"src"} and folders[0] not in gathered.packages:
+        folders[:2] = reversed(folders[:2])  # `COPY . .` in docker/Dockerfile means the project.
+    return max(folders, key=lambda folder: sum(bool(gathered.existing(sdk.join(folder, s) or "")) for s in sources))
+
+
+def _inputs(gathered: Gathered, dockerfile: Dockerfile, context: str) -> Iterator[Input]:
+    for source, line in _sources(dockerfile):
+        if pattern := sdk.join(context, source):
+            yield Input(pattern, context, line)
+            if not gathered.existing(pattern) and (package := sdk.nearest(pattern, gathered.packages)):
+                yield Input(pattern, context, line, built_by=package)
+
+
+def _own_names(dockerfile: str) -> set[str]:
+    """What an image would be called after its folder, or after the `api` of `Dockerfile.api`."""
+    if variant := re.sub(r"(?i)[._-]?(docker|container)file[._-]?", "", sdk.name_of(dockerfile)):
+        return {variant.lower()}
+    folders = (sdk.name_of(folder) for folder in sdk.ancestors(dockerfile))
+    return {next(name for name in folders if name not in _GENERIC_FOLDERS).lower()}
+
+
+class _Names:
+    """Tells which of the repository's images a reference means."""
+
+    def __init__(self, gathered: Gathered, builds: list[_Build], dockerfiles: list[Dockerfile]) -> None:
+        self._declared: dict[str, dict[tuple[str, str], str]] = defaultdict(dict)
+        self._guessed: dict[str, list[str]] = defaultdict(list)
+        for build in builds:
+            for name in map(image_name, (VARIABLE.sub("*", name) for name in build.names)):
+                if "*" not in sdk.name_of(name) and (build.dockerfile or build.context):
+                    self._declared[sdk.name_of(name)].setdefault((build.dockerfile or name, name), build.said_in)
+        named = {image for claims in self._declared.values() for image, _ in claims}
+        pulled = {sdk.name_of(image_name(stage.base_image)) for file in dockerfiles for stage in file.stages}
+        for file in dockerfiles:
+            names = _own_names(file.path) - pulled if file.path not in named else set()
+            if sdk.ROOT in names:
+                package = gathered.packages.get(sdk.ROOT)
+                names = {sdk.name_of(gathered.envelope.repo_id), sdk.name_of(package.name if package else "")} - pulled
+            for name in names:
+                self._guessed[name.lower()].append(file.path)
+
+    def declared(self, reference: str, used_in: str) -> list[Runs]:
+        name = image_name(VARIABLE.sub("*", reference))
+        claims = self._declared.get(sdk.name_of(name), {})
+        ranks = {claim: _likeness(name, claim[1]) for claim in claims}
+        best = [claim for claim, rank in ranks.items() if rank and rank == max(ranks.values())]
+        # Two projects may each build an image of one name. Then the one that is beside the user is meant.
+        near = [claim for claim in best if sdk.folder_of(claims[claim]) == sdk.folder_of(used_in)]
+        return [Runs(claim[0], f"{reference}, which {claims[claim]} builds from it") for claim in near or best]
+
+    def meant(self, reference: str, used_in: str) -> list[Runs]:
+        guessed = self._guessed.get(sdk.name_of(image_name(reference)).lower(), [])
+        by_name = [Runs(path, f"{reference}, which is matched by its name alone") for path in guessed]
+        return self.declared(reference, used_in) or by_name
+
+
+def _likeness(used: str, built: str) -> int:
+    """A tool may put a registry in front of a name, and a registry may be a variable. Two others differ."""
+    if used == built:
+        return 2
+    return int(used.endswith(f"/{built}") or built.endswith(f"/{used}") or "*" in used or "*" in built)
+
+
+def _images(gathered: Gathered, builds: list[_Build], dockerfiles: list[Dockerfile], names: _Names) -> Iterator[Image]:
+    contexts = defaultdict(set)
+    for build in builds:
+        if build.context in gathered.folders:
+            contexts[build.dockerfile].add(build.context or sdk.ROOT)
+    for file in dockerfiles:
+        folders = sorted(contexts[file.path]) or [_likely_context(gathered, file)]
+        pulled = {s.base_image for s in file.stages} | {c.from_ for s in file.stages for c in s.copy_ if c.from_}
+        pulled -= {stage.name for stage in file.stages}
+        bases = {runs.image for each in pulled for runs in names.declared(each, file.path)} - {file.path}
+        inputs = [each for folder in folders for each in _inputs(gathered, file, folder)]
+        yield Image(file.path, file.path, folders[0], list(dict.fromkeys(inputs)), sorted(bases))
+    for build in builds:  # Jib, ko and buildpacks use no Dockerfile.
+        if not build.dockerfile and build.context in gathered.folders and build.context:
+            for name in map(image_name, build.names):
+                yield Image(name, build.said_in, build.context, [Input(build.context, build.context)], [])
+
+
+def _workload(workload: deployment.Workload, names: _Names) -> Workload:
+    runs = []
+    for container in (*workload.containers, *(c for override in workload.overrides for c in override.containers)):
+        if container.dockerfile:
+            runs.append(Runs(container.dockerfile, "the image that it builds from it", container.name))
+        elif container.image:
+            runs += [each._replace(container=container.name) for each in names.meant(container.image, workload.path)]
+    files = {workload.path, workload.defined_at.path, *workload.inputs, *(each.path for each in workload.overrides)}
+    return Workload(workload.name, workload.path, sorted(files), runs)
+
+
+def _callers(topology: ServiceTopologyFacts) -> Iterator[Caller]:
+    services = {(service.scope, service.name): service for service in topology.services}
+    for edge in topology.edges:
+        callee, caller = services.get((edge.scope, edge.to)), services.get((edge.scope, edge.from_))
+        if callee and caller and edge.from_ != edge.to:
+            evidence = edge.evidence[0]
+            for workload in callee.workloads:
+                said_in = f"{evidence.path}:{evidence.line}" if evidence.line else evidence.path
+                yield Caller(caller.name, caller.path, workload.name, workload.path, said_in)
+
+
+def trace_delivery(gathered: Gathered) -> Route:
+    containers, deployed = gathered.facts(DockerfileFacts), gathered.facts(DeploymentFacts)
+    topology = gathered.facts(ServiceTopologyFacts)
+    dockerfiles, builds = containers.dockerfiles if containers else [], list(_builds(gathered))
+    names = _Names(gathered, builds, dockerfiles)
+    return Route(
+        images=list(_images(gathered, builds, dockerfiles, names)),
+        workloads=[_workload(workload, names) for workload in deployed.workloads] if deployed else [],
+        callers=list(_callers(topology)) if topology else [],
+        jobs=list(describe_jobs(gathered)),
+    )
