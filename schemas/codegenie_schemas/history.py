@@ -31,6 +31,6 @@ class History(Model):
     tree: dict[str, str | None] = Field(
         default_factory=dict, description="git's id for each file at HEAD; null if a checkout changes its bytes."
     )
-    blob_ids: dict[str, list[str]] | None = Field(
-        default=None, description="The ids that git may give each file as it is now. Actions find these."
+    blob_ids: dict[str, list[str]] = Field(
+        default_factory=dict, description="The ids that git may give each file as it is now. Actions find these."
     )

@@ -1,10 +1,14 @@
-"""Reads the repository's SCIP indexes."""
+"""Joins the prebuilt SCIP indexes and those that the indexers made."""
+
+from typing import Any
 
 from codegenie import sdk
-from codegenie_schemas.slices.scip_index import Index, ScipIndexFacts
+from codegenie_schemas.slices.scip_index import Index, ScipIndexFacts, language_of
 from probes.formats import scip
 from probes.semantics.scip_index.merge import Merger
 from probes.semantics.scip_index.placement import find_root
+
+_LANGUAGES = {"scip-python": {"python"}, "scip-typescript": {"javascript", "typescript"}}
 
 
 def _add_prebuilt(probe: sdk.Probe, file: sdk.SourceFile, merger: Merger) -> None:
@@ -19,14 +23,48 @@ def _add_prebuilt(probe: sdk.Probe, file: sdk.SourceFile, merger: Merger) -> Non
     merger.add(Index(id=file.path, prebuilt=True, tool=tool, tool_version=version, root=root), index)
 
 
+def _add_built(probe: sdk.Probe, result: dict[str, Any], merger: Merger) -> None:
+    tool, root, error = result["tool"], result["root"], result.get("error")
+    source = Index(id=f"{tool}:{root}", prebuilt=False, tool=tool, root=root, error=error)
+    if error:
+        probe.warn("indexer_failed", error, root)
+        merger.add_failure(source)
+        return
+    documents = [scip.Document(**document) for document in result["index"]["documents"]]
+    index = scip.Index(**result["index"])._replace(documents=documents)
+    merger.add(source.model_copy(update={"tool_version": index.tool_version}), index)
+
+
+def _missing_indexers(probe: sdk.Probe, merger: Merger) -> list[str]:
+    """Those that the full profile needs, for a language that no prebuilt index has."""
+    present, covered = set(map(language_of, probe.names)), set(map(language_of, merger.paths))
+    return [
+        tool
+        for tool, languages in _LANGUAGES.items()
+        if probe.may_use_tools and tool not in probe.tools and languages & present and not languages & covered
+    ]
+
+
+def _how_to_get(tools: list[str]) -> str:
+    return f"It needs {' and '.join(tools)}: run `codegenie tools install {' '.join(tools)}`"
+
+
 def gather(probe: sdk.Probe) -> ScipIndexFacts | sdk.Skip:
     merger = Merger(probe.names)
     for file in probe.files:
         _add_prebuilt(probe, file, merger)
-    facts = merger.facts()
-    if not facts.documents:
+    results = [result for batch in sdk.shard_results(probe, "indexes") for result in batch]
+    for result in sorted(results, key=lambda result: (result["tool"], result["root"])):
+        _add_built(probe, result, merger)
+    missing = _missing_indexers(probe, merger)
+    if not probe.files and not results:
+        return sdk.Skip("tool_missing", _how_to_get(missing)) if missing else sdk.Skip()
+    for tool in missing:
+        probe.warn("tool_missing", _how_to_get([tool]))
+        merger.add_failure(Index(id=tool, prebuilt=False, tool=tool, error=_how_to_get([tool])))
+    if not merger.paths:
         probe.lower_confidence("low")
-    return facts
+    return merger.facts()
 
 
 if __name__ == "__main__":

@@ -29,6 +29,10 @@ class Merger:
         self._relationships: set[tuple[int, int, str]] = set()
         self._documents: dict[str, Document] = {}
 
+    @property
+    def paths(self) -> list[str]:
+        return list(self._documents)
+
     def add_failure(self, source: Index) -> None:
         self._sources.append(source)
 

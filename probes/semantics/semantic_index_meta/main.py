@@ -18,7 +18,8 @@ def _external_packages(scip: ScipIndexFacts) -> dict[int, str]:
 def gather(probe: sdk.Probe) -> SemanticIndexMetaFacts | sdk.Skip:
     scip = probe.facts_of("scip_index", ScipIndexFacts)
     if scip is None or not scip.documents:
-        return sdk.Skip()
+        lacks_tool = probe.outcome_of("scip_index").get("reason") == "tool_missing"
+        return sdk.Skip("tool_missing" if lacks_tool else "no_inputs")
     indexers = {index.id: f"{index.tool or 'unknown'} {index.tool_version or ''}".strip() for index in scip.sources}
     external = _external_packages(scip)
     files = [

@@ -73,7 +73,7 @@ def _files_to_compare(claim: IndexClaim, history: History) -> list[str]:
 
 def edited_file(claim: IndexClaim, history: History) -> StaleReason | None:
     """For an index that was built at HEAD."""
-    if claim.path is None or history.blob_ids is None:
+    if claim.path is None:
         return None
     for path in sorted(_files_to_compare(claim, history)):
         expected, ids = history.tree.get(path, _ABSENT), history.blob_ids.get(path, [_ABSENT])

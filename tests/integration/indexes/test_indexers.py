@@ -1,0 +1,52 @@
+"""The real indexers, on fresh clones with nothing installed or built."""
+
+import json
+
+from tests.support.real_tools import real_tools
+
+WORKSPACE = {
+    "package.json": '{"private": true}',
+    "base.json": '{"extends": "@tsconfig/not-installed", "compilerOptions": {"optionOfTheFuture": true, "paths": {"~/*": ["${configDir}/src/*"]}}}',
+    "rates/package.json": json.dumps({"name": "@acme/rates", "exports": {".": {"types": "./dist/esm/index.d.ts"}}}),
+    "rates/src/index.ts": "export function rate(word = 'only in the source') { return 1 }\n".encode("utf-16"),
+    "web/tsconfig.json": '{"files": [], "references": [{"path": "./tsconfig.app.json"}]}',
+    "web/tsconfig.app.json": '// A comment\n{"extends": "../base.json",}',
+    "web/src/tax.ts": "export const tax = () => 2;\n",
+    "web/src/main.tsx": "import { rate } from '@acme/rates';\nimport { tax } from '~/tax';\nexport function total() {\n  return rate() + tax();\n}\n",
+    "scripts/check.cjs": "const { tax } = require('../web/src/tax');\n",
+}
+
+
+def _uses(context, name):
+    raw = context.raw("scip_index")
+    defined = {
+        row[0] for file in raw["documents"] for row in file["definitions"] if raw["symbols"][row[0]]["name"] == name
+    }
+    return [(file["path"], *row[1:3]) for file in raw["documents"] for row in file["references"] if row[0] in defined]
+
+
+def test_a_typescript_workspace_is_linked_without_an_install(gather):
+    context, again = (gather(WORKSPACE, "scip_index", tools=real_tools("scip-typescript")) for _ in range(2))
+    assert _uses(context, "rate") == [("web/src/main.tsx", 1, 10), ("web/src/main.tsx", 4, 10)]
+    assert ("web/src/main.tsx", 4, 19) in _uses(context, "tax")
+    assert context.yaml["index_health"]["scip"]["freshness"]["kind"] == "fresh"
+    assert context.warnings("scip_index") == []
+    assert not context.holds("only in the source")
+    assert context.files() == again.files()
+
+
+def test_a_python_project_is_linked_and_none_of_its_code_runs(gather, tmp_path):
+    mark = f"open({str(tmp_path / 'ran')!r}, 'w')\n"
+    files = {
+        "pyproject.toml": '[project]\nname = "rates"\n',
+        "src/rates/__init__.py": "def rate(word='only in the source'):\n    return 1\n",
+        "tests/test_rate.py": "from rates import rate\n\nrate()\n",
+        ".github/release.py": "",
+        **dict.fromkeys(("json.py", "setup.py", "sitecustomize.py"), mark),
+    }
+    context = gather(files, "scip_index", tools=real_tools("scip-python"))
+    assert _uses(context, "rate") == [("tests/test_rate.py", 1, 19), ("tests/test_rate.py", 3, 1)]
+    assert context.raw("scip_index")["unindexed"] == []
+    assert not context.holds("only in the source")
+    assert not context.holds("tree-")
+    assert not (tmp_path / "ran").exists()
