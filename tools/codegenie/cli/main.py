@@ -45,6 +45,9 @@ def parse_arguments(arguments: list[str]) -> argparse.Namespace:
 
 
 def main(arguments: list[str] | None = None) -> int:
+    if arguments is None and sys.getfilesystemencoding() != "utf-8":
+        # File names must read the same under every locale.
+        os.execv(sys.executable, [sys.executable, "-X", "utf8", *sys.orig_argv[1:]])
     os.umask(0o077)  # What is gathered is for this user alone to read.
     signal.signal(signal.SIGTERM, signal.default_int_handler)
     try:
