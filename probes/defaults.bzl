@@ -20,8 +20,18 @@ DEFAULT_PROBES = [
     "//probes/container/certificate",
 
     # Layer D: the organization.
+    "//probes/organization/repo_config",
+    "//probes/organization/skills_index",
+    "//probes/organization/adrs",
+    "//probes/organization/policy",
+    "//probes/organization/conventions",
+    "//probes/organization/exceptions",
+    "//probes/organization/repo_notes",
+    "//probes/organization/external_docs",
 
     # Layer E: operations.
+    "//probes/operations/ownership",
 
     # Layer G: scanners.
+    "//probes/scanners/test_coverage_mapping",
 ]

@@ -7,6 +7,7 @@ from typing import Annotated, ClassVar, Self
 
 from pydantic import BeforeValidator, Field
 
+from codegenie_schemas.authored import Names
 from codegenie_schemas.base import Facts, Model, RepoPath, Summary, Verbatim
 
 
@@ -25,8 +26,8 @@ class WaiverRule(Model):
     id: Verbatim = Field(min_length=1)
     reason: str
     expires: Annotated[date, BeforeValidator(_written_as_a_date)] = Field(description="Its last day, in UTC.")
-    tasks: list[str] = Field(default_factory=list, description="Empty means every task.")
-    paths: list[Verbatim] = Field(default_factory=list, description="Globs or folders. Empty means every file.")
+    tasks: Names = Field(default_factory=list, description="Empty means every task.")
+    paths: Names = Field(default_factory=list, description="Globs or folders. Empty means every file.")
     approver: str | None = None
 
     def is_active_on(self, day: date) -> bool:

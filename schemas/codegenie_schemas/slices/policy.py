@@ -5,23 +5,24 @@ from typing import ClassVar, Literal, Self
 
 from pydantic import Field
 
+from codegenie_schemas.authored import Names
 from codegenie_schemas.base import Facts, Model, RepoPath, Summary, Verbatim
 
 Rule = Literal["allowed_base_images", "allowed_registries", "required_labels", "allow_root_user"]
 
 
 class RequiredReviewers(Model):
-    paths: list[Verbatim] = Field(default=["**"], description="Globs from the repository's root.")
-    reviewers: list[Verbatim] = Field(min_length=1)
+    paths: Names = Field(default=["**"], description="Globs from the repository's root.")
+    reviewers: Names = Field(min_length=1)
 
 
 class PolicyFile(Model):
     """What a user writes. A setting that is left out asks nothing."""
 
     name: str | None = Field(default=None, description="What `policy_repos` calls it.")
-    allowed_base_images: list[Verbatim] | None = Field(default=None, description="For the final stage.")
-    allowed_registries: list[Verbatim] | None = Field(default=None, description="For every image that a build pulls.")
-    required_labels: list[Verbatim] = Field(default_factory=list)
+    allowed_base_images: Names | None = Field(default=None, description="For the final stage.")
+    allowed_registries: Names | None = Field(default=None, description="For every image that a build pulls.")
+    required_labels: Names = Field(default_factory=list)
     allow_root_user: bool = True
     required_reviewers: list[RequiredReviewers] = Field(default_factory=list)
 

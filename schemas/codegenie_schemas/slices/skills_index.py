@@ -5,6 +5,7 @@ from typing import ClassVar, Literal, Self
 
 from pydantic import Field, model_validator
 
+from codegenie_schemas.authored import Names
 from codegenie_schemas.base import Facts, Model, RepoPath, Summary, Verbatim
 from codegenie_schemas.documents import Body
 from codegenie_schemas.health import IndexClaim
@@ -26,9 +27,9 @@ class Condition(Model):
 class AppliesTo(Model):
     """One of the languages, one of the frameworks and every condition must be found. An empty list asks nothing."""
 
-    task_types: list[str] = Field(default_factory=list, description="Not judged by a gather, which has no task.")
-    languages: list[str] = Field(default_factory=list)
-    frameworks: list[str] = Field(default_factory=list)
+    task_types: Names = Field(default_factory=list, description="Not judged by a gather, which has no task.")
+    languages: Names = Field(default_factory=list)
+    frameworks: Names = Field(default_factory=list)
     conditions: list[Condition] = Field(default_factory=list)
 
 

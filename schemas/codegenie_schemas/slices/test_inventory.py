@@ -18,6 +18,7 @@ class InventoriedFile(Model):
     framework: str = Field(description="`unknown` for a file that is named as a test, where nothing says what runs it.")
     kind: Kind = Field(description="As its path, its framework or a tag in it says; `unit` if none does.")
     project: RepoPath = Field(description="The `path` of its suite.")
+    command: str | None = Field(default=None, description="What runs it, if its suite's command does not.")
     inline: bool = Field(default=False, description="It is a source file that holds its own tests, as in Rust.")
 
 
@@ -59,7 +60,9 @@ class InventoryFacts(Facts):
     coverage_files: list[CoverageFile]
 
     def suite_of(self, test: InventoriedFile) -> Suite:
-        return next(suite for suite in self.suites if (suite.path, suite.framework) == (test.project, test.framework))
+        """With the command that runs this test."""
+        suite = next(each for each in self.suites if (each.path, each.framework) == (test.project, test.framework))
+        return suite.model_copy(update={"command": test.command}) if test.command else suite
 
     def within(self, paths: Container[str]) -> Self:
         share = super().within(paths)

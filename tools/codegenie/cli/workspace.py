@@ -45,11 +45,11 @@ class Workspace:
     def locked(self) -> AbstractContextManager[None]:
         return locked(self.folder.name, "another gather of this folder")
 
-    def write(self, files: dict[str, bytes]) -> bool:
+    def write(self, files: dict[str, bytes], module_additions: str = "") -> bool:
         """Touches only what changed, as Bazel redoes whatever follows from a touched file. Says if anything did."""
         self.module.mkdir(parents=True, exist_ok=True)
         changed = False
-        for name, content in {"MODULE.bazel": _MODULE.encode(), **files}.items():
+        for name, content in {"MODULE.bazel": (_MODULE + module_additions).encode(), **files}.items():
             file = self.module / name
             if not file.exists() or file.read_bytes() != content:
                 file.write_bytes(content)

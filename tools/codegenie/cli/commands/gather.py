@@ -70,7 +70,7 @@ def run(options: Namespace) -> Exit:
 
     def relist() -> bool:
         progress.show("Listing the files")
-        return workspace.write(request.workspace_files())
+        return workspace.write(request.workspace_files(), request.module_additions())
 
     with workspace.locked():
         try:
@@ -92,6 +92,7 @@ def run(options: Namespace) -> Exit:
         }
         envelope = json.loads(built["raw/envelope.json"].read_bytes())
         record = make_run_record(root, out, options.mode, envelope, builder.spawns, started, time.monotonic() - clock)
+        record["outside_folders"] = request.outside_folders(workspace.output_base)
         text = json.dumps(record, indent=2)
         publish(out, built, run_file_name(started), f"{text}\n".encode())
 

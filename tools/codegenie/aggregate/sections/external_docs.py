@@ -1,0 +1,9 @@
+"""The report's section on the indexed documents."""
+
+from codegenie.aggregate.markdown import Code, Page
+from codegenie_schemas.slices.external_docs import ExternalDocsSummary
+
+
+def render(summary: ExternalDocsSummary, page: Page) -> None:
+    page.heading("Documents")
+    page.table(["File", "Title", "Bytes"], [(Code(each.path), each.title, each.size) for each in summary.external_docs])

@@ -1,0 +1,9 @@
+"""The report's section on the indexed notes."""
+
+from codegenie.aggregate.markdown import Code, Page
+from codegenie_schemas.slices.repo_notes import NotesSummary
+
+
+def render(summary: NotesSummary, page: Page) -> None:
+    page.heading("Notes")
+    page.table(["File", "Title", "Bytes"], [(Code(each.path), each.title, each.size) for each in summary.repo_notes])
