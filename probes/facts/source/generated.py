@@ -15,12 +15,12 @@ _PREAMBLE = r"""(?xs)(?: \s++ | //[^\n]*+ | \#[^\n]*+ | /\*.*?(?:\*/|\Z) | <!--.
     | r?\"\"\".*?(?:\"\"\"|\Z) | r?'''.*?(?:'''|\Z) | ["']use\ \w+["'];? )*+"""
 # A notice opens its line, so that a comment which only speaks of generated code is none.
 _NOTICE = r"""(?imx) (?<![\w`'"])@generated\b | <auto-?generated
-    | ^[^\w\n]*+ (?:(?:warning|note|notice|attention|caution|important|do\ not\ (?:edit|modify)(?:\ this\ file)?)[^\w\n]++)*+ (?:
-        code\ generated\ (?:by|from)\b
+    | ^[^\w\n]*+ (?:(?:warning|note|notice|attention|caution|important|(?:please\ )?do\ not\ (?:edit|modify)(?:\ \w+){0,3})[^\w\n]++)*+ (?:
+        (?:code|file|contents?)\ (?:auto-?)?generated\ (?:by|from)\b
         | this\ (?:\w+\ ){0,2}?(?:file|code|class|module)\ (?:is|was|has\ been)\ (?:an?\ )?(?:auto(?:matically)?[ -]?)?generated\b
         | auto(?:matically)?[ -]?generated\b(?=[ ]*(?:$|[^\w\s]|(?:by|with|from|file|code|do\ not)\b))
         | (?-i:G)enerated\ (?:(?:automatically\ )?by\b|from\ \S+\ by\b|(?:code|file)\b[ ]*(?:$|[^\w\s]))
-        | (?:code\ )?generated\b[^\n]{0,200}\bdo\ not\ (?:edit|modify)
+        | [^\n]{0,200}?generated\b[^\n]{0,100}?[^\w\s]\ *do\ not\ (?:edit|modify)
     )"""
 _NAMED = r"(?i)generated\b[^\n]{0,40}?\b(?:by|with|using):?[ ]+(?:the[ ]+|running[ ]+)?[`\"']?(?!(?:an?|hand)\b)([@\w][\w@./+-]{1,80})"
 _ANNOTATION = r"""(?m)^@(?:[\w.]+\.)?Generated\b(?:\(\s*(?:value\s*=\s*)?\{?\s*"([\w@./-]{1,100}))?"""
@@ -71,7 +71,7 @@ def _from_annotation(text: str) -> dict[str, object] | None:
     return {"evidence": "annotation", "line": line_at(text, found.start()), "generator": generator}
 
 
-def _is_minified(unit: SourceUnit) -> bool:
+def is_minified(unit: SourceUnit) -> bool:
     """Long lines with few spaces. One long string, such as an embedded picture, has no statements."""
     text = unit.text
     if unit.grammar != "javascript" or len(text) < _SMALLEST_MINIFIED:
@@ -86,4 +86,4 @@ def extract(unit: SourceUnit) -> object:
         has_annotations = unit.grammar in ("java", "kotlin")
         if facts := _from_header(head) or (has_annotations and _from_annotation(head)):
             return facts
-    return {"evidence": "minified", "generator": None} if _is_minified(unit) else None
+    return {"evidence": "minified", "generator": None} if is_minified(unit) else None

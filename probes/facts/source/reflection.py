@@ -9,6 +9,7 @@ from collections.abc import Callable, Iterator
 from tree_sitter import Node
 
 from codegenie.sdk import Identifier
+from probes.facts.source.generated import is_minified
 from probes.facts.source.unit import SourceUnit, line_of, text_of
 
 _GLOBAL = r"(?:(?:globalThis|window|global|self)\.)?"
@@ -92,7 +93,7 @@ def _decorators(code: bytes, locate: Locate) -> list[list[object]]:
 
 
 def extract(unit: SourceUnit) -> object:
-    if not unit.is_ecmascript:
+    if not unit.is_ecmascript or is_minified(unit):
         return None
     locate = unit.root.named_descendant_for_byte_range
     sites, decorators = sorted(set(_sites(unit.code, locate))), _decorators(unit.code, locate)

@@ -2,6 +2,7 @@
 
 from probes.facts.source.definitions import ecmascript, go, java, kotlin, python, rust
 from probes.facts.source.definitions.outline import Outline
+from probes.facts.source.generated import is_minified
 from probes.facts.source.unit import SourceUnit
 
 _READERS = {
@@ -15,7 +16,7 @@ _READERS = {
 
 
 def extract(unit: SourceUnit) -> object:
-    if unit.grammar not in _READERS:
+    if unit.grammar not in _READERS or is_minified(unit):
         return None
     outline = Outline(unit.code)
     _READERS[unit.grammar](unit.root, outline)

@@ -240,3 +240,8 @@ def test_a_broken_file_is_a_warning_and_the_rest_is_read(gather):
     context = gather({"a.py": "def good(): ...\n\n) class ((\n", "b.py": "def other(): ...\n"}, "symbol_graph")
     assert context.warnings("symbol_graph") == [("parse_error", "a.py", 3)]
     assert context.yaml["symbol_graph"]["definitions"] == 2
+
+
+def test_a_minified_file_defines_nothing(gather):
+    context = gather({"bundle.js": "function a(b){return b(1)};" * 100}, "symbol_graph")
+    assert context.status("symbol_graph")["status"] == "skipped"
