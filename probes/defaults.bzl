@@ -3,10 +3,12 @@
 DEFAULT_PROBES = [
     # Layer A: the repo map.
     "//probes/repo_map/language_detection",
+    "//probes/repo_map/build_system",
     "//probes/repo_map/manifests",
 
     # Layer B: semantics.
     "//probes/semantics/import_graph",
+    "//probes/semantics/dep_graph",
     "//probes/semantics/scip_index",
     "//probes/semantics/symbol_graph",
     "//probes/semantics/generated_code",

@@ -2,12 +2,15 @@
 
 from codegenie import sdk
 from codegenie_schemas.slices.manifests import LockedPackage, Lockfile, ManifestFacts
+from probes.repo_map.manifests import cargo, composer, dotnet, go, maven, ruby, swift
+from probes.repo_map.manifests.gradle import projects as gradle
 from probes.repo_map.manifests.locks import Lock
 from probes.repo_map.manifests.native import native_modules
 from probes.repo_map.manifests.npm import package_json
+from probes.repo_map.manifests.python import projects as python
 from probes.repo_map.manifests.reading import Reading
 
-_ECOSYSTEMS = (package_json.read,)
+_ECOSYSTEMS = (package_json, python, go, cargo, maven, gradle, dotnet, ruby, composer, swift)
 
 
 def _lockfile(path: str, lock: Lock) -> Lockfile:
@@ -22,8 +25,8 @@ def _lockfile(path: str, lock: Lock) -> Lockfile:
 
 def gather(probe: sdk.Probe) -> ManifestFacts | sdk.Skip:
     reading = Reading(probe)
-    for read in _ECOSYSTEMS:
-        read(reading)
+    for ecosystem in _ECOSYSTEMS:
+        ecosystem.read(reading)
     if not (reading.manifests or reading.locks or reading.workspaces):
         return sdk.Skip()
     addon_folders = {sdk.folder_of(path) for path in probe.names if sdk.name_of(path) == "binding.gyp"}

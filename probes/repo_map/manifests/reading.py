@@ -32,6 +32,9 @@ class Reading:
         """The paths of those of the names that the folder has."""
         return [path for name in names if (path := sdk.join(folder, name)) and path in self._paths]
 
+    def files_in(self, folder: str, *names: str) -> list[sdk.SourceFile]:
+        return [self.probe.by_path[path] for path in self.present(folder, *names) if path in self.probe.by_path]
+
     def parse_each(self, files: Iterable[sdk.SourceFile], parse: Callable[[sdk.SourceFile], T]) -> dict[str, T]:
         """By path. A file that cannot be read is left out, with a warning."""
         parsed = {}

@@ -111,7 +111,7 @@ class Installs:
         if install.choice.manager != "pnpm":
             return self._yarn.get(install.root, sdk.Node(None))["enableTransparentWorkspaces"].boolean is not False
         setting = self._pnpm.get(install.root, sdk.Node(None))["linkWorkspacePackages"].text
-        files = [self._reading.probe.by_path[path] for path in self._reading.present(install.root, ".npmrc")]
+        files = self._reading.files_in(install.root, ".npmrc")
         for text in self._reading.parse_each(files, sdk.SourceFile.text).values():
             setting = setting or next(iter(_LINK_SETTING.findall(text)), None)
         if setting:

@@ -1,0 +1,63 @@
+"""settings.gradle: the projects of one build, and its catalogs."""
+
+import re
+from dataclasses import dataclass, field
+
+from codegenie import sdk
+from probes.formats import braced_scripts
+from probes.repo_map.manifests.gradle.catalog import Catalogs
+from probes.repo_map.manifests.gradle.script import Statement, Values, variables
+from probes.repo_map.manifests.reading import Reading
+
+
+@dataclass
+class Build:
+    root: str
+    name: str | None = None
+    folders: dict[str, str] = field(default_factory=dict)  # By project path, such as ":services:api".
+    catalogs: Catalogs = field(default_factory=Catalogs)
+
+    def by_accessor(self, accessor: str) -> str | None:
+        """The project path for `projects.coreUtil`."""
+        wanted = accessor.removeprefix("projects").lower()
+        return next(
+            (path for path in self.folders if re.sub("[-_]", "", path).replace(":", ".").lower() == wanted), None
+        )
+
+
+def absolute(project_path: str) -> str:
+    return ":" + project_path.removeprefix(":")
+
+
+def _add_projects(reading: Reading, build: Build, path: str, statement: Statement, values: Values) -> None:
+    if statement.word == "include":
+        for argument in braced_scripts.arguments(statement.arguments)[0]:
+            project = values.of(argument)
+            if project is None:
+                reading.warn_unknown("An included project", path, statement.line)
+            elif folder := sdk.join(build.root, project.removeprefix(":").replace(":", "/")):
+                build.folders[absolute(project)] = folder
+    elif statement.word == "project" and any(token.text == "projectDir" for token in statement.tokens):
+        texts = [token.text for token in braced_scripts.strings(statement.tokens)]
+        relative = values.expand(texts[-1]) if len(texts) == 2 else None
+        if relative and (folder := sdk.join(build.root, relative)):
+            build.folders[absolute(texts[0])] = folder
+
+
+def read_build(reading: Reading, root: str, path: str, statements: list[Statement]) -> Build:
+    known = variables(statements) | {"rootDir": ".", "settingsDir": "."}
+    values = Values(known)
+    build = Build(root, values.expand(known.get("rootProject.name")), {":": root})
+    catalogs = {"libs": "gradle/libs.versions.toml"}
+    name = ""
+    for statement in statements:
+        _add_projects(reading, build, path, statement, values)
+        first = next(braced_scripts.strings(statement.arguments), None)
+        if statement.blocks[-1:] == ("versionCatalogs",):
+            name = first.text if first else statement.word
+        elif "versionCatalogs" in statement.blocks and statement.word == "from" and first:
+            catalogs[name] = values.expand(first.text) or ""
+    for name, relative in catalogs.items():
+        for catalog in reading.parse_each(reading.files_in(root, relative), sdk.SourceFile.toml).values():
+            build.catalogs.add(name, catalog)
+    return build
