@@ -5,6 +5,8 @@ DEFAULT_PROBES = [
     "//probes/repo_map/language_detection",
     "//probes/repo_map/build_system",
     "//probes/repo_map/manifests",
+    "//probes/repo_map/ci",
+    "//probes/repo_map/deployment",
 
     # Layer B: semantics.
     "//probes/semantics/import_graph",
@@ -33,6 +35,9 @@ DEFAULT_PROBES = [
 
     # Layer E: operations.
     "//probes/operations/ownership",
+    "//probes/operations/service_topology",
+    "//probes/operations/slo",
+    "//probes/operations/production_config",
 
     # Layer G: scanners.
     "//probes/scanners/test_coverage_mapping",

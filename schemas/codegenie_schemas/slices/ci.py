@@ -93,6 +93,7 @@ class Pipeline(Model):
     schedules: list[str] = Field(default_factory=list)
     path_filters: list[PathFilter] = Field(default_factory=list)
     includes: list[Include] = Field(default_factory=list)
+    commands_outside_jobs: list[str] = Field(default_factory=list, description="As in Jenkins's `post` or functions.")
     jobs: list[Job]
 
 
@@ -114,6 +115,7 @@ class JobImage(Model):
     job: Verbatim = Field(description="PIPELINE_PATH#JOB")
     tool: str
     dockerfile: RepoPath | None
+    config: RepoPath | None
     tags: list[Verbatim]
 
 
@@ -149,7 +151,7 @@ class CiFacts(Facts):
             smoke_test_commands=self._commands("smoke_test"),
             deploy_commands=self._commands("deploy"),
             image_builds=[
-                JobImage(job=name, tool=build.tool, dockerfile=build.dockerfile, tags=build.tags)
+                JobImage(job=name, tool=build.tool, dockerfile=build.dockerfile, config=build.config, tags=build.tags)
                 for name, job in self._jobs()
                 for build in job.image_builds
             ],

@@ -12,7 +12,7 @@ from pydantic import Field
 from codegenie_schemas.base import Facts, Model, NamedText, RepoPath, Summary, Verbatim
 
 Source = Literal["kubernetes", "helm", "kustomize", "compose", "ecs", "nomad", "terraform", "pulumi", "cdk"]
-Origin = Literal["literal", "secret", "config_map", "platform", "caller"]
+Origin = Literal["literal", "secret", "config_map", "file", "platform", "caller"]
 LinkKind = Literal["ingress", "gateway_api", "istio", "linkerd", "consul"]
 
 _MOST_PER_WORKLOAD = 4
@@ -28,7 +28,7 @@ class Variable(Model):
     value: str | None = None
     origin: Origin = Field(default="literal", description="`caller`: whoever deploys it passes it on.")
     reference: Verbatim | None = Field(default=None, description="Where it is read from, such as SECRET/KEY.")
-    line: int | None = None
+    set_at: Place | None = None
 
 
 class HealthCheck(Model):
@@ -40,7 +40,6 @@ class HealthCheck(Model):
 
 class Container(Model):
     name: Verbatim
-    line: int | None = None
     image: Verbatim | None = Field(description="As it would be rendered. Null if none is named.")
     image_set_at: Place | None = None
     dockerfile: RepoPath | None = Field(default=None, description="Where the definition itself builds the image.")
@@ -77,7 +76,7 @@ class Workload(Model):
     source: Source
     kind: str
     name: Verbatim
-    defined_at: Place = Field(description="The manifest or template. The containers' lines are in this file.")
+    defined_at: Place = Field(description="The manifest or template.")
     inputs: list[RepoPath] = Field(default_factory=list, description="Values files, bases and patches that shape it.")
     namespace: str | None = None
     environment: str | None = Field(default=None, description="What its overlay, folder or file is named after.")

@@ -6,7 +6,7 @@ from pydantic import Field
 
 from codegenie_schemas.base import Facts, Model, RepoPath, Summary, Verbatim
 
-Kind = Literal["values", "config_map", "workload", "dotenv", "tfvars", "properties"]
+Kind = Literal["values", "config_map", "workload", "dotenv", "tfvars", "application"]
 Reason = Literal["secret", "config_map", "caller", "no_default", "example_file"]
 
 _MOST_SETTINGS = 15
@@ -16,6 +16,7 @@ _LONGEST_VALUE = 80
 class Setting(Model):
     name: Verbatim
     value: str
+    path: RepoPath = Field(description="Where it is set, which may be a base or a patch.")
     line: int | None = None
 
 
@@ -23,7 +24,6 @@ class ConfigSource(Model):
     path: RepoPath
     kind: Kind
     name: Verbatim | None = Field(default=None, description="The ConfigMap or workload.")
-    defined_in: RepoPath = Field(description="The file that the lines are in.")
     environment: str | None = Field(description="Null for a ConfigMap that every environment gets.")
     settings: list[Setting]
     withheld: list[Verbatim] = Field(description="The names of the settings that are secrets or whole files.")

@@ -1,0 +1,61 @@
+"""Finds objects of the Kubernetes kind among YAML files that may be anything."""
+
+import re
+from collections.abc import Iterable, Iterator
+
+from codegenie import sdk
+
+_GO_TEMPLATE = re.compile(r"\{\{-|\{\{[^}\n]*\.(?:Values|Release|Chart)\b|\{\{ *(?:include|template|if|range|end)\b")
+
+
+def text_if_readable(file: sdk.SourceFile, limit: int = sdk.SOURCE_BYTES) -> str:
+    """For a file that is only being searched: until it is known to be ours, its faults are not ours to report."""
+    try:
+        return file.text(limit)
+    except sdk.InputError:
+        return ""
+
+
+def is_go_template(text: str) -> bool:
+    return _GO_TEMPLATE.search(text) is not None
+
+
+def unlisted(documents: Iterable[sdk.Node]) -> Iterator[sdk.Node]:
+    """The objects, with each `List` replaced by its items."""
+    for document in documents:
+        if document.is_list:
+            yield from unlisted(document.elements())
+        elif (document["kind"].text or "").endswith("List") and "items" in document:
+            yield from unlisted(document["items"].elements())
+        elif document.is_mapping:
+            yield document
+
+
+def objects_in(
+    probe: sdk.Probe, files: Iterable[sdk.SourceFile], hint: str
+) -> Iterator[tuple[sdk.SourceFile, sdk.Node]]:
+    """The objects of the files in which the regex `hint` occurs. A chart's templates are not YAML, and are left."""
+    for file in files:
+        text = text_if_readable(file)
+        if re.search(hint, text) and not ("templates" in file.path.split("/") and is_go_template(text)):
+            documents = []
+            with probe.reading(file):
+                documents = file.yaml_documents()
+            yield from ((file, found) for found in unlisted(documents))
+
+
+def descendants(node: sdk.Node) -> Iterator[tuple[str, sdk.Node]]:
+    """Everything below a node, in file order, each with its key. A list's items have the empty key."""
+    for key, child in node.items() or [("", element) for element in node.elements()]:
+        yield key, child
+        yield from descendants(child)
+
+
+def named_values(entries: sdk.Node, *value_keys: str) -> dict[str, str]:
+    """A list of `{name, value}` as a mapping."""
+    values = {}
+    for entry in entries.elements():
+        value = next((text for key in value_keys or ["value"] if (text := entry[key].text) is not None), None)
+        if (name := entry["name"].text) and value is not None:
+            values[name] = value
+    return values

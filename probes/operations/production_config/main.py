@@ -1,0 +1,25 @@
+"""Reports the settings that production runs with, secrets apart, and the variables that must be supplied."""
+
+from codegenie import sdk
+from codegenie_schemas.slices.deployment import DeploymentFacts
+from codegenie_schemas.slices.production_config import ProductionConfigFacts
+from probes.operations.production_config import deployed, settings_files
+
+
+def gather(probe: sdk.Probe) -> ProductionConfigFacts | sdk.Skip:
+    deployment = probe.facts_of("deployment", DeploymentFacts) or DeploymentFacts(workloads=[])
+    sources, required = deployed.sources(deployment), deployed.required_variables(deployment)
+    for file in probe.files:
+        with probe.reading(file):
+            sources += settings_files.production_settings(file)
+            required += settings_files.example_variables(file)
+    if not sources and not required:
+        return sdk.Skip()
+    return ProductionConfigFacts(
+        sources=sorted(sources, key=lambda each: each.path),
+        required_variables=sorted(required, key=lambda each: (each.name, each.path, each.line or 0)),
+    )
+
+
+if __name__ == "__main__":
+    sdk.run(gather)

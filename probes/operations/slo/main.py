@@ -1,0 +1,56 @@
+"""Reports the service level objectives, and the runbooks that alerts and catalog entries link to."""
+
+from collections.abc import Iterator
+
+from codegenie import sdk
+from codegenie_schemas.slices.slo import Objective, Runbook, SloFacts
+from probes.formats.kubernetes_objects import objects_in
+from probes.operations.slo import datadog, openslo, prometheus
+from probes.operations.slo.fields import runbooks_in
+
+_HINT = r"sloth\.slok\.dev|prometheus/v1|pyrra\.dev|openslo|DatadogSLO|(?i:runbook|playbook_?url)"
+
+
+def _objectives(path: str, node: sdk.Node, everything: list[sdk.Node]) -> Iterator[Objective]:
+    api, kind = node["apiVersion"].text or "", node["kind"].text
+    if api.startswith("sloth.slok.dev/") or (node["version"].text == "prometheus/v1" and "slos" in node):
+        yield from prometheus.sloth(path, node["spec"] or node)
+    elif api.startswith("pyrra.dev/") and kind == "ServiceLevelObjective":
+        yield prometheus.pyrra(path, node)
+    elif api.startswith("openslo") and kind == "SLO":
+        yield from openslo.objectives(path, node, everything)
+    elif kind == "DatadogSLO":
+        yield from datadog.objectives(path, node.line, node["spec"])
+
+
+def gather(probe: sdk.Probe) -> SloFacts | sdk.Skip:
+    documents = list(objects_in(probe, probe.matching("**/*.{yaml,yml}"), _HINT))
+    everything = [node for _, node in documents]
+    objectives = datadog.from_json(probe) + datadog.from_terraform(probe)
+    runbooks = [
+        Runbook(path=each.path, line=each.line, subject=each.name, url=url)
+        for each in objectives
+        for url in each.runbooks
+    ]
+    for file, node in documents:
+        with probe.reading(file):
+            objectives += _objectives(file.path, node, everything)
+            runbooks += runbooks_in(file.path, node)
+    for objective in objectives:
+        if objective.target_percent is None:
+            probe.warn(
+                "unknown_target",
+                "An objective has no target that is a literal percentage",
+                objective.path,
+                objective.line,
+            )
+    if not objectives and not runbooks:
+        return sdk.Skip()
+    return SloFacts(
+        objectives=sorted(objectives, key=lambda each: (each.path, each.line or 0)),
+        runbooks=sorted(dict.fromkeys(runbooks), key=lambda each: (each.path, each.line or 0)),
+    )
+
+
+if __name__ == "__main__":
+    sdk.run(gather)

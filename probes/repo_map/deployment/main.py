@@ -1,0 +1,22 @@
+"""Reports what the repository deploys: workloads, their containers, and the images that they run."""
+
+from codegenie import sdk
+from codegenie_schemas.slices.deployment import DeploymentFacts
+from probes.repo_map.deployment import compose, ecs, image_builds, manifests, nomad, programs, terraform
+from probes.repo_map.deployment.findings import Findings
+from probes.repo_map.deployment.helm import charts
+from probes.repo_map.deployment.kustomize import overlays
+
+# Those that claim files of any name come first, so that a template or a patch is not taken for a manifest.
+_READERS = (charts, overlays, compose, image_builds, ecs, manifests, terraform, nomad, programs)
+
+
+def gather(probe: sdk.Probe) -> DeploymentFacts | sdk.Skip:
+    findings = Findings(probe)
+    for reader in _READERS:
+        reader.read_all(probe, findings)
+    return findings.facts() or sdk.Skip()
+
+
+if __name__ == "__main__":
+    sdk.run(gather)
