@@ -22,6 +22,9 @@ DEFAULT_PROBES = [
     "//probes/container/entrypoint",
     "//probes/container/shell_usage",
     "//probes/container/certificate",
+    "//probes/container/sbom",
+    "//probes/container/cve",
+    "//probes/container/runtime_trace",
 
     # Layer D: the organization.
     "//probes/organization/repo_config",

@@ -3,6 +3,7 @@
 import posixpath
 from collections.abc import Iterable, Iterator
 from fnmatch import fnmatchcase
+from itertools import pairwise
 
 from codegenie import sdk
 from codegenie_schemas.slices.dockerfile import Copy, Dockerfile, Stage
@@ -17,9 +18,8 @@ class Tree:
         self.files = set(files)
         self._children: dict[str, set[str]] = {}
         for path in self.files:
-            while path != sdk.ROOT and path not in (siblings := self._children.setdefault(sdk.folder_of(path), set())):
-                siblings.add(path)
-                path = sdk.folder_of(path)
+            for child, folder in pairwise([path, *sdk.ancestors(path)]):
+                self._children.setdefault(folder, set()).add(child)
 
     def find(self, folder: str, pattern: str) -> list[str]:
         """The files and folders that a COPY source selects. As in Docker, it cannot leave `folder`."""
@@ -61,9 +61,11 @@ class BuildContext:
         key = (stage.index, image_path)
         if key not in self._origins:
             copies = [copy for each in self._dockerfile.lineage(stage) for copy in each.copy_]
-            origins = (self._origin_by(copy, image_path, stage) for copy in reversed(copies))
-            self._origins[key] = next(filter(None, origins), None)
-        return self._origins[key]
+            for copy in reversed(copies):
+                self._origins[key] = self._origin_by(copy, image_path, stage)
+                if self._origins[key] or _names_exactly(copy, image_path):
+                    break
+        return self._origins.get(key)
 
     def _origin_by(self, copy: Copy, image_path: str, stage: Stage) -> str | None:
         if not copy.from_:
@@ -77,6 +79,12 @@ class BuildContext:
 
     def _named_sources(self, copy: Copy) -> list[str]:
         return [posixpath.relpath(f"/{path}", f"/{self.folder}") for path in self.sources_of(copy)]
+
+
+def _names_exactly(copy: Copy, image_path: str) -> bool:
+    """Whether it surely replaces that file, wherever its own comes from."""
+    destination = absolute(copy.workdir, copy.dest)
+    return image_path in (destination, *(absolute(destination, posixpath.basename(each)) for each in copy.sources))
 
 
 def _before(copy: Copy, image_path: str, sources: list[str]) -> Iterator[str]:

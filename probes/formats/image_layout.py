@@ -140,20 +140,32 @@ def _locations(files: list[sdk.SourceFile]) -> dict[str, str]:
     return locations
 
 
+def image_parts(files: list[sdk.SourceFile]) -> list[sdk.SourceFile]:
+    return [file for file in files if file.group == "image"]
+
+
 @contextmanager
 def open_image(files: list[sdk.SourceFile]) -> Iterator[Image]:
-    """Takes the files of the group `@image`. Raises an `InputError` if they are no image, or a damaged one."""
+    """Takes `image_parts`. Raises an `InputError` if they are no image, or a damaged one."""
     locations = _locations(files)
     with ExitStack() as stack:
         try:
             openers: dict[str, Opener] = {path: partial(open, location, "rb") for path, location in locations.items()}  # type: ignore[misc]
             if len(locations) == 1:
-                archive = stack.enter_context(tarfile.open(*locations.values()))
+                archive = stack.enter_context(tarfile.open(next(iter(locations.values()))))
                 members = [member for member in archive if not member.isdir()]
                 openers = {posixpath.normpath(member.name): partial(_member, archive, member) for member in members}
             yield _image_in(_Store(openers))
         except ARCHIVE_ERRORS:
             raise bad_image("The image is no tar archive, or is damaged or cut short") from None
+
+
+def given_identity(files: list[sdk.SourceFile]) -> ImageIdentity | None:
+    """That of the image among a probe's files, if there is one."""
+    if not (parts := image_parts(files)):
+        return None
+    with open_image(parts) as image:
+        return image.identity
 
 
 def write_layout(image: Image, folder: Path) -> None:

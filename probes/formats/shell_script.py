@@ -44,13 +44,19 @@ def _word(node: Node) -> str:
 
 def _invocation(command: Node, statement: Node | None) -> Invocation:
     words = [*command.children_by_field_name("name"), *command.children_by_field_name("argument")]
-    writes_to = []
+    writes_to: list[str] = []
     for redirect in statement.children_by_field_name("redirect") if statement else []:
         targets = redirect.children_by_field_name("destination")
         words += targets[1:]  # The grammar takes the arguments after a redirection as more targets.
         if any(child.type in (">", ">>") for child in redirect.children):
             writes_to += map(_word, targets[:1])
     return Invocation([_word(word) for word in words], command.start_point[0] + 1, writes_to)
+
+
+def _inner_script(command: list[str]) -> str | None:
+    if command[0] == "eval":
+        return " ".join(command[1:])
+    return shell_call(command).text if is_shell(command[0]) else None
 
 
 class Script:
@@ -67,7 +73,7 @@ class Script:
 
     def invocations(self, with_substitutions: bool = True) -> list[Invocation]:
         # The grammar hangs a redirection on the whole list or pipeline before it, but it is the last command's.
-        redirected = {node.child(0).end_byte: node for node in self.nodes() if node.type == "redirected_statement"}  # type: ignore[union-attr]
+        redirected = {node.children[0].end_byte: node for node in self.nodes() if node.type == "redirected_statement"}
         found, skip_until = [], 0
         for node in self.nodes():
             if node.type == "command_substitution" and not with_substitutions:
@@ -85,7 +91,7 @@ class Script:
         for invocation in self.invocations():
             for command in unwrap(invocation.arguments):
                 names = [command[0]]
-                if is_shell(command[0]) and depth < _DEEPEST_NESTING and (text := shell_call(command).text):
+                if depth < _DEEPEST_NESTING and (text := _inner_script(command)):
                     names += Script(text).programs(depth + 1)
                 for name in names:
                     if not (is_builtin(name) or is_computed(name) or name in functions):

@@ -10,7 +10,8 @@ from codegenie_schemas.slices.certificate import (
     ImageCertificates,
     TrustStore,
 )
-from probes.container.certificate import places, x509
+from probes.container.certificate import x509
+from probes.formats import certificate_places as places
 from probes.formats.build_context import absolute
 from probes.formats.image_files import File, ImageFiles
 from probes.formats.image_layout import Image
@@ -39,7 +40,9 @@ def image_certificates(image: Image, repository_files: list[CertificateFile]) ->
     named = _named_places(image)
 
     def keep(path: str, size: int, content: IO[bytes]) -> x509.Contents | None:
-        is_candidate = x509.NAME.fullmatch(path) or places.BUNDLE.fullmatch(path) or places.ANCHORS.fullmatch(path)
+        is_candidate = (
+            places.FILE_NAME.fullmatch(path) or places.BUNDLE.fullmatch(path) or places.ANCHORS.fullmatch(path)
+        )
         is_named = any(f"{path}/".startswith(f"{place}/") for place in named.values())
         return (
             x509.read_certificates(content.read()) if (is_candidate or is_named) and size <= sdk.SOURCE_BYTES else None

@@ -2,12 +2,13 @@
 
 import re
 from collections.abc import Iterator
+from itertools import pairwise
 from typing import Literal, NamedTuple
 
 from codegenie import sdk
 from codegenie_schemas.slices.certificate import Installation
 from codegenie_schemas.slices.dockerfile import Copy, Dockerfile, Stage
-from probes.container.certificate import places, x509
+from probes.formats import certificate_places as places
 from probes.formats.build_context import BuildContext, Tree, absolute
 from probes.formats.programs import program_name, unwrap
 from probes.formats.shell_script import Invocation, Script
@@ -27,11 +28,11 @@ class _Step(NamedTuple):
 
 
 def _is_trusted_place(path: str) -> bool:
-    return any(pattern.fullmatch(path) for pattern in (places.ANCHORS, places.BUNDLE, places.SYSTEM_FOLDER))
+    return any(pattern.fullmatch(path) for pattern in (places.ANCHORS, places.BUNDLE, places.TRUSTED_FOLDER))
 
 
 def _after(arguments: list[str], *options: str) -> str | None:
-    return next((value for option, value in zip(arguments, arguments[1:], strict=False) if option in options), None)
+    return next((value for option, value in pairwise(arguments) if option in options), None)
 
 
 def _steps_of_command(call: Invocation) -> Iterator[_Step]:
@@ -54,7 +55,7 @@ def _steps_of_command(call: Invocation) -> Iterator[_Step]:
         )
         target = next(iter(call.writes_to), target)
         urls = [word for word in arguments if "://" in word]
-        if (target and _is_trusted_place(target)) or any(x509.NAME.fullmatch(url) for url in urls):
+        if (target and _is_trusted_place(target)) or any(places.FILE_NAME.fullmatch(url) for url in urls):
             yield _Step("download", name, None if target in urls else target)
     elif name in ("cp", "mv", "install", "ln") and len(arguments) > 1 and _is_trusted_place(arguments[-1]):
         yield _Step("copy", arguments[-2], arguments[-1], custom=not _is_trusted_place(arguments[-2]))
@@ -70,12 +71,17 @@ def _steps_of_command(call: Invocation) -> Iterator[_Step]:
 
 def _step_of_copy(copy: Copy, context: BuildContext, certificate_files: set[str]) -> _Step | None:
     target, sources = absolute(copy.workdir, copy.dest), set(context.sources_of(copy))
-    named = any(x509.NAME.fullmatch(source) for source in copy.sources)
-    if not (_is_trusted_place(target) or (named and (not sources or sources & certificate_files))):
+    named = any(places.FILE_NAME.fullmatch(source) for source in copy.sources)
+    is_named = named and (not sources or sources & certificate_files)
+    if not (is_named or _is_trusted_place(target) or places.SYSTEM_FOLDER.fullmatch(target)):
         return None
     files = sorted(path for path in certificate_files if not sources.isdisjoint([path, *sdk.ancestors(path)]))
+    if not (files or is_named or _is_trusted_place(target) or copy.from_):
+        return None  # Such as openssl.cnf, or a key.
     is_system_bundle = bool(copy.from_) and all(
-        _is_trusted_place(absolute(None, source)) and not places.ANCHORS.fullmatch(source) for source in copy.sources
+        (places.SYSTEM_FOLDER.fullmatch(absolute(None, source)) or places.BUNDLE.fullmatch(source))
+        and not places.ANCHORS.fullmatch(source)
+        for source in copy.sources
     )
     if any("://" in source for source in copy.sources):
         return _Step("download", "ADD", target)
@@ -87,9 +93,10 @@ def _steps_of(stage: Stage, context: BuildContext, certificate_files: set[str]) 
         if step := _step_of_copy(copy, context, certificate_files):
             yield copy.line, step
     for run in stage.run_steps:
-        for command in filter(_HINT.search, run.commands):
-            command = re.sub(r"^(?:then|else|do)\s+", "", command)
-            yield from ((run.line, step) for call in Script(command).invocations() for step in _steps_of_command(call))
+        if any(map(_HINT.search, run.command)):
+            is_exec = run.form == "exec"
+            calls = [Invocation(run.command, run.line, [])] if is_exec else Script(run.command[0]).invocations()
+            yield from ((run.line, step) for call in calls for step in _steps_of_command(call))
     for name, value in stage.env.items():
         if (target := places.named_by(name, value)) and stage.env_lines[name] > stage.line:
             yield stage.env_lines[name], _Step("setting", name, target, custom=not places.BUNDLE.fullmatch(target))

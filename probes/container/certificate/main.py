@@ -29,19 +29,21 @@ def _installations(probe: sdk.Probe, facts: DockerfileFacts, files: list[Certifi
     return [step for dockerfile in facts.dockerfiles for step in installations(dockerfile, tree, paths)]
 
 
-def _in_image(probe: sdk.Probe, parts: list[sdk.SourceFile], files: list[CertificateFile]) -> ImageCertificates | None:
+def _in_image(probe: sdk.Probe, files: list[CertificateFile]) -> ImageCertificates | None:
     from probes.container.certificate.in_image import image_certificates
-    from probes.formats.image_layout import open_image
+    from probes.formats.image_layout import image_parts, open_image
 
-    with probe.reading(parts[0]), open_image(parts) as image:
-        return image_certificates(image, files)
-    return None
+    try:
+        with open_image(image_parts(probe.files)) as image:
+            return image_certificates(image, files)
+    except sdk.InputError as error:
+        probe.warn(error.code, error.message, error.path)
+        return None
 
 
 def gather(probe: sdk.Probe) -> CertificateFacts | sdk.Skip:
     files, dockerfiles = _files(probe), probe.facts_of("dockerfile", DockerfileFacts)
-    parts = [file for file in probe.files if file.group == "image"]
-    image = _in_image(probe, parts, files) if parts else None
+    image = _in_image(probe, files) if any(file.group == "image" for file in probe.files) else None
     if not (files or dockerfiles or image):
         return sdk.Skip()
     steps = _installations(probe, dockerfiles, files) if dockerfiles else []

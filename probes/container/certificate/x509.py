@@ -10,8 +10,6 @@ from typing import NamedTuple
 from codegenie import sdk
 from codegenie_schemas.slices.certificate import Certificate, Format
 
-NAME = re.compile(r"(?i).*(?:\.(?:ca-bundle|cer|cert|crt|der|jks|keystore|p12|pem|pfx|truststore)|(?:^|/)cacerts)")
-
 _PEM = re.compile(r"-----BEGIN (?:TRUSTED |X509 )?CERTIFICATE-----([^-]*)")
 _STARTS_CERTIFICATE = re.compile(rb"(?s)(?=\x30(?:\x82..|\x81.)\x30(?:\x82..|\x81.)(?:\xa0\x03\x02\x01|\x02))")
 _STARTS_PKCS12 = re.compile(rb"(?s)\x30(?:\x80|\x81.|\x82..|\x83...|[\x00-\x7f])\x02\x01\x03\x30")

@@ -4,12 +4,12 @@ import posixpath
 import re
 import shlex
 from collections import ChainMap
-from collections.abc import Callable
-from typing import Any, Literal
+from collections.abc import Callable, Iterator
+from typing import Any
 
 from codegenie import sdk
 from codegenie_schemas.slices.dockerfile import Command, Copy, Dockerfile, Healthcheck, RunStep, Stage
-from probes.container.dockerfile.syntax import Instruction, Parsed, json_array
+from probes.container.dockerfile.syntax import Instruction, Parsed, json_array, parse
 from probes.container.dockerfile.words import Words
 from probes.formats.shell_commands import split_commands
 
@@ -25,7 +25,7 @@ _INHERITED = (
     "labels",
     "expose",
     "volumes",
-    "shell",
+    "shells",
     "stop_signal",
     "healthcheck",
     "entrypoint",
@@ -111,7 +111,7 @@ class _StageBuilder:
         self.fields["labels"].update(self._pairs(step))
 
     def maintainer(self, step: Instruction) -> None:
-        self.fields["labels"].setdefault("maintainer", step.rest)
+        """It sets the image's author, which is no label."""
 
     def user(self, step: Instruction) -> None:
         self.fields.update(user=self._words.expand(step.rest), user_line=step.line)
@@ -138,7 +138,7 @@ class _StageBuilder:
     def shell(self, step: Instruction) -> None:
         if not (arguments := json_array(step.rest)):
             raise _Malformed("Expected a JSON array")
-        self.fields["shell"] = arguments
+        self.fields["shells"].append(Command(form="exec", command=arguments, line=step.line))
 
     def healthcheck(self, step: Instruction) -> None:
         match step.rest.split(maxsplit=1):
@@ -162,20 +162,18 @@ class _StageBuilder:
         self.fields["onbuild"].append(step.rest.split()[0].upper())
 
     def run(self, step: Instruction) -> None:
-        arguments = json_array(step.rest)
-        if arguments is not None:
-            commands = [shlex.join(arguments)]
-        elif step.heredocs and _SCRIPT_HEREDOC.fullmatch(step.rest) and not _OTHER_INTERPRETER.match(step.heredocs[0]):
-            commands = split_commands(step.heredocs[0])
-        else:
-            commands = split_commands(step.rest)
-        mounts = [self._words.expand(value) for name, value in step.flags if name == "mount"]
-        form: Literal["shell", "exec"] = "shell" if arguments is None else "exec"
-        shell = self.fields["shell"] if arguments is None else None
-        self.fields["run"] += commands
-        self.fields["run_steps"].append(
-            RunStep(form=form, commands=commands, shell=shell, mounts=mounts, line=step.line)
+        is_script = (
+            step.heredocs and _SCRIPT_HEREDOC.fullmatch(step.rest) and not _OTHER_INTERPRETER.match(step.heredocs[0])
         )
+        whole = (
+            Command(form="shell", command=step.heredocs[:1], line=step.line)
+            if is_script
+            else _command(step.rest, step.line)
+        )
+        commands = [shlex.join(whole.command)] if whole.form == "exec" else split_commands(whole.command[0])
+        mounts = [self._words.expand(value) for name, value in step.flags if name == "mount"]
+        self.fields["run"] += commands
+        self.fields["run_steps"].append(RunStep(**dict(whole), commands=commands, mounts=mounts))
 
     def copy(self, step: Instruction) -> None:
         paths = self._paths(step)
@@ -203,12 +201,26 @@ _INSTRUCTIONS: dict[str, Callable[[_StageBuilder, Instruction], None]] = {
 }
 
 
+def _with_triggers(parsed: Parsed) -> Iterator[Instruction]:
+    """A stage's ONBUILD instructions run at the start of each stage that is built on it."""
+    triggers: dict[str, list[Instruction]] = {}
+    name = ""
+    for step in parsed.instructions:
+        yield step
+        if step.keyword == "FROM" and (words := step.rest.lower().split()):
+            yield from triggers.get(words[0], [])
+            triggers[name := words[-1] if len(words) == 3 else ""] = []
+        elif step.keyword == "ONBUILD" and name:
+            inner = (each for each in parse(step.rest).instructions if each.keyword not in ("FROM", "ONBUILD"))
+            triggers[name] += [each._replace(line=step.line, heredocs=step.heredocs) for each in inner]
+
+
 def evaluate(path: str, parsed: Parsed) -> tuple[Dockerfile | None, list[sdk.ParseWarning]]:
     """A malformed instruction is skipped with a warning, and so are those of a stage whose FROM is malformed."""
     warnings, stages = list(parsed.warnings), list[Stage]()
     global_args: dict[str, str | None] = {}
     current: _StageBuilder | None = None
-    for step in parsed.instructions:
+    for step in _with_triggers(parsed):
         try:
             if step.keyword == "FROM":
                 stages += [Stage(**current.fields)] if current else []

@@ -91,6 +91,8 @@ def parse(text: str) -> Parsed:
         while keyword in _TAKES_FLAGS and (flag := _FLAG.match(rest)):
             flags.append((flag[1].lower(), "true" if flag[2] is None else flag[2]))
             rest = rest[flag.end() :]
+        if keyword in _TAKES_FLAGS and rest.split(maxsplit=1)[:1] == ["--"]:
+            rest = rest[2:].lstrip()
         takes_heredocs = "<<" in rest and _TAKES_HEREDOCS.match(whole) and json_array(rest) is None
         bodies = [_heredoc_body(found, lines) for found in _HEREDOC.finditer(rest) if takes_heredocs and found["name"]]
         if None in bodies:

@@ -1,13 +1,13 @@
 """Works out what a stage's ENTRYPOINT and CMD start."""
 
 import re
+from itertools import pairwise
 from typing import NamedTuple
 
 from codegenie_schemas.slices.dockerfile import Command, Stage
 from probes.formats.programs import INITS, is_builtin, is_shell, program_name, shell_call, unwrap
 from probes.formats.shell_script import Script
 
-_DEFAULT_SHELL = ["/bin/sh", "-c"]
 _DEEPEST_NESTING = 4
 _INTERPRETER = re.compile(r"node|nodejs|nodemon|bun|deno|tsx|ts-node|python[\d.]*|pypy3?|ruby|perl|php|dotnet|Rscript")
 _TAKES_A_VALUE = {"-r", "--require", "--import", "--loader", "--env-file", "--config", "-W", "-X", "-I", "-d"}
@@ -24,7 +24,7 @@ class Launch(NamedTuple):
 def _arguments(command: Command | None, stage: Stage) -> list[str]:
     if not command:
         return []
-    return command.command if command.form == "exec" else [*(stage.shell or _DEFAULT_SHELL), *command.command]
+    return command.command if command.form == "exec" else [*stage.shell_for(command), *command.command]
 
 
 def first_process(stage: Stage) -> list[str]:
@@ -40,7 +40,7 @@ def _file_of(arguments: list[str]) -> str | None:
     if name == "java":
         return arguments[arguments.index("-jar") + 1] if "-jar" in arguments[:-1] else None
     if _INTERPRETER.fullmatch(name):
-        for before, word in zip(arguments, arguments[1:], strict=False):
+        for before, word in pairwise(arguments):
             if word in _RUNS_NO_FILE:
                 break
             if not word.startswith("-") and before not in _TAKES_A_VALUE and ("." in word or "/" in word):

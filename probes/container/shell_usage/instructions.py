@@ -1,10 +1,9 @@
 """Finds the instructions of a final stage that need a shell."""
 
-import shlex
 from collections.abc import Iterator
 from typing import Literal, NamedTuple
 
-from codegenie_schemas.slices.dockerfile import Command, Dockerfile, RunStep
+from codegenie_schemas.slices.dockerfile import Command, Dockerfile, Stage
 from codegenie_schemas.slices.entrypoint import Entrypoint, ShellScript
 from codegenie_schemas.slices.shell_usage import ImageShellUse
 from probes.formats.programs import is_shell, program_name, shell_call, unwrap
@@ -12,7 +11,6 @@ from probes.formats.shell_script import Script
 
 Instruction = Literal["RUN", "ENTRYPOINT", "CMD", "HEALTHCHECK"]
 
-_DEFAULT_SHELL = "/bin/sh"
 _RUNS_SCRIPTS = {"start", "run", "run-script", "test", "exec", "restart"}
 _RUNS_NO_SCRIPT = {"install", "add", "node", "config", "cache"}
 
@@ -45,19 +43,10 @@ def _need_of_arguments(arguments: list[str]) -> _Need | None:
     return _Need("script_runner", None, []) if _runs_package_script(command) else None
 
 
-def _need_of(command: Command, shell: list[str] | None) -> _Need | None:
+def _need_of(command: Command, stage: Stage) -> _Need | None:
     if command.form == "exec":
         return _need_of_arguments(command.command)
-    return _Need("shell_form", shell[0] if shell else _DEFAULT_SHELL, _programs(command.command[0]))
-
-
-def _as_command(step: RunStep) -> Command:
-    if step.form == "shell":
-        return Command(form="shell", command=["\n".join(step.commands)], line=step.line)
-    try:
-        return Command(form="exec", command=shlex.split(step.commands[0]), line=step.line)
-    except ValueError:  # Redaction may take a quote along with a secret.
-        return Command(form="exec", command=step.commands[0].split(), line=step.line)
+    return _Need("shell_form", stage.shell_for(command)[0], _programs(command.command[0]))
 
 
 def _needs_at_start(
@@ -70,7 +59,7 @@ def _needs_at_start(
     instruction: Instruction = "ENTRYPOINT" if entrypoint else "CMD"
     if entrypoint and cmd and entrypoint.form == cmd.form == "exec":
         leading = entrypoint.model_copy(update={"command": entrypoint.command + cmd.command})
-    need = _need_of(leading, final.shell)
+    need = _need_of(leading, final)
     script = start.starts if start and isinstance(start.starts, ShellScript) else None
     if need and (need.how != "shell_script" or not script):
         yield instruction, leading.line, need
@@ -87,18 +76,16 @@ def _needs_at_start(
         and entrypoint.form == "exec"
         and (cmd.form == "shell" or script or (need and need.how == "shell_script"))
     ):
-        yield "CMD", cmd.line, _need_of(cmd, final.shell)
+        yield "CMD", cmd.line, _need_of(cmd, final)
 
 
 def shell_uses(dockerfile: Dockerfile, start: Entrypoint | None) -> list[ImageShellUse]:
     final = dockerfile.stages[-1]
     steps = [step for stage in dockerfile.final_lineage() for step in stage.run_steps]
-    needs: list[tuple[Instruction, int, _Need | None]] = [
-        ("RUN", step.line, _need_of(_as_command(step), step.shell)) for step in steps
-    ]
+    needs: list[tuple[Instruction, int, _Need | None]] = [("RUN", step.line, _need_of(step, final)) for step in steps]
     needs += _needs_at_start(dockerfile, start)
     if final.healthcheck and final.healthcheck.test:
-        needs.append(("HEALTHCHECK", final.healthcheck.line, _need_of(final.healthcheck.test, final.shell)))
+        needs.append(("HEALTHCHECK", final.healthcheck.line, _need_of(final.healthcheck.test, final)))
     return [
         ImageShellUse(
             path=dockerfile.path,

@@ -51,6 +51,10 @@ def _words(node: Node, depth: int = 0) -> list[str]:
     if node.type in _CALLS and _LIST_MAKER.match(text_of(node)) and (arguments := _arguments_of(node)):
         words = _words(arguments, depth + 1)
         return " ".join(words).split() if text_of(node).startswith("shlex") else words
+    if node.type == "keyword_argument" and text_of(parts[0]) == "args":
+        return _words(parts[-1], depth + 1)
+    if node.type in _CALLS and text_of(node).endswith(".split()") and (receiver := parts[0].child(0)):
+        return " ".join(_words(receiver, depth + 1)).split()
     if node.type in ("binary_expression", "binary_operator", "concatenated_string"):
         operator = text_of(node.child_by_field_name("operator"))
         *before, last = _words(parts[0], depth + 1) or [_COMPUTED]

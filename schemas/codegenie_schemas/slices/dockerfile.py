@@ -15,12 +15,9 @@ class Command(Model):
     line: int
 
 
-class RunStep(Model):
-    form: Form
-    commands: list[str]
-    shell: list[str] | None = Field(default=None, description="What SHELL had set by then, for the shell form.")
+class RunStep(Command):
+    commands: list[str] = Field(description="The same, split into single commands.")
     mounts: list[str] = Field(description="The values of its --mount flags.")
-    line: int
 
 
 class Copy(Model):
@@ -60,7 +57,7 @@ class Stage(Model):
     labels: dict[str, str] = Field(default_factory=dict)
     expose: list[str] = Field(default_factory=list)
     volumes: list[RepoPath] = Field(default_factory=list)
-    shell: list[str] | None = None
+    shells: list[Command] = Field(default_factory=list, description="Each SHELL instruction.")
     stop_signal: str | None = None
     healthcheck: Healthcheck | None = None
     entrypoint: Command | None = None
@@ -69,6 +66,10 @@ class Stage(Model):
     run_steps: list[RunStep] = Field(default_factory=list, description="The same, by RUN instruction.")
     copy_: list[Copy] = Field(default_factory=list, alias="copy")
     onbuild: list[str] = Field(default_factory=list, description="The keyword of each ONBUILD trigger.")
+
+    def shell_for(self, command: Command) -> list[str]:
+        """What runs a shell-form command: the SHELL that was in force at its line."""
+        return next((each.command for each in reversed(self.shells) if each.line < command.line), ["/bin/sh", "-c"])
 
 
 class Dockerfile(Model):

@@ -23,7 +23,7 @@ class Failed(Model):
     """What it did before it failed is still reported."""
 
     kind: Literal["failed"] = "failed"
-    reason: Literal["not_started", "exit_code", "not_ready", "timeout", "trace_too_large"]
+    reason: Literal["not_started", "exit_code", "not_ready", "step_failed", "timeout", "trace_too_large"]
     message: str
 
 
@@ -36,7 +36,7 @@ Outcome = Annotated[Completed | Failed | Skipped, Field(discriminator="kind")]
 
 
 class Observed(Model):
-    name: Verbatim = Field(description="A path in the image, `8080/tcp`, or `HOST:PORT/tcp`.")
+    name: Verbatim = Field(description="A path in the image, `8080/tcp`, `ADDRESS:PORT/tcp`, or a host name.")
     scenarios: list[ScenarioName]
 
 
@@ -71,12 +71,12 @@ class RuntimeTraceFacts(Facts):
     given_image: ImageIdentity | None = Field(description="This gather's. A prebuilt trace may be of another.")
     scenarios: dict[ScenarioName, Outcome]
     binaries_executed: list[Observed]
-    binaries_missing: list[Observed] = Field(description="Programs that it tried to start, and that were not there.")
+    binaries_missing: list[Observed] = Field(description="Programs that it looked for, and that were not there.")
     shell_invocations: list[ShellInvocation]
     shared_libraries: list[Observed]
     certificate_paths: list[Observed]
     ports: list[Observed] = Field(description="Those that it listened on.")
-    endpoints: list[Observed] = Field(description="Those that it tried to reach. It has no network.")
+    endpoints: list[Observed] = Field(description="Addresses that it tried to reach, and names that it looked up.")
     files_read: list[Observed]
     files_written: list[Observed]
 

@@ -75,6 +75,16 @@ def test_a_global_arg_reaches_a_stage_only_once_declared_there(stages):
     assert stages("ARG V=1\nFROM a\nENV A=$V\nARG V\nENV B=$V C=$B\n")[0]["env"] == {"A": "$V", "B": "1", "C": "$B"}
 
 
+def test_onbuild_runs_in_the_next_stage_only(stages):
+    base, child, grandchild = stages("FROM a AS b\nONBUILD RUN x\nONBUILD USER u\nFROM b AS c\nRUN y\nFROM c\n")
+    assert (base["run"], base["user"], base["onbuild"]) == ([], None, ["RUN", "USER"])
+    assert (child["run"], child["user"], grandchild["run"]) == (["x", "y"], "u", [])
+
+
+def test_maintainer_sets_no_label(stages):
+    assert stages("FROM a\nMAINTAINER team\n")[0]["labels"] == {}
+
+
 def test_a_new_entrypoint_drops_an_inherited_cmd(stages):
     assert stages('FROM a AS b\nCMD ["x"]\nFROM b\nENTRYPOINT ["y"]\n')[1]["cmd"] is None
 

@@ -2,6 +2,7 @@
 
 import re
 
+FILE_NAME = re.compile(r"(?i).*(?:\.(?:ca-bundle|cer|cert|crt|der|jks|keystore|p12|pem|pfx|truststore)|(?:^|/)cacerts)")
 # What update-ca-certificates and update-ca-trust take custom certificates from.
 ANCHORS = re.compile(
     r"/(?:usr/local/share/ca-certificates|etc/pki/ca-trust/source|etc/pki/trust/anchors|usr/share/pki/ca-trust-source/anchors"
@@ -13,6 +14,7 @@ BUNDLE = re.compile(
     r"/etc/ssl/(?:certs/ca-certificates\.crt|certs/ca-bundle\.crt|ca-bundle\.pem|cert\.pem)|/etc/pki/tls/certs/ca-bundle\.crt"
     r"|/etc/pki/ca-trust/extracted/.*|/var/lib/ca-certificates/[^/]*|.*/(?:jsse)?cacerts|.*/certifi/cacert\.pem"
 )
+TRUSTED_FOLDER = re.compile(r"/(?:etc/ssl/certs|etc/pki/tls/certs|usr/share/ca-certificates)(?:/.*)?")
 SYSTEM_FOLDER = re.compile(r"/(?:etc/(?:ssl|pki|ca-certificates)|usr/share/ca-certificates)(?:/.*)?")
 
 VARIABLES = frozenset(

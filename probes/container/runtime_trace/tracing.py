@@ -1,0 +1,101 @@
+"""Runs the five scenarios, one after another, and joins what they show."""
+
+import tempfile
+import time
+from collections import defaultdict
+from pathlib import Path
+
+from codegenie import sdk
+from codegenie_schemas.scenarios import ALL_SCENARIOS_SECONDS, Scenario, Scenarios
+from codegenie_schemas.slices.runtime_trace import (
+    SCENARIO_NAMES,
+    Failed,
+    Observed,
+    Outcome,
+    RuntimeTraceFacts,
+    ScenarioName,
+    ShellInvocation,
+    Skipped,
+)
+from probes.container.runtime_trace import network, strace
+from probes.container.runtime_trace.observations import Observations, Shell
+from probes.container.runtime_trace.plans import Plan, plan_of
+from probes.container.runtime_trace.rootfs import RootFileSystem
+from probes.container.runtime_trace.sandbox import Log, Sandbox
+from probes.container.runtime_trace.scenario import LARGEST_TRACE_BYTES, play
+from probes.formats.image_layout import Image
+
+_LISTS = [name for name, field in RuntimeTraceFacts.model_fields.items() if field.annotation == list[Observed]]
+
+
+def _calls(log: Log) -> list[strace.Call]:
+    with log.trace.open(errors="replace") as file:
+        return list(strace.calls(file.readlines(LARGEST_TRACE_BYTES)))
+
+
+def _play_offline(sandbox: Sandbox, plan: Plan, seconds: float) -> tuple[Outcome, list[Log], set[str]]:
+    def work() -> tuple[Outcome, list[Log], set[str]]:
+        looked_up: set[str] = set()
+        network.record_lookups(looked_up)
+        return play(sandbox, plan, seconds), sandbox.logs, looked_up
+
+    return network.offline(work)
+
+
+def _check_machine(tools: dict[str, sdk.Tool], folder: Path) -> None:
+    """Traces an attempt to start a program in an empty sandbox, to tell this machine's faults from the image's."""
+    sandbox = Sandbox(tools, folder, (0, 0, "/"))
+    sandbox.root.mkdir(parents=True)
+    _, (log,), _ = _play_offline(sandbox, Plan(Scenario(wait_for="exit"), ["/none"], {}, "/", []), 60)
+    if not any(call.name == "execve" and call.pid == log.first_pid() for call in _calls(log)):
+        raise network.unavailable("strace 5.9 or later could not follow bwrap 0.5 or later into a new sandbox")
+
+
+class _Tracer:
+    def __init__(self, tools: dict[str, sdk.Tool], image: Image, scratch: Path) -> None:
+        self._tools, self._scratch = tools, scratch
+        self._rootfs = RootFileSystem(image, scratch / "store")
+        self._account = self._rootfs.account(image.config["config"]["User"].text or "")
+        self._deadline = time.monotonic() + ALL_SCENARIOS_SECONDS
+        self.seen: dict[str, defaultdict[str, list[ScenarioName]]] = {field: defaultdict(list) for field in _LISTS}
+        self.shells: defaultdict[Shell, list[ScenarioName]] = defaultdict(list)
+
+    def trace(self, name: ScenarioName, plan: Plan | None) -> Outcome:
+        seconds = self._deadline - time.monotonic()
+        if not plan or seconds < 1:
+            return Skipped(reason="out_of_time" if plan else "not_configured")
+        if not plan.command or not self._account:
+            cause = "does not define the user that it names" if plan.command else "has no ENTRYPOINT or CMD"
+            return Failed(reason="not_started", message=f"The image {cause}")
+        observations = Observations(self._rootfs, plan.environment)
+        with tempfile.TemporaryDirectory(dir=self._scratch, ignore_cleanup_errors=True) as folder:
+            sandbox = Sandbox(self._tools, Path(folder), self._account)
+            self._rootfs.copy_to(sandbox.root)
+            outcome, logs, looked_up = _play_offline(sandbox, plan, min(seconds, plan.scenario.timeout_seconds))
+            started = [observations.read(_calls(log), log.first_pid() or 0, plan.workdir) for log in logs]
+        for field, names in [*observations.names().items(), ("endpoints", looked_up)]:
+            for each in names:
+                self.seen[field][each].append(name)
+        for shell in observations.shells():
+            self.shells[shell].append(name)
+        return outcome if started[0] else Failed(reason="not_started", message="The program could not be started")
+
+
+def trace_image(tools: dict[str, sdk.Tool], image: Image, settings: Scenarios) -> RuntimeTraceFacts:
+    with tempfile.TemporaryDirectory(prefix="trace-", ignore_cleanup_errors=True) as scratch:
+        _check_machine(tools, Path(scratch, "check"))
+        tracer = _Tracer(tools, image, Path(scratch))
+        outcomes = {
+            name: tracer.trace(name, plan_of(name, settings, image.config["config"])) for name in SCENARIO_NAMES
+        }
+    shells = sorted(tracer.shells.items(), key=lambda item: [text or "" for text in item[0]])
+    return RuntimeTraceFacts(
+        image=image.identity,
+        given_image=image.identity,
+        scenarios=outcomes,
+        shell_invocations=[ShellInvocation(**shell._asdict(), scenarios=names) for shell, names in shells],
+        **{
+            field: [Observed(name=name, scenarios=scenarios) for name, scenarios in sorted(seen.items())]
+            for field, seen in tracer.seen.items()
+        },
+    )

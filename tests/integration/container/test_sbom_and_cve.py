@@ -1,0 +1,137 @@
+import io
+import json
+import subprocess
+import zipfile
+
+import pytest
+
+from codegenie.toolbox.discovery import Found
+from tests.support.images import ImageOf
+from tests.support.real_tools import own_tools, real_tools
+from tests.support.repository import write_files
+
+LOCKFILE = json.dumps({"lockfileVersion": 3, "packages": {"node_modules/lodash": {"version": "4.17.20", "dev": True}}})
+DOCKERFILE = """FROM scratch
+COPY root/ /
+RUN ["/bin/sh", "-c", "echo built > /stamp"]
+EXPOSE 8080
+HEALTHCHECK CMD ["wget", "-q", "-O", "/dev/null", "http://127.0.0.1:8080/healthz"]
+ENTRYPOINT ["/app/service"]
+"""
+
+
+def lodash(version):
+    return {"app/node_modules/lodash/package.json": json.dumps({"name": "lodash", "version": version})}
+
+
+def vulnerable_image():
+    jar = io.BytesIO()
+    with zipfile.ZipFile(jar, "w") as archive:
+        archive.writestr("META-INF/MANIFEST.MF", "Manifest-Version: 1.0\n")
+        properties = "groupId=org.apache.logging.log4j\nartifactId=log4j-core\nversion=2.14.1\n"
+        archive.writestr("META-INF/maven/org.apache.logging.log4j/log4j-core/pom.properties", properties)
+    status = (
+        "Package: libssl3\nStatus: install ok installed\nSource: openssl\nVersion: 3.0.11-1\nArchitecture: amd64\n\n"
+    )
+    system = {"etc/os-release": 'ID=debian\nVERSION_ID="12"\n', "var/lib/dpkg/status": status}
+    removed = {"old/node_modules/gone/package.json": '{"name": "gone", "version": "1.0.0"}'}
+    return ImageOf(system | removed, {".wh.old": "", "app/log4j-core-2.14.1.jar": jar.getvalue(), **lodash("4.17.20")})
+
+
+@pytest.fixture
+def tools(vulnerability_database):
+    return real_tools("syft", "grype") | {"grype-db": Found("2026-01-01", "test", str(vulnerability_database))}
+
+
+def test_known_vulnerabilities_are_found_in_an_image(gather, tools, tmp_path):
+    image = vulnerable_image()
+    context = gather({"package-lock.json": LOCKFILE}, "cve", folders={"image": image.layout(tmp_path)}, tools=tools)
+    sbom, scan = context.yaml["sbom"], context.yaml["cve_scan"]
+    assert (sbom["subject"]["kind"], sbom["subject"]["image"]["id"], sbom["subject"]["files_scanned"]) == (
+        "image",
+        image.id,
+        4,
+    )
+    assert sbom["packages_by_type"] == {"deb": 1, "java-archive": 1, "npm": 1}
+    assert [(each["id"], each["package"], each["fix_versions"], each["locations"]) for each in scan["worst"]] == [
+        ("CVE-2021-44228", "log4j-core", ["2.15.0"], ["/app/log4j-core-2.14.1.jar"]),
+        ("CVE-2021-23337", "lodash", ["4.17.21"], ["/app/node_modules/lodash/package.json"]),
+        ("CVE-2023-5678", "libssl3", ["3.0.13-1"], ["/var/lib/dpkg/status"]),  # Known by its source package.
+    ]
+    assert scan["by_severity"] == {"critical": 1, "high": 1, "medium": 1, "low": 0, "negligible": 0, "unknown": 0}
+    assert scan["database_built"].startswith("2026-01-01")
+    assert not context.holds(str(tmp_path))
+
+
+def test_without_an_image_the_lockfiles_are_scanned_and_gaps_are_named(gather, tools):
+    files = {
+        "web/package-lock.json": LOCKFILE,
+        "web/package.json": "{}",
+        "api/requirements.txt": "flask==3.0.0\r\n".encode("utf-16"),
+        "broken/package-lock.json": LOCKFILE[:30],
+        "unlocked/package.json": "{}",
+    }
+    context = gather(files, "cve", tools=tools)
+    assert context.yaml["sbom"]["subject"] == {"kind": "sources", "files_scanned": 3}
+    assert [(each["name"], each["locations"]) for each in context.raw("sbom")["packages"]] == [
+        ("lodash", ["web/package-lock.json"]),
+        ("flask", ["api/requirements.txt"]),
+    ]
+    assert context.warnings("sbom") == [
+        ("partly_read", "broken/package-lock.json", None),
+        ("no_lockfile", "unlocked/package.json", None),
+    ]
+    assert [each["id"] for each in context.yaml["cve_scan"]["worst"]] == ["CVE-2021-23337"]
+    assert context.status("cve")["confidence"] == "medium"
+
+
+def test_an_sbom_that_syft_made_elsewhere_is_checked_against_the_image(gather, tools, tmp_path):
+    old, new = ImageOf(lodash("4.17.20")), ImageOf(lodash("4.17.21"))
+    command = [tools["syft"].location, f"oci-dir:{old.layout(tmp_path)}", "-q", "-o", f"syft-json={tmp_path}/sbom.json"]
+    subprocess.run(command, env={"SYFT_CHECK_FOR_APP_UPDATE": "false", "HOME": str(tmp_path)}, check=True)
+
+    def freshness(image):
+        folders = {"image": image.layout(tmp_path), "sbom": tmp_path / "sbom.json"}
+        return gather({"a": ""}, "sbom", folders=folders, tools={}).yaml["index_health"]["sbom"]["freshness"]
+
+    assert freshness(old)["kind"] == "fresh"
+    reason = freshness(new)["reason"]
+    assert (reason["kind"], reason["expected"], reason["actual"]) == ("digest_mismatch", new.id, old.id)
+
+
+def test_under_bazel_an_image_is_built_scanned_and_traced(cli, service, vulnerability_database, tmp_path):
+    """Also shows that a missing database is no clean scan, and that a new image reruns only what reads it."""
+    storage = f'[storage]\ndriver = "vfs"\ngraphroot = "{tmp_path}/graph"\nrunroot = "{tmp_path}/run"\n'
+    (tmp_path / "storage.conf").write_text(storage)
+    real_tools("buildah", "strace", "bwrap")
+    environment = own_tools(tmp_path, "syft", "grype")
+    environment |= {"CONTAINERS_STORAGE_CONF": str(tmp_path / "storage.conf"), "BUILDAH_ISOLATION": "chroot"}
+    context_folder = write_files(
+        tmp_path / "context", {f"root/{path}": each for path, each in (service | lodash("4.17.20")).items()}
+    )
+    for file in context_folder.rglob("*"):
+        file.chmod(0o755)
+    scenarios = "scenarios:\n  smoke_test:\n    steps: [{http: /report, status: 200}]\n"
+    write_files(cli.repo, {"Dockerfile": DOCKERFILE, ".codegenie/scenarios.yaml": scenarios})
+    flags = ["--profile", "full", "--build-image", "--builder", "buildah", "--build-context", context_folder]
+
+    unasked = cli.gather(*flags, **environment)
+    assert (unasked.status("cve")["reason"], unasked.yaml.get("cve_scan")) == ("tool_missing", None)
+    assert (unasked.status("runtime_trace")["status"], unasked.status("runtime_trace")["reason"]) == (
+        "skipped",
+        "not_configured",
+    )
+
+    assert cli.run("tools", "install", "grype-db", "--from", vulnerability_database, **environment).returncode == 0
+    first = cli.gather(*flags, "--trace", **environment)
+    assert first.ran == {"cve", "runtime_trace"}
+    assert [each["id"] for each in first.yaml["cve_scan"]["worst"]] == ["CVE-2021-23337"]
+    traced = first.yaml["runtime_trace"]
+    assert (traced["completeness"], traced["certificate_paths"]) == ("complete", ["/opt/trust/company.crt"])
+    assert [each["started_by"] for each in traced["shell_invocations"]] == ["/app/service"]
+    assert first.yaml["custom_certificates"]["image"]["custom"][0]["locations"] == ["/opt/trust/company.crt"]
+
+    write_files(context_folder / "root", lodash("4.17.21"))
+    second = cli.gather(*flags, "--trace", **environment)
+    assert second.ran == {"certificate", "cve", "runtime_trace", "sbom"}
+    assert (second.yaml["cve_scan"]["finding_count"], second.yaml["cve_scan"]["packages_scanned"]) == (0, 2)
