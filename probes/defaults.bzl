@@ -16,6 +16,7 @@ DEFAULT_PROBES = [
     "//probes/semantics/generated_code",
     "//probes/semantics/node_reflection",
     "//probes/semantics/semantic_index_meta",
+    "//probes/semantics/security_index",
 
     # Layer C: the container.
     "//probes/container/dockerfile",
@@ -43,5 +44,9 @@ DEFAULT_PROBES = [
     "//probes/operations/production_config",
 
     # Layer G: scanners.
+    "//probes/scanners/semgrep",
+    "//probes/scanners/ast_grep",
+    "//probes/scanners/ripgrep_curated",
+    "//probes/scanners/secret_scan",
     "//probes/scanners/test_coverage_mapping",
 ]

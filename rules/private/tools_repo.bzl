@@ -42,5 +42,6 @@ def _tools_repo_impl(rctx):
 tools_repo = repository_rule(
     implementation = _tools_repo_impl,
     attrs = {"installed": attr.bool(), "supplied": attr.string_dict()},
+    configure = True,
     local = True,
 )

@@ -73,7 +73,8 @@ class Scan(Facts):
         return [IndexClaim(name=self.index_name, error=rejected, files_indexed=scanned, files_in_repo=wanted)]
 
     def within(self, paths: Container[str]) -> Self:
-        mine = {name: [path for path in getattr(self, name) if path in paths] for name in ("scanned", "not_scanned")}
+        lists = {name: value for name, value in self if name in ("scanned", "not_scanned", "binary")}
+        mine = {name: [path for path in value if path in paths] for name, value in lists.items()}
         return super().within(paths).model_copy(update=mine)
 
 

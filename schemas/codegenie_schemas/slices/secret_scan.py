@@ -31,6 +31,7 @@ class SecretSummary(Summary):
     tool_version: str | None
     files_scanned: int
     files_not_scanned: int
+    binary_files_left_out: int
     history: History | None = Field(description="Null if the history was not scanned.")
     distinct_secrets: int
     by_rule: dict[str, int]
@@ -43,6 +44,7 @@ class SecretSummary(Summary):
 class SecretFacts(Scan):
     index_name = "secret_scan"
 
+    binary: list[RepoPath] = Field(description="Images, archives and the like, which are not scanned.")
     findings: list[Secret]
     history: History | None = None
     history_findings: list[PastSecret] = Field(default_factory=list)
@@ -54,6 +56,7 @@ class SecretFacts(Scan):
             tool_version=self.tool_version,
             files_scanned=len(self.scanned),
             files_not_scanned=len(self.not_scanned),
+            binary_files_left_out=len(self.binary),
             history=self.history,
             distinct_secrets=len({secret.fingerprint for secret in everything}),
             by_rule=dict(sorted(Counter(secret.rule for secret in everything).items())),

@@ -12,11 +12,14 @@ from codegenie.bazel.locations import cache_folder
 
 PINS = Path(__file__).parent / "pins"
 GRYPE_DATABASE = "grype-db"
+# kingfisher would otherwise spend seconds on this in every action.
+_COMPILE_RULES = ("rules", "compile-cache", "--no-update-check", "--rule-cache-dir=rule-cache")
 
 
 class Pin(NamedTuple):
     installer: Literal["pip", "npm", "conda"]
     version: str
+    set_up: tuple[str, ...] = ()  # Arguments with which it is run once, in its own folder.
 
 
 class Program(NamedTuple):
@@ -37,7 +40,7 @@ PROGRAMS = {
         Program("semgrep", "semgrep, security_index", Pin("pip", "1.189.0")),
         Program("ast-grep", "ast_grep", Pin("pip", "0.51.3")),
         Program("ripgrep", "ripgrep_curated", Pin("conda", "15.2.0"), command="rg"),
-        Program("kingfisher", "secret_scan", Pin("pip", "2.14.0")),
+        Program("kingfisher", "secret_scan", Pin("pip", "2.14.0", _COMPILE_RULES)),
         Program("syft", "sbom", Pin("conda", "1.44.0")),
         Program("grype", "cve", Pin("conda", "0.110.0")),
         Program("scip-typescript", "scip_index", Pin("npm", "0.4.0")),

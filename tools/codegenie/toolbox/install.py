@@ -68,6 +68,8 @@ def install(name: str) -> Found:
             _INSTALLERS[PINNED[name].installer](name, prefix)
             if not discovery.reported_version(PROGRAMS[name], str(catalog.executable_of(name))):
                 raise InstallError(f"{name} was installed, but does not run here", f"try again, {_own_copy_hint(name)}")
+            if arguments := PINNED[name].set_up:
+                run_installer([catalog.executable_of(name), *arguments], prefix, f"try again, {_own_copy_hint(name)}")
             catalog.completion_mark(name).touch()
     return install(name)
 

@@ -1,0 +1,20 @@
+"""The report's section on secrets."""
+
+from codegenie.aggregate.markdown import Code, Page, count, place
+from codegenie_schemas.slices.secret_scan import SecretSummary
+
+
+def render(summary: SecretSummary, page: Page) -> None:
+    page.heading("Secrets")
+    history = (
+        f" and {count(summary.history.commits, 'commit')}." if summary.history else ". The history was not scanned."
+    )
+    found = count(summary.distinct_secrets, "possible secret")
+    page.paragraph(summary.tool, f" found {found} in {count(summary.files_scanned, 'file')}{history}")
+    now = [(place(each.path, each.line), Code(each.rule), Code(each.fingerprint), None) for each in summary.findings]
+    past = [
+        (place(each.path, each.line), Code(each.rule), Code(each.fingerprint), Code(each.commit[:12]))
+        for each in summary.history_findings or ()
+    ]
+    total = summary.finding_count + (summary.history_finding_count or 0)
+    page.table(["Place", "Rule", "Fingerprint", "In the history, at"], [*now, *past], total)
