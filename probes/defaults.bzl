@@ -13,6 +13,7 @@ DEFAULT_PROBES = [
     "//probes/semantics/dep_graph",
     "//probes/semantics/scip_index",
     "//probes/semantics/symbol_graph",
+    "//probes/semantics/cross_repo",
     "//probes/semantics/generated_code",
     "//probes/semantics/node_reflection",
     "//probes/semantics/semantic_index_meta",
