@@ -77,3 +77,21 @@ class Envelope(Model):
     probe_failures: list[ProbeFailure]
     probes: dict[str, ProbeStatus]
     index_health: dict[str, IndexHealth]
+
+
+class RawEnvelope(Envelope):
+    """raw/envelope.json: the envelope with every warning."""
+
+    secrets_redacted: int
+
+
+class FileDigest(Model):
+    path: RepoPath
+    digest: Verbatim = Field(description="The BLAKE3 of its bytes.")
+
+
+class ListedFiles(Model):
+    """raw/files.json."""
+
+    files: list[FileDigest] = Field(description="Those that were read.")
+    unread: list[RepoPath]

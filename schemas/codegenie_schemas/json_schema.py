@@ -6,7 +6,7 @@ from pydantic import BaseModel
 
 from codegenie_schemas import catalog
 from codegenie_schemas.config import Config
-from codegenie_schemas.envelope import Envelope
+from codegenie_schemas.envelope import Envelope, ListedFiles, RawEnvelope
 from codegenie_schemas.monorepo import MonorepoContext
 
 _DIALECT = {"$schema": "https://json-schema.org/draft/2020-12/schema"}
@@ -45,9 +45,14 @@ def context_schema() -> dict[str, Any]:
 
 def all_schemas() -> dict[str, dict[str, Any]]:
     """Each schema by its path under `schemas/json/`."""
-    schemas = {"repo-context.json": context_schema(), "config.json": _DIALECT | Config.model_json_schema()}
-    schemas["monorepo-context.json"] = _DIALECT | MonorepoContext.model_json_schema(mode="serialization")
-    for probe in catalog.probe_names():
-        schema = catalog.facts_model(probe).model_json_schema(mode="serialization")
-        schemas[f"raw/{catalog.raw_file_name(probe)}"] = _DIALECT | schema
-    return schemas
+    written: dict[str, type[BaseModel]] = {
+        "monorepo-context.json": MonorepoContext,
+        "raw/envelope.json": RawEnvelope,
+        "raw/files.json": ListedFiles,
+        **{f"raw/{catalog.raw_file_name(probe)}": catalog.facts_model(probe) for probe in catalog.probe_names()},
+    }
+    return {
+        "repo-context.json": context_schema(),
+        "config.json": _DIALECT | Config.model_json_schema(),
+        **{name: _DIALECT | model.model_json_schema(mode="serialization") for name, model in written.items()},
+    }

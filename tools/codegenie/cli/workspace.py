@@ -20,6 +20,7 @@ codegenie.listing(files = "//:listing.json", history = "//:history.json")
 use_repo(codegenie, "codegenie_sources")
 """
 _IDLE_SECONDS = 900
+_STOP_SECONDS = 30
 _DISK_CACHE_SIZE = "2G"
 _JVM_OPTIONS = ("-XX:+UseSerialGC", "-XX:TieredStopAtLevel=1", "-Xss2m")
 
@@ -66,19 +67,20 @@ class Workspace:
             *arguments,
         )
 
+    def _is_server(self, pid: int) -> bool:
+        try:
+            os.kill(pid, 0)
+            return sys.platform != "linux" or os.fsencode(self.output_base) in Path(f"/proc/{pid}/cmdline").read_bytes()
+        except OSError:
+            return False
+
     def server_pid(self) -> int | None:
         """The running server's process id. The file that holds it outlives a killed server, so this checks."""
         try:
             pid = int((self.output_base / "server/server.pid.txt").read_text())
-            os.kill(pid, 0)
-            if (
-                sys.platform == "linux"
-                and os.fsencode(self.output_base) not in Path(f"/proc/{pid}/cmdline").read_bytes()
-            ):
-                return None
         except (OSError, ValueError):
             return None
-        return pid
+        return pid if self._is_server(pid) else None
 
     def stop_server(self) -> bool:
         """Says whether one was running. A signal does what `bazel shutdown` does, and needs no Bazel."""
@@ -86,11 +88,11 @@ class Workspace:
             return False
         with suppress(ProcessLookupError):
             os.kill(pid, signal.SIGTERM)
-            deadline = time.monotonic() + 20
-            while self.server_pid() and time.monotonic() < deadline:
-                time.sleep(0.05)
-            if self.server_pid():
-                os.kill(pid, signal.SIGKILL)
+            deadline = time.monotonic() + _STOP_SECONDS
+            while self._is_server(pid):
+                if time.monotonic() > deadline:
+                    os.kill(pid, signal.SIGKILL)
+                time.sleep(0.02)
         return True
 
 

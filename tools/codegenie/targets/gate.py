@@ -7,10 +7,9 @@ from typing import Any, TypeVar
 
 from codegenie import sdk
 from codegenie.aggregate.report import describe_freshness
-from codegenie.sdk.output import read_json
 from codegenie_schemas.base import Facts
 from codegenie_schemas.catalog import raw_file_name
-from codegenie_schemas.envelope import Envelope, Ran
+from codegenie_schemas.envelope import Ran, RawEnvelope
 from codegenie_schemas.health import CommitsBehind, CoverageGap, Stale
 from codegenie_schemas.slices.conventions import ConventionsFacts
 from codegenie_schemas.slices.exceptions import ExceptionsFacts
@@ -31,8 +30,7 @@ _POLICY_FIXES = {
 class _Context:
     def __init__(self, folder: Path) -> None:
         self._folder = folder
-        envelope = read_json(str(folder / "raw/envelope.json"))
-        self.envelope = Envelope.model_validate({key: envelope[key] for key in Envelope.model_fields})
+        self.envelope = RawEnvelope.model_validate_json((folder / "raw/envelope.json").read_bytes())
         exceptions = self.facts("exceptions", ExceptionsFacts)
         # As of the commit, so that the verdict can be cached. One for a single task does not waive a rule for all.
         day = date.fromisoformat(self.envelope.gathered_at[:10]) if self.envelope.gathered_at else None
