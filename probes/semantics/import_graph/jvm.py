@@ -97,7 +97,7 @@ class _Index:
         if expecting := [path for path in candidates if path in self._expected.get(key, ())]:
             # Shared code runs with each platform's `actual`, and a platform's code with its own.
             return Files((*expecting, *(candidates if _platform(own_set) == "common" else on_platform)))
-        in_one_module = len({_SOURCE_SET.split(path)[0] for path in candidates}) == 1
+        in_one_module = len({sdk.nearest(path, self._builds) for path in candidates}) == 1
         if imported and in_one_module and (key[1][0].islower() or key in self._facades):
             return Files(tuple(candidates))  # An import takes in all the overloads, or all the parts of a facade.
         return one_of([path for path in candidates if _source_set(path) == own_set] or candidates)

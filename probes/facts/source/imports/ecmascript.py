@@ -7,7 +7,9 @@ A form is `value`, `type`, `dynamic`, `require` or `computed`.
 """
 
 import re
+from bisect import bisect
 from collections.abc import Iterator
+from functools import lru_cache
 
 from tree_sitter import Node
 
@@ -51,6 +53,7 @@ _COMMENTS = re.compile(_COMMENT.encode())
 _TYPES_ONLY = re.compile(
     rb"type(?:of)?(?:\s*+[{*]|\s++[\w$\x80-\xff])|\{(?:\s*+type\s++(?!as\s++\w++\s*+[,}])[^,}]++,?)++\s*+\}"
 )
+_DELIMITED = re.compile(rf"{_COMMENT}|{_STRING}|`(?s:[^`\\]|\\.)*+`".encode())
 _TYPE_MEMBER = re.compile(rb"\s*\.\s*+(?!(?:then|catch|finally)\b)")
 _TYPE_OPERATOR = re.compile(rb"\btypeof\s+\Z|\bimport\s+type\s+[\w$]+\s*=\s*\Z")
 _DOC_TAG = re.compile(rb"@\Z|@(?!example)\w+\s*\{(?:[^{}@]|\{[^{}@]*\}?)*\Z")
@@ -130,18 +133,25 @@ def _in_comment(found: re.Match[bytes], comment: Node, unit: SourceUnit) -> Iter
             yield source[1:-1].decode(errors="replace"), "type"
 
 
-def _is_text(node: Node) -> bool:
-    """Where the parser is lost, what it takes for a string or for JSX text is usually code."""
-    if node.type not in _TEXT_NODES or node.parent is None:
-        return False
-    return not (node.parent.has_error if node.type == "jsx_text" else node.parent.is_error)
+@lru_cache(maxsize=1)
+def _text_bounds(code: bytes) -> list[int]:
+    """Where comments and strings start and end, by their delimiters alone."""
+    return [bound for found in _DELIMITED.finditer(code) for bound in found.span()]
+
+
+def _is_text(node: Node, found: re.Match[bytes]) -> bool:
+    """Where the parser is lost, what it takes for a string or for JSX text is usually code, so it is not asked."""
+    parent = node.parent or node
+    if node.is_error or parent.is_error or (node.type == "jsx_text" and parent.has_error):
+        return bisect(_text_bounds(found.string), found.start()) % 2 == 1
+    return node.type in _TEXT_NODES
 
 
 def _judged_by_tree(found: re.Match[bytes], unit: SourceUnit) -> Iterator[_Import]:
     node = unit.root.descendant_for_byte_range(found.start(), found.start() + 1) or unit.root
     if node.type in _COMMENT_NODES:
         yield from _in_comment(found, node, unit)
-    elif _is_text(node) or found.re is _REFERENCE:
+    elif _is_text(node, found) or found.re is _REFERENCE:
         return
     elif found.lastgroup == "call":
         yield from _call(found, node, unit)

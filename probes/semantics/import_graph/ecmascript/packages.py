@@ -24,6 +24,14 @@ class Manifest:
     def __init__(self, folder: str, node: sdk.Node) -> None:
         self.folder, self.node = folder, node
         self.name = node["name"].text
+        self.local_overrides: dict[str, str] = {}
+        for table in (node["overrides"], node["resolutions"], node["pnpm"]["overrides"]):
+            self.add_overrides(table)
+
+    def add_overrides(self, table: sdk.Node) -> None:
+        for name, wanted in table.text_items().items():
+            if wanted.startswith("workspace:") or _FOLDER_PROTOCOL.fullmatch(wanted):
+                self.local_overrides[name] = wanted
 
     @cached_property
     def dependencies(self) -> dict[str, object]:
@@ -36,7 +44,7 @@ class Packages:
         self.by_folder: dict[str, Manifest] = {}
         self._by_name: dict[str | None, list[Manifest]] = defaultdict(list)
         self._named_members: dict[tuple[str, str], list[Manifest]] = {}
-        self._pnpm: dict[str, sdk.Node] = {}
+        self._above: dict[str, list[Manifest]] = {}
         patterns: dict[str, list[str]] = defaultdict(list)
         for file in probe.files:
             with probe.reading(file):
@@ -46,8 +54,10 @@ class Packages:
                     listed = manifest.node["workspaces"]
                     patterns[file.folder] += (listed["packages"] if listed.is_mapping else listed).texts()
                 elif file.name == "pnpm-workspace.yaml":
-                    self._pnpm[file.folder] = file.yaml()
-                    patterns[file.folder] += self._pnpm[file.folder]["packages"].texts()
+                    settings = file.yaml()
+                    patterns[file.folder] += settings["packages"].texts()
+                    if file.folder in self.by_folder:  # Files come sorted, so package.json has been read.
+                        self.by_folder[file.folder].add_overrides(settings["overrides"])
                 elif file.name == "lerna.json":
                     patterns[file.folder] += file.jsonc()["packages"].texts() or ["packages/*"]
         if "rush.json" in paths:
@@ -56,7 +66,9 @@ class Packages:
 
     def above(self, path: str) -> list[Manifest]:
         """The packages that hold `path`, nearest first."""
-        return [self.by_folder[folder] for folder in sdk.ancestors(path) if folder in self.by_folder]
+        if path not in self._above:
+            self._above[path] = [self.by_folder[folder] for folder in sdk.ancestors(path) if folder in self.by_folder]
+        return self._above[path]
 
     def declaration(self, name: str, path: str) -> tuple[Manifest, str] | None:
         """The nearest package above `path` that depends on `name`, and what it asks for."""
@@ -64,19 +76,9 @@ class Packages:
         return (declaring, str(declaring.dependencies[name])) if declaring else None
 
     def _override(self, name: str, path: str) -> tuple[Manifest, str] | None:
-        """What the workspace's root puts in the place of every version of `name`, if that is a package of ours."""
-        for manifest in reversed(self.above(path)):
-            node = manifest.node
-            tables = (
-                node["overrides"],
-                node["resolutions"],
-                node["pnpm"]["overrides"],
-                self._pnpm.get(manifest.folder, node)["overrides"],
-            )
-            for wanted in (table[name].text or "" for table in tables):
-                if wanted.startswith("workspace:") or _FOLDER_PROTOCOL.fullmatch(wanted):
-                    return manifest, wanted
-        return None
+        """The package of ours that the workspace's root puts in the place of every version of `name`."""
+        overriding = next((it for it in reversed(self.above(path)) if name in it.local_overrides), None)
+        return (overriding, overriding.local_overrides[name]) if overriding else None
 
     def real_name(self, name: str, path: str) -> str:
         declared = self.declaration(name, path)

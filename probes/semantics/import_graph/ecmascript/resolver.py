@@ -59,6 +59,7 @@ class _Resolver:
         self._packages = Packages(probe, self._tree.paths)
         self._projects = Projects(probe, self._packages)
         self._output = BuildOutput(self._tree, self._projects)
+        self._entries: dict[object, Resolution] = {}
         self._package_folders: dict[str, str] = {}
         self._answers: dict[tuple[_Importer, str], Resolution] = {}
 
@@ -90,7 +91,7 @@ class _Resolver:
         if _RELATIVE.match(written := specifier.replace("\\", "/")):
             return self._relative(written, importer)
         # Only the package matters to any other specifier, so all its folders share one answer.
-        importer = importer._replace(folder=self._package_folder(importer))
+        importer = _Importer(self._package_folder(importer), *importer[1:])
         if (importer, specifier) not in self._answers:
             self._answers[importer, specifier] = self._non_relative(specifier, importer)
         return self._answers[importer, specifier]
@@ -182,6 +183,12 @@ class _Resolver:
         return answers[0] if answers else Package(self._packages.real_name(name, importer.path))
 
     def _entry(self, package: Manifest, subpath: str, importer: _Importer) -> Resolution:
+        key = package, subpath, importer.lookup, importer.condition, importer.project and importer.project.conditions
+        if key not in self._entries:
+            self._entries[key] = self._find_entry(package, subpath, importer)
+        return self._entries[key]
+
+    def _find_entry(self, package: Manifest, subpath: str, importer: _Importer) -> Resolution:
         if package.node["exports"]:
             return self._mapped(package, "exports", subpath, importer)
         if subpath == ".":

@@ -4,6 +4,7 @@ import re
 from collections import defaultdict
 from collections.abc import Iterator
 from functools import cached_property
+from itertools import takewhile
 from typing import NamedTuple
 
 from codegenie import sdk
@@ -22,31 +23,36 @@ class _Setting(NamedTuple):
     folder: str  # Of the file that set it, which its paths are relative to.
 
 
-class _Selector(NamedTuple):
-    """An entry of `include` or `exclude`: a file, a folder or a pattern."""
+def _literal_start(pattern: str) -> str:
+    """The folders of a pattern before its first wildcard, or all of it if it has none."""
+    return "/".join(takewhile(lambda part: "*" not in part and "?" not in part, pattern.split("/"))) or sdk.ROOT
 
-    folder: str  # The part without wildcards.
-    rest: re.Pattern[str] | None
 
-    @staticmethod
-    def of(pattern: str) -> "_Selector":
-        segments = pattern.split("/")
-        literal = next((index for index, part in enumerate(segments) if "*" in part or "?" in part), len(segments))
-        rest = re.sub(r"[\[\]{},]", r"\\\g<0>", "/".join(segments[literal:]))
-        folder = "/".join(segments[:literal]) or sdk.ROOT
-        return _Selector(folder, sdk.glob_regex(rest + "{,/**}") if rest not in ("", "**", "**/*") else None)
+class _Selection:
+    """`include` or `exclude`, whose entries are files, folders and patterns."""
 
-    def selects(self, path: str) -> bool:
-        prefix = prefix_of(self.folder)
-        if not path.startswith(prefix):
-            return path == self.folder
-        return self.rest is None or self.rest.fullmatch(path[len(prefix) :]) is not None
+    def __init__(self, entries: list[str]) -> None:
+        self.starts = [_literal_start(entry) for entry in entries]
+        whole, self._patterns = [], []
+        for entry, prefix in zip(entries, map(prefix_of, self.starts), strict=True):
+            rest = entry[len(prefix) :]
+            if rest in ("", ".", "**", "**/*"):
+                whole.append(prefix)
+            else:
+                self._patterns.append((prefix, sdk.glob_regex(re.sub(r"[\[\]{},]", r"\\\g<0>", rest) + "{,/**}")))
+        self._whole = tuple(whole)
+
+    def __contains__(self, path: str) -> bool:
+        return f"{path}/".startswith(self._whole) or any(
+            path.startswith(prefix) and pattern.fullmatch(path, len(prefix)) for prefix, pattern in self._patterns
+        )
 
 
 class Project:
     def __init__(self, folder: str, settings: dict[str, _Setting], references: list[str]) -> None:
         self.folder, self.references = folder, references
         self._settings = settings
+        self._places: dict[str, list[str]] = {}
 
     def _value(self, name: str) -> sdk.Node:
         return self._settings[name].node if name in self._settings else sdk.Node(None)
@@ -59,8 +65,10 @@ class Project:
 
     def places(self, name: str) -> list[str]:
         """The paths in a setting, from the repository's root."""
-        places = (self._place(self._settings[name].folder, written) for written in self._value(name).texts())
-        return [place for place in places if place]
+        if name not in self._places:
+            places = (self._place(self._settings[name].folder, written) for written in self._value(name).texts())
+            self._places[name] = [place for place in places if place]
+        return self._places[name]
 
     @cached_property
     def conditions(self) -> frozenset[str]:
@@ -88,22 +96,20 @@ class Project:
         return pattern, [place for place in places if place]
 
     @cached_property
-    def _inputs(self) -> tuple[set[str], list[_Selector], list[_Selector]]:
+    def _inputs(self) -> tuple[set[str], _Selection, _Selection]:
         is_explicit = self._value("include") or self._value("files")
         include = self.places("include") if is_explicit else [self.folder]
         exclude = self.places("exclude") if self._value("exclude") else self.places("outDir")
-        return set(self.places("files")), list(map(_Selector.of, include)), list(map(_Selector.of, exclude))
+        return set(self.places("files")), _Selection(include), _Selection(exclude)
 
     def includes(self, path: str) -> bool:
         files, include, exclude = self._inputs
-        return path in files or (
-            any(it.selects(path) for it in include) and not any(it.selects(path) for it in exclude)
-        )
+        return path in files or (path in include and path not in exclude)
 
     def source_folders(self) -> list[str]:
         """Where `outDir` mirrors. Without `rootDir` that follows from the inputs, so each likely folder is given."""
         files, include, _ = self._inputs
-        inferred = [*(selector.folder for selector in include), *map(sdk.folder_of, sorted(files)), self.folder]
+        inferred = [*include.starts, *map(sdk.folder_of, sorted(files)), self.folder]
         return self.places("rootDir") or [*inferred, f"{prefix_of(self.folder)}src"]
 
 
@@ -182,12 +188,16 @@ class Projects:
             self._in_folder[folder] = list(self._with_references(self._files.get(folder, [])))
         return self._in_folder[folder]
 
+    def _around(self, folder: str) -> list[Project]:
+        if folder not in self._above:
+            outer = self._around(sdk.folder_of(folder)) if folder != sdk.ROOT else []
+            self._above[folder] = self.in_folder(folder) + outer if folder in self._files else outer
+        return self._above[folder]
+
     def governing(self, path: str) -> Project | None:
         """The nearest project that includes the file. One that none includes is reached by imports from the nearest."""
-        folder = sdk.folder_of(path)
-        if folder not in self._above:
-            self._above[folder] = [project for above in sdk.ancestors(path) for project in self.in_folder(above)]
-        projects = self._above[folder]
-        if len(projects) <= 1:
-            return projects[0] if projects else None
-        return next((project for project in projects if project.includes(path)), projects[0])
+        projects = self._around(sdk.folder_of(path))
+        for project in projects:
+            if project.includes(path):
+                return project
+        return projects[0] if projects else None
