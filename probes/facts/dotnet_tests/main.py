@@ -13,7 +13,7 @@ _FRAMEWORKS = {
     "TestMethod": "mstest",
 }
 _ATTRIBUTE = re.compile(
-    r"(?m)^[^\n\"/\[<]*+(?:\[<?|<)(?:[^\n\]]{0,200}?, *)?(?:\w++\.)*+(?:\w*?(Fact|Theory|TestMethod)|(Test|TestCase|TestCaseSource))[\](,>]"
+    r"(?m)^(?:[^\n\"/]{0,200}?[{\]])?[ \t]*+(?:\[<?|<)(?:[^\n\]]{0,200}?, *)?(?:\w++\.)*+(?:\w*?(Fact|Theory|TestMethod)|(Test|TestCase|TestCaseSource))[\](,>]"
 )
 
 

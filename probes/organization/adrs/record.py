@@ -77,7 +77,9 @@ class Record:
     @property
     def status(self) -> str | None:
         for line in self._field("status"):
-            if found := re.search(r"[^\W\d_]{2,}", re.sub(r"(?i)^\W*status\b", "", _STRUCK_OUT.sub("", line))):
+            if found := re.search(
+                r"(?i)(?:(?:on|in|under|not) )?[^\W\d_]{2,}", re.sub(r"(?i)^\W*status\b", "", _STRUCK_OUT.sub("", line))
+            ):
                 return found[0].lower().replace("superceded", "superseded")[:40]
         return None
 

@@ -12,7 +12,7 @@ from codegenie_schemas.documents import Body
 class AdrEntry(Model):
     id: Verbatim = Field(description="From its number, as `ADR-0014`. Two folders may each have that id.")
     title: str
-    status: str = Field(description="One word in lower case; `unknown` if the record gives none.")
+    status: str = Field(description="Its first word, in lower case; `unknown` if the record gives none.")
     path: RepoPath
 
 

@@ -64,8 +64,9 @@ class SkillsFacts(Facts):
     refused: list[RepoPath] = Field(description="The files that could not be loaded. Each has a warning.")
 
     def indexes(self) -> Sequence[IndexClaim]:
-        # It is made from the files in every gather, so it cannot fall behind. A refused file is a warning.
-        loaded = self.skills or not self.refused
+        # It is made from the files in every gather, so it cannot fall behind. A refused file is only a warning,
+        # unless it leaves no skill at all and was written for this tool.
+        loaded = self.skills or not any(path.startswith(".codegenie/") for path in self.refused)
         return [IndexClaim(name="skills", error=None if loaded else "None of the skill files could be loaded")]
 
     def within(self, paths: Container[str]) -> Self:

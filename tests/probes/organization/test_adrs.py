@@ -15,6 +15,7 @@ def adrs(gather):
         ("## Status: Rejected\n", "rejected"),
         ("Status\n------\n2024-01-02 ✅ Deprecated\n", "deprecated"),
         ("* Status: proposed\n* Deciders: the team\n", "proposed"),
+        ("Status: On hold until May\n", "on hold"),
         ("**Status:** Accepted\n", "accepted"),
         ("**Status**\n\nAccepted\n", "accepted"),
         ("| Status | Draft |\n|---|---|\n| Date | 2024-01-01 |\n", "draft"),
