@@ -1,10 +1,11 @@
 """The stream `reflection`: the places in JavaScript and TypeScript that a static graph cannot follow.
 
 Each kind is found by a quick search for its text, and then confirmed at that place in the tree.
+A file in which the search finds nothing is not parsed.
 """
 
 import re
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 
 from tree_sitter import Node
 
@@ -13,16 +14,17 @@ from probes.facts.source.generated import is_minified
 from probes.facts.source.unit import SourceUnit, line_of, text_of
 
 _GLOBAL = r"(?:(?:globalThis|window|global|self)\.)?"
+_NO_PLAIN_STRING = rb"""(?!\s*["'][^"'\n]*["']\s*\))"""
 # Each starts with plain text, which `re` finds many times faster than a choice.
 _OPENINGS = [
     re.compile(source)
     for source in (
-        rb"eval\s*\)?\s*\(",
-        rb"Function\s*\(",
+        rb"eval(?<![\w$]eval)\s*\)?\s*\(",
+        rb"Function(?:(?<![\w$]Function)|(?<=AsyncFunction))\s*\(",
         rb"Proxy(?:\.revocable)?\s*[(<]",
         rb"Reflect\.\w+\s*[(<]",
-        rb"""require(?:\.resolve|\.context)?\s*\(""",
-        rb"import(?:\.meta\.glob\w*)?\s*[(<]",
+        rb"require(?:\.context\s*\(|(?:\.resolve)?\s*\(%b)" % _NO_PLAIN_STRING,
+        rb"import(?:\.meta\.glob\w*\s*[(<]|\s*\(%b)" % _NO_PLAIN_STRING,
         rb"setPrototypeOf\s*\(",
         rb"\](?:\?\.)?\(",
     )
@@ -42,9 +44,7 @@ _CALLEES = {
 }
 _CALLEE = re.compile("|".join(f"(?P<{kind}>{source})" for kind, source in _CALLEES.items()))
 _LONGEST_CALLEE = 60
-_DECORATOR = re.compile(rb"@([A-Za-z_$][\w$.]*)")
-
-Locate = Callable[[int, int], Node | None]
+_DECORATOR = re.compile(rb"""@(?<![\w"'`{]@)(?<!\* @)([A-Za-z_$][\w$.]*)""")  # No address, package or JSDoc tag.
 
 
 def _is_literal(node: Node | None) -> bool:
@@ -72,21 +72,22 @@ def _kind_of(call: Node) -> str | None:
     return found.lastgroup if found else None
 
 
-def _sites(code: bytes, locate: Locate) -> Iterator[tuple[int, str]]:
+def _sites(unit: SourceUnit) -> Iterator[tuple[int, str]]:
+    code = unit.code
     uses_vm = b"vm" in code and _VM_MODULE.search(code)
     for opening in [*_OPENINGS, _VM_OPENING] if uses_vm else _OPENINGS:
         for found in opening.finditer(code):
             # The smallest node that holds both the callee's end and the opening bracket is the call.
-            call = locate(*found.span())
+            call = unit.root.named_descendant_for_byte_range(*found.span())
             is_call = call and call.type in ("call_expression", "new_expression")
             if call and is_call and (kind := _kind_of(call)) and (kind != "vm" or uses_vm):
                 yield line_of(call), kind
 
 
-def _decorators(code: bytes, locate: Locate) -> list[list[object]]:
+def _decorators(unit: SourceUnit) -> list[list[object]]:
     lines: dict[bytes, list[int]] = {}
-    for found in _DECORATOR.finditer(code):
-        node = locate(found.start(), found.start() + 1)
+    for found in _DECORATOR.finditer(unit.code):
+        node = unit.root.named_descendant_for_byte_range(found.start(), found.start() + 1)
         if node and node.type == "decorator":
             lines.setdefault(found[1], []).append(line_of(node))
     return [[own[0], len(own), Identifier(name.decode())] for name, own in lines.items()]
@@ -95,6 +96,5 @@ def _decorators(code: bytes, locate: Locate) -> list[list[object]]:
 def extract(unit: SourceUnit) -> object:
     if not unit.is_ecmascript or is_minified(unit):
         return None
-    locate = unit.root.named_descendant_for_byte_range
-    sites, decorators = sorted(set(_sites(unit.code, locate))), _decorators(unit.code, locate)
+    sites, decorators = sorted(set(_sites(unit))), _decorators(unit)
     return {"sites": sites, "decorators": decorators} if sites or decorators else None

@@ -1,5 +1,7 @@
 """The stream `symbols`: what a file defines at its top level and in its types. Function bodies are not entered."""
 
+import re
+
 from probes.facts.source.definitions import ecmascript, go, java, kotlin, python, rust
 from probes.facts.source.definitions.outline import Outline
 from probes.facts.source.generated import is_minified
@@ -13,10 +15,21 @@ _READERS = {
     "python": python.read,
     "rust": rust.read,
 }
+_DECLARATION = re.compile(
+    rb"[\n;}/] ?(?:abstract|async function|class|const|declare|enum|function|interface|let|module|namespace|type|var)\b"
+)
+
+
+def _defines_nothing(unit: SourceUnit) -> bool:
+    """Spares the parse of most test files, in which all is indented under a call."""
+    code = unit.code
+    if not unit.is_ecmascript or b"export" in code or code.lstrip(b"\n")[:1].isspace():
+        return False
+    return not _DECLARATION.search(b"\n" + code)
 
 
 def extract(unit: SourceUnit) -> object:
-    if unit.grammar not in _READERS or is_minified(unit):
+    if unit.grammar not in _READERS or is_minified(unit) or _defines_nothing(unit):
         return None
     outline = Outline(unit.code)
     _READERS[unit.grammar](unit.root, outline)

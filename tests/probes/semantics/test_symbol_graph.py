@@ -245,3 +245,10 @@ def test_a_broken_file_is_a_warning_and_the_rest_is_read(gather):
 def test_a_minified_file_defines_nothing(gather):
     context = gather({"bundle.js": "function a(b){return b(1)};" * 100}, "symbol_graph")
     assert context.status("symbol_graph")["status"] == "skipped"
+
+
+@pytest.mark.parametrize(
+    "text", ["function f() {}", "run(); function f() {}", "/** a */ function f() {}", "\n  function f() {}"]
+)
+def test_a_script_without_exports(outline, text):
+    assert outline("a.js", text)["names"] == ["-f function"]
