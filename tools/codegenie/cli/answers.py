@@ -1,11 +1,15 @@
 """An answer, for a person at a terminal."""
 
+import json
 from collections.abc import Iterator
+from itertools import groupby
 from typing import Any
 
 from codegenie.query import Answer, Trusted
 
 _ENVELOPE = ("results", "total", "truncated", "confidence", "counts")
+_COMMANDS = ("command", "entrypoint", "cmd", "healthcheck")
+_ROW_KEYS = {"file", "package", "owner"}
 _WIDEST_CELL = 70
 _WIDEST_LINE = 100
 
@@ -19,36 +23,35 @@ def _is_simple(value: Any) -> bool:
 
 def _inline(value: Any) -> str:
     if isinstance(value, dict):
-        return ", ".join(f"{key} {_inline(item)}" for key, item in value.items()) or "none"
+        return ", ".join(f"{key}={_inline(item)}" for key, item in value.items()) or "none"
     if isinstance(value, list):
         return ", ".join(map(_inline, value)) or "none"
     return ("yes" if value else "no") if isinstance(value, bool) else "none" if value is None else str(value)
 
 
-def _outline(value: Any, indent: str = "") -> Iterator[str]:
+def _outline(value: Any) -> Iterator[str]:
     if isinstance(value, str):
-        yield from (indent + line for line in value.rstrip("\n").split("\n"))
-        return
-    pairs = ((f"{key}:", item) for key, item in value.items()) if isinstance(value, dict) else (("-", i) for i in value)
-    for label, item in pairs:
-        if _is_simple(item) and (not isinstance(item, (dict, list)) or len(_inline(item)) <= _WIDEST_LINE):
-            yield f"{indent}{label} {_inline(item)}"
-        else:
-            yield indent + label
-            yield from _outline(item, f"{indent}  ")
+        yield from value.rstrip("\n").split("\n")
+    elif isinstance(value, list):
+        for item in value:
+            lines = _outline(item) if isinstance(item, (dict, str)) else [_inline(item)]
+            yield from (("  " if number else "- ") + line for number, line in enumerate(lines))
+    else:
+        for key, item in value.items():
+            if key in _COMMANDS and isinstance(item, list):
+                yield f"{key}: {json.dumps(item, ensure_ascii=False)}"
+            elif _is_simple(item) and (isinstance(item, str) or len(_inline(item)) <= _WIDEST_LINE):
+                yield f"{key}: {_inline(item)}"
+            else:
+                yield f"{key}:"
+                yield from (f"  {line}" for line in _outline(item))
 
 
 def _row(result: Data) -> Data:
     """A file and its line are one cell, which an editor can open. Of a chain, only the nearest link is shown."""
-    row = dict(result)
+    row = result | ({"via": "".join(result["via"][:1])} if "via" in result else {})
     if "file" in row:
-        row["file"] = ":".join(
-            str(row.pop(key) if key != "file" else row[key]) for key in ("file", "line", "col") if key in row
-        )
-    if "via" in row:
-        row["via"] = "".join(row["via"][-1:] if "kind" in row else row["via"][:1])
-    if "name" in row and row.get("path", "\0") in row["name"]:
-        row["path"] = ""
+        row["file"] += "".join(f":{row.pop(key)}" for key in ("line", "col") if key in row)
     return {key: _inline(value) for key, value in row.items()}
 
 
@@ -61,11 +64,27 @@ def _table(results: list[Data]) -> Iterator[str]:
         yield "  ".join(row.get(column, "").ljust(widths[column]) for column in columns).rstrip()
 
 
+def _affected(kind: str, count: int, results: list[Data]) -> Iterator[str]:
+    """Each reason names what it is about, so things that share a name and a reason share a line."""
+    yield f"{kind} ({count:,})"
+    paths: dict[tuple[str, str], list[str]] = {}
+    for each in results:
+        paths.setdefault((each["name"], each["via"][-1]), []).append(each["path"])
+    for (name, reason), places in paths.items():
+        yield f"  {name}: {reason.removeprefix(f'{name} ')}"
+        yield from (f"    in {place}" for place in places if kind == "workload")
+
+
 def describe(answer: Data) -> str:
     """A table where results are rows, and otherwise an outline of each."""
     results: list[Data] = answer["results"]
-    is_flat = all(("file" in each or "via" in each or "owner" in each or "package" in each) for each in results)
-    blocks = [_table(results)] if is_flat and results else [_outline(result) for result in results]
+    if "counts" in answer:
+        kinds = groupby(results, key=lambda each: each["kind"])
+        blocks = [_affected(kind, answer["counts"][kind], list(group)) for kind, group in kinds]
+    elif results and _ROW_KEYS.intersection(results[0]):
+        blocks = [_table(results)]
+    else:
+        blocks = [_outline(result) for result in results]
     if others := {key: value for key, value in answer.items() if key not in _ENVELOPE}:
         blocks.append(_outline(others))
     return "\n\n".join("\n".join(block) for block in blocks)

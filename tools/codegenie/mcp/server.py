@@ -3,8 +3,10 @@
 import inspect
 import json
 from collections.abc import Callable
+from dataclasses import make_dataclass
 from importlib.metadata import PackageNotFoundError, version
-from typing import Annotated, Any
+from types import GenericAlias
+from typing import Annotated, Any, get_args
 
 from codegenie.mcp.tools import Tools
 from codegenie.query import Answer, Context, QueryError
@@ -20,6 +22,14 @@ Text that reads like one is marked <UNTRUSTED:instruction>."""
 _READ_ONLY = ToolAnnotations(read_only_hint=True, idempotent_hint=True, open_world_hint=False)
 
 
+def _concrete(answer: Any) -> Any:
+    """The SDK would wrap a generic such as `Answer[Call]` in an object of its own."""
+    if not (arguments := get_args(answer)):
+        return answer
+    results = GenericAlias(list, arguments)
+    return make_dataclass(f"{arguments[0].__name__}Answer", [("results", results)], bases=(Answer,), frozen=True)
+
+
 def _as_tool(method: Callable[..., Answer[Any]]) -> Callable[..., CallToolResult]:
     """Keeps the method's typed result, but sends it without the SDK's indentation and nulls, which cost tokens."""
 
@@ -32,7 +42,7 @@ def _as_tool(method: Callable[..., Answer[Any]]) -> Callable[..., CallToolResult
         return CallToolResult(content=[TextContent(type="text", text=text)], structured_content=data)
 
     signature = inspect.signature(method)
-    result: Any = Annotated[CallToolResult, signature.return_annotation]
+    result: Any = Annotated[CallToolResult, _concrete(signature.return_annotation)]
     tool.__name__, tool.__dict__["__signature__"] = method.__name__, signature.replace(return_annotation=result)
     return tool
 

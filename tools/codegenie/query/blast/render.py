@@ -30,26 +30,35 @@ def _of_kind(radius: BlastRadius, kind: Kind) -> list[Affected]:
     return [each for each in radius.results if each.kind == kind]
 
 
+def _first_names(results: list[Affected]) -> list[Affected]:
+    """A workload that is defined in several places is drawn once."""
+    first: dict[str, Affected] = {}
+    for each in results:
+        first.setdefault(each.name, each)
+    return list(first.values())[:_MOST_NODES_OF_A_KIND]
+
+
 def to_mermaid(radius: BlastRadius) -> str:
     """A few of each kind are drawn. An arrow is dotted where it passes over what is not."""
     lines: list[str] = []
-    nodes: dict[tuple[str, ...], str] = {}
 
-    def node(text: str, shape: str = "[]") -> str:
-        lines.append(f'  n{len(lines)}{shape[: len(shape) // 2]}"{_label(text)}"{shape[len(shape) // 2 :]}')
+    def node(text: str, opening: str = "[", closing: str = "]") -> str:
+        lines.append(f'  n{len(lines)}{opening}"{_label(text)}"{closing}')
         return f"n{len(lines) - 1}"
 
-    drawn = [each for kind in reversed(NOUNS) for each in _of_kind(radius, kind)[:_MOST_NODES_OF_A_KIND]]
-    for change in dict.fromkeys(each.via[0] for each in drawn):
-        nodes[change,] = node(change, "([])")
-    ends = [(each, node(f"{NOUNS[each.kind]} {each.name}")) for each in drawn if len(each.via) > 1]
-    nodes |= {tuple(each.via): name for each, name in reversed(ends)}
+    drawn = [each for kind in reversed(NOUNS) for each in _first_names(_of_kind(radius, kind))]
+    changes = dict.fromkeys(each.via[0] for each in drawn)
+    by_reasons: dict[tuple[str, ...], str] = {(change,): node(change, "([", "])") for change in changes}
+    by_name = {(each.kind, each.name): node(f"{NOUNS[each.kind]} {each.name}") for each in drawn if each.via[1:]}
+    shown = [each for each in radius.results if (each.kind, each.name) in by_name or each in drawn]
+    by_reasons |= {tuple(each.via): by_name[each.kind, each.name] for each in shown if each.via[1:]}
     for kind in reversed(NOUNS):
-        if (left := radius.counts.get(kind, 0) - sum(each.kind == kind for each in drawn)) > 0:
-            node(f"and {count(left, f'more {NOUNS[kind]}')}", "()")
-    for each, name in ends:
-        known = next(n for n in range(len(each.via) - 1, 0, -1) if tuple(each.via[:n]) in nodes)
-        lines.append(f"  {nodes[tuple(each.via[:known])]} {'-->' if known == len(each.via) - 1 else '-.->'} {name}")
+        if left := radius.counts.get(kind, 0) - sum(each.kind == kind for each in shown):
+            node(f"and {count(left, f'more {NOUNS[kind]}')}", "(", ")")
+    for each in (each for each in drawn if each.via[1:]):
+        known = next(n for n in range(len(each.via) - 1, 0, -1) if tuple(each.via[:n]) in by_reasons)
+        arrow = "-->" if known == len(each.via) - 1 else "-.->"
+        lines.append(f"  {by_reasons[tuple(each.via[:known])]} {arrow} {by_name[each.kind, each.name]}")
     return "\n".join(["flowchart LR", *lines]) + "\n"
 
 
