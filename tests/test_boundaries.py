@@ -27,6 +27,7 @@ LIBRARIES = {
     "blake3",
     "networkx",
     "packaging",
+    "pathspec",
     "pydantic",
     "pydantic_core",
     "re2",

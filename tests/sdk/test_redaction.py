@@ -1,3 +1,4 @@
+import json
 import random
 import string
 from dataclasses import dataclass
@@ -6,8 +7,9 @@ import pytest
 from blake3 import blake3
 
 from codegenie import sdk
+from codegenie.aggregate.sanitizer import sanitized
 from codegenie.sdk import redaction
-from codegenie.sdk.output import redacted
+from codegenie.sdk.output import redacted, to_json
 from codegenie.sdk.secret_patterns import CONTEXTS, TOKENS
 from codegenie_schemas.base import Model, NamedText, RepoPath
 from tests.support.repository import fake_secret
@@ -26,6 +28,7 @@ SAMPLES = {
     "pypi": ("use {}", "pypi-Ag" + PLAIN),
     "model_api": ("use {}", "sk-ant-" + PLAIN),
     "slack": ("use {}", "xoxb-" + PLAIN[:12]),
+    "slack_webhook": ("https://hooks.slack.com/services/{}", "T0/B0/" + PLAIN[:18]),
     "stripe": ("use {}", "sk_live_" + PLAIN[:24]),
     "google": ("use {}", "AIza" + PLAIN[:35]),
     "jwt": ("use {}", f"eyJ{PLAIN[:12]}.{PLAIN[:12]}.{PLAIN[:12]}"),
@@ -68,6 +71,17 @@ def test_each_pattern_alone_takes_out_its_secret(pattern, monkeypatch):
     redaction.redact_tokens.cache_clear()
     assert secret in redact(text)
     redaction.redact_tokens.cache_clear()
+
+
+@pytest.mark.parametrize("pattern", TOKENS, ids=lambda pattern: pattern.name)
+def test_the_aggregate_finds_each_token_again(pattern):
+    template, secret = SAMPLES[pattern.name]
+    assert json.loads(sanitized(to_json([template.format(secret)]))) == [template.format(placeholder(secret))]
+
+
+def test_the_aggregate_passes_a_clean_document_on_unparsed():
+    document = b'["src/some/long/path/of/a/file.ts", "https://example.com/@a/b?c=d"]'
+    assert sanitized(document) is document
 
 
 def test_random_tokens_are_taken_out():

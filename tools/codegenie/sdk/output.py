@@ -2,7 +2,7 @@
 
 import json
 import re
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from datetime import date
 from enum import Enum
 from functools import cache
@@ -14,6 +14,7 @@ from codegenie.sdk.redaction import Identifier, redact, redact_tokens, redact_va
 # The marks of `codegenie_schemas.base`, spelled out because an extractor must not import pydantic.
 _VERBATIM, _NOT_VARIABLES = "codegenie:verbatim", "codegenie:not-variables"
 _FLAG = re.compile(r"--?(?!no-)\w[\w.-]*")
+_Redactor = Callable[[Any, str], Any]
 
 
 def _mark_of(annotation: Any) -> str:
@@ -24,7 +25,6 @@ def _mark_of(annotation: Any) -> str:
     return next(filter(None, map(_mark_of, arguments)), "")
 
 
-@cache
 def _fields(kind: Any) -> list[tuple[str, str, str]]:
     """The attribute, key and mark of each field of a pydantic model, dataclass or named tuple."""
     if hasattr(kind, "model_fields"):
@@ -43,13 +43,9 @@ def _fields(kind: Any) -> list[tuple[str, str, str]]:
     raise TypeError(f"A {kind.__name__} cannot be written as JSON")
 
 
-def _is_variable(data: dict[str, Any]) -> bool:
-    return isinstance(data.get("value"), str) and isinstance(data.get("name"), str)
-
-
 def _redacted_list(values: Any, mark: str) -> list[Any]:
     items = [redacted(item, mark) for item in values]
-    if not mark and items and type(items[0]) is str:
+    if not mark and len(items) > 1 and type(values[0]) is str:
         # It may be a command's arguments, where a flag makes a secret of the next one.
         for index, (flag, item) in enumerate(pairwise(items), start=1):
             if isinstance(flag, str) and isinstance(item, str) and _FLAG.fullmatch(flag) and not item.startswith("-"):
@@ -57,36 +53,67 @@ def _redacted_list(values: Any, mark: str) -> list[Any]:
     return items
 
 
-def redacted(value: Any, mark: str = "") -> Any:
-    """A copy of `value` as plain JSON data, without its secrets."""
-    if isinstance(value, str):
-        return redact_tokens(value) if mark == _VERBATIM or type(value) is Identifier else redact(value)
-    if value is None or isinstance(value, (int, float)):
-        return value
-    if type(value) in (list, tuple):
-        return _redacted_list(value, mark)
-    if isinstance(value, (set, frozenset)):
-        return [redacted(item, mark) for item in sorted(value)]
-    if isinstance(value, Mapping):
-        data = {
-            redact_tokens(str(key)): redact_variable(str(key), item)
-            if type(item) is str and not mark
-            else redacted(item, mark)
-            for key, item in value.items()
-        }
-    elif isinstance(value, (date, Enum)):
-        return value.isoformat() if isinstance(value, date) else redacted(value.value)
-    else:
-        kind: Any = type(value)
-        data = {key: redacted(getattr(value, name), field_mark) for name, key, field_mark in _fields(kind)}
-    if "value" in data and _is_variable(data):
+def _with_variable_redacted(data: dict[str, Any]) -> dict[str, Any]:
+    if isinstance(data["value"], str) and isinstance(data.get("name"), str):
         data["value"] = redact_variable(data["name"], data["value"])
     return data
 
 
+def _redacted_mapping(mapping: Any, mark: str) -> dict[str, Any]:
+    data = {
+        redact_tokens(str(key)): redact_variable(str(key), item)
+        if type(item) is str and not mark
+        else redacted(item, mark)
+        for key, item in mapping.items()
+    }
+    return _with_variable_redacted(data) if "value" in data else data
+
+
+def _record_redactor(fields: list[tuple[str, str, str]]) -> _Redactor:
+    def redact_record(record: Any, _: str) -> dict[str, Any]:
+        data = {}
+        for name, key, mark in fields:
+            value = getattr(record, name)
+            # The usual cases are spelled out, since a large repository has millions of them.
+            if type(value) is str:
+                data[key] = redact_tokens(value) if mark == _VERBATIM else redact(value)
+            else:
+                data[key] = value if value is None or type(value) is int else redacted(value, mark)
+        return _with_variable_redacted(data) if "value" in data else data
+
+    return redact_record
+
+
+_REDACTORS: list[tuple[type | tuple[type, ...], _Redactor]] = [
+    (Enum, lambda value, mark: redacted(value.value, mark)),
+    (Identifier, lambda value, _: redact_tokens(value)),
+    (str, lambda value, mark: redact_tokens(value) if mark == _VERBATIM else redact(value)),
+    ((int, float, type(None)), lambda value, _: value),
+    ((list, tuple), _redacted_list),
+    ((set, frozenset), lambda value, mark: [redacted(item, mark) for item in sorted(value)]),
+    (Mapping, _redacted_mapping),
+    (date, lambda value, _: value.isoformat()),
+]
+
+
+@cache
+def _redactor_of(kind: Any) -> _Redactor:
+    plain = (redactor for kinds, redactor in _REDACTORS if issubclass(kind, kinds) and not hasattr(kind, "_fields"))
+    return next(plain, None) or _record_redactor(_fields(kind))
+
+
+def redacted(value: Any, mark: str = "") -> Any:
+    """A copy of `value` as plain JSON data, without its secrets."""
+    kind: Any = type(value)
+    return _redactor_of(kind)(value, mark)
+
+
 def to_json(data: Any) -> bytes:
     # JSON escapes in a file can make lone surrogates, which UTF-8 cannot hold.
-    return json.dumps(data, ensure_ascii=False, separators=(",", ":")).encode(errors="replace") + b"\n"
+    return (
+        json.dumps(data, ensure_ascii=False, separators=(",", ":"), check_circular=False).encode(errors="replace")
+        + b"\n"
+    )
 
 
 def write_json(path: str, data: Any) -> None:

@@ -8,11 +8,11 @@ class SecretPattern:
     """A regex behind cheap hints, so that most text costs no compiling and no search."""
 
     def __init__(self, name: str, hints: tuple[str, ...], source: str) -> None:
-        self.name, self.hints, self._source = name, hints, source
+        self.name, self.hints, self.source = name, hints, source
 
     @cached_property
     def regex(self) -> re.Pattern[str]:
-        return re.compile(self._source)
+        return re.compile(self.source)
 
     def may_occur_in(self, lower_case_text: str) -> bool:
         return any(hint in lower_case_text for hint in self.hints)
@@ -40,9 +40,8 @@ TOKENS = (
     SecretPattern("npm", ("npm_",), r"npm_[A-Za-z0-9]{36,}"),
     SecretPattern("pypi", ("pypi-ag",), r"pypi-Ag[\w-]{30,}"),
     SecretPattern("model_api", ("sk-ant-", "sk-proj-"), r"\bsk-(?:ant|proj)-[\w-]{20,}"),
-    SecretPattern(
-        "slack", ("xox", "hooks.slack"), r"xox[abeprs]-[\w-]{10,}|(?<=hooks\.slack\.com/services/)[\w/]{20,}"
-    ),
+    SecretPattern("slack", ("xox",), r"xox[abeprs]-[\w-]{10,}"),
+    SecretPattern("slack_webhook", ("hooks.slack",), r"hooks\.slack\.com/services/(?P<secret>[\w/]{20,})"),
     SecretPattern("stripe", ("k_live_",), r"[sr]k_live_[A-Za-z0-9]{16,}"),
     SecretPattern("google", ("aiza",), r"AIza[\w-]{35}"),
     SecretPattern("jwt", ("eyj",), r"(?<![\w-])eyJ[\w-]{8,}+\.[\w-]{8,}+\.[\w-]*+"),
@@ -52,7 +51,11 @@ TOKENS = (
         r"""://[^\s/:"<>]*+:(?P<secret>(?!\d+/)[^\s"<>/]+|(?!\d+/)[^\s"<>@]{1,100})@(?=[\w\[$%{])""",
     ),
     SecretPattern("url_token", ("@",), r"https?://(?P<secret>(?=[\w.~-]*\d)[\w.~-]{16,}+)(?::x-oauth-basic|:)?@"),
-    SecretPattern("url_parameter", ("?",), r"""[?&](?P<name>[\w.-]{1,100}+)=(?P<secret>[^\s&#"'<>\\]++)"""),
+    SecretPattern(
+        "url_parameter",
+        ("?",),
+        r"""[?&](?P<name>(?i:[\w.-]{0,40}(?:pass|pwd|secret|token|key|credential|auth)\w{0,8}))=(?P<secret>[^\s&#"'<>\\]++)""",
+    ),
     SecretPattern(
         "url_signature",
         ("sig=", "signature=", "key="),
