@@ -6,7 +6,7 @@ from probes.formats.scan_results import joined
 
 
 def gather(probe: sdk.Probe) -> SecretFacts | sdk.Skip:
-    history = next(iter(sdk.shard_results(probe, "history")), {})
+    history: dict[str, object] = next(iter(sdk.shard_results(probe, "history")), {})
     return joined(probe, "secrets", SecretFacts, **history)
 
 

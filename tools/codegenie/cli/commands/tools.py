@@ -46,7 +46,7 @@ def statuses() -> list[Status]:
     users = {name: program.used_by for name, program in PROGRAMS.items()} | {GRYPE_DATABASE: "cve"}
     found = discovery.find_all()
     return [
-        Status(name, used_by, *((tool.version, tool.location) if tool else (None, None)), _how_to_get(name))
+        Status(name, used_by, tool.version if tool else None, tool.location if tool else None, _how_to_get(name))
         for name, used_by in users.items()
         for tool in [found.get(name)]
     ]

@@ -8,8 +8,8 @@ rules:
     pattern-sources: &js-requests
       - patterns:
           - pattern: $REQUEST.$PART
-          - metavariable-regex: {metavariable: $REQUEST, regex: "^(req|request|ctx|ctx\\.request)$"}
-          - metavariable-regex: {metavariable: $PART, regex: "^(query|params|body|headers|cookies)$"}
+          # semgrep searches for a regex before it parses, so most files cost nothing.
+          - pattern-regex: '\b(req|request|ctx|ctx\.request)\??\.(query|params|body|headers|cookies)\b'
     pattern-sanitizers:
       - pattern: Number(...)
       - pattern: parseInt(...)
@@ -90,7 +90,7 @@ rules:
     pattern-sources: &python-requests
       - patterns:
           - pattern: request.$PART
-          - metavariable-regex: {metavariable: $PART, regex: "^(args|form|values|json|data|cookies|headers|GET|POST|body|query_params)$"}
+          - pattern-regex: '\brequest\.(args|form|values|json|data|cookies|headers|GET|POST|body|query_params)\b'
       - pattern: request.get_json(...)
     pattern-sanitizers:
       - pattern: int(...)

@@ -1,0 +1,41 @@
+"""How a Bazel module offers tools."""
+
+import os
+
+from tests.support.real_tools import own_tools, real_tools
+
+BUILD = """load("@rules_codegenie//rules:defs.bzl", "repo_context")
+
+exports_files(["rg.sh"])
+
+repo_context(name = "repo_context", probes = ["@rules_codegenie//probes/scanners/ripgrep_curated"], profile = "full")
+"""
+
+
+def build_with(consumer, tag, *options):
+    root = consumer.lay_out({"BUILD.bazel": BUILD, "run.sh": "chmod 777 /srv\n"})
+    (root / "rg.sh").write_text(f'#!/bin/sh\nexec {real_tools("ripgrep")["ripgrep"].location} "$@"\n')
+    (root / "rg.sh").chmod(0o755)
+    with open(root / "MODULE.bazel", "a") as module:
+        module.write(f"\n{tag}\n")
+    consumer.build("//:repo_context", *options)
+    return consumer.context()
+
+
+def test_no_tool_is_used_unless_the_module_asks(consumer):
+    assert build_with(consumer, "").status("ripgrep_curated")["reason"] == "tool_missing"
+
+
+def test_a_tool_may_be_a_label(consumer):
+    summary = build_with(consumer, 'codegenie.tool(name = "ripgrep", target = "//:rg.sh")').yaml["ripgrep_curated"]
+    assert (summary["findings"], summary["tool_version"]) == (1, None)
+
+
+def test_a_running_server_notices_an_installation(consumer, tmp_path):
+    (folder := tmp_path / "tools").mkdir()
+    options = f"--repo_env=CODEGENIE_TOOLS={folder}"
+    build_with(consumer, "codegenie.installed_tools()", options)
+    own_tools(tmp_path, "ripgrep")
+    (folder / "stamp").write_text(os.urandom(8).hex())
+    consumer.build("//:repo_context", options)
+    assert consumer.context().yaml["ripgrep_curated"]["tool_version"] == "15.2.0"
