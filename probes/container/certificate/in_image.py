@@ -36,6 +36,10 @@ def _named_places(image: Image) -> dict[str, str]:
     return {name: absolute(settings["WorkingDir"].text, path) for name, path in named.items() if path}
 
 
+def _is_at(path: str, place: str | None) -> bool:
+    return place is not None and f"{path}/".startswith(f"{place}/")
+
+
 def image_certificates(image: Image, repository_files: list[CertificateFile]) -> ImageCertificates:
     named = _named_places(image)
 
@@ -43,7 +47,7 @@ def image_certificates(image: Image, repository_files: list[CertificateFile]) ->
         is_candidate = (
             places.FILE_NAME.fullmatch(path) or places.BUNDLE.fullmatch(path) or places.ANCHORS.fullmatch(path)
         )
-        is_named = any(f"{path}/".startswith(f"{place}/") for place in named.values())
+        is_named = any(_is_at(path, place) for place in named.values())
         return (
             x509.read_certificates(content.read()) if (is_candidate or is_named) and size <= sdk.SOURCE_BYTES else None
         )
@@ -64,13 +68,11 @@ def image_certificates(image: Image, repository_files: list[CertificateFile]) ->
     custom = []
     for certificate, paths in holders.items():
         stores = [path for path in paths if places.BUNDLE.fullmatch(path)]
-        variables = [
-            name for name, target in targets.items() if any(f"{path}/".startswith(f"{target}/") for path in paths)
-        ]
+        variables = [name for name, target in targets.items() if any(_is_at(path, target) for path in paths)]
         is_loose = any(path not in stores and not any(part in path for part in _LIBRARY_FOLDERS) for path in paths)
         is_appended = has_own_list and any(path.startswith("/etc/ssl/") and "/java/" not in path for path in stores)
         is_ours = certificate.sha256 in in_repository and stores
-        is_named = variables and len(stores) < len(paths)
+        is_named = any(_is_at(path, target) for path in paths if path not in stores for target in targets.values())
         if (is_loose or is_appended or is_ours or is_named) and not any(map(places.DISTRIBUTION.fullmatch, paths)):
             files = in_repository.get(certificate.sha256, [])
             custom.append(

@@ -10,7 +10,7 @@ from probes.container.runtime_trace.strace import Call
 from probes.formats import certificate_places as places
 from probes.formats.build_context import absolute
 from probes.formats.image_files import File, Folder
-from probes.formats.programs import is_shell, shell_call
+from probes.formats.programs import is_shell, program_name, shell_call
 
 _KERNEL_FILES = re.compile(r"/(?:proc|sys|dev(?!/shm/))(?:/|$)")
 _TEMPORARY_FOLDERS = ("/tmp/", "/var/tmp/", "/dev/shm/")
@@ -30,6 +30,7 @@ class Shell(NamedTuple):
 class _Process(NamedTuple):
     program: str | None
     folder: str
+    starter: str | None = None  # What a shell that it becomes is said to be started by.
 
 
 class Observations:
@@ -80,11 +81,12 @@ class Observations:
         self._found["binaries_executed"].update(filter(None, (path, interpreter)))
         self._found["shared_libraries"].update(filter(None, [self._rootfs.loader(interpreter or path)]))
         if interpreter and is_shell(interpreter):
-            self._shells.add(Shell(interpreter, path, process.program))
+            self._shells.add(Shell(interpreter, path, process.starter))
         elif is_shell(path) or (arguments[1:] and is_shell(arguments[1]) and path.endswith("/busybox")):
             text, script = shell_call(arguments[not is_shell(path) :] or [path])
-            self._shells.add(Shell(path, text or script, process.program))
-        return process._replace(program=path)
+            self._shells.add(Shell(path, text or script, process.starter))
+        is_on_its_way = program_name(interpreter or "") == "env"
+        return process._replace(program=path, starter=process.starter if is_on_its_way else path)
 
     def _use(self, call: Call, process: _Process) -> _Process:
         paths = [absolute(folder or process.folder, name) for folder, name in call.strings()]

@@ -1,5 +1,6 @@
 """Unpacks an image, so that each scenario starts from a fresh copy."""
 
+import errno
 import itertools
 import os
 import shutil
@@ -14,6 +15,26 @@ _HOSTS = "127.0.0.1 localhost container\n::1 localhost\n"
 _RESOLVER = "nameserver 127.0.0.1\n"
 _HEAD_BYTES = 4096
 _PT_INTERP = 3
+
+
+def _create(target: str, node: File[Path] | Link | Folder[Path]) -> None:
+    """Fails if the name is taken, as it can be where a file system ignores letter case."""
+    if isinstance(node, Folder):
+        os.mkdir(target, 0o755)
+    elif isinstance(node, Link):
+        os.symlink(node.target or ".", target)
+    else:
+        os.close(os.open(target, os.O_CREAT | os.O_EXCL, 0o600))
+        shutil.copyfile(node.content, target)
+        os.chmod(target, node.mode & 0o777 | 0o600)
+
+
+def unlock(root: Path) -> None:
+    """Lets a used copy be removed. Some versions of `tempfile` would follow links as they repair permissions."""
+    for folder, names, _ in os.walk(root):
+        for path in (os.path.join(folder, name) for name in names):
+            if not os.path.islink(path):
+                os.chmod(path, 0o700)
 
 
 class RootFileSystem:
@@ -44,17 +65,13 @@ class RootFileSystem:
     def copy_to(self, root: Path) -> None:
         """Each entry is new, and its parents are folders that were just made, so no link is ever followed."""
         root.mkdir()
-        for path, node in self.files.walk():
-            target = f"{root}{path}"
-            if os.path.lexists(target):  # Only where the file system ignores letter case.
-                raise bad_image("Two paths in the image are the same on this file system")
-            if isinstance(node, Folder):
-                os.mkdir(target, 0o755)
-            elif isinstance(node, Link):
-                os.symlink(node.target or ".", target)
-            else:
-                shutil.copyfile(node.content, target)
-                os.chmod(target, node.mode & 0o777 | 0o600)
+        try:
+            for path, node in self.files.walk():
+                _create(f"{root}{path}", node)
+        except (OSError, ValueError) as error:
+            if isinstance(error, OSError) and error.errno not in (errno.EEXIST, errno.ENAMETOOLONG):
+                raise
+            raise bad_image("A path in the image cannot be made on this file system") from None
 
     def head(self, path: str, size: int = _HEAD_BYTES) -> bytes:
         if not isinstance(node := self.files.find(path), File):

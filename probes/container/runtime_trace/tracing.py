@@ -20,7 +20,7 @@ from codegenie_schemas.slices.runtime_trace import (
 from probes.container.runtime_trace import network, strace
 from probes.container.runtime_trace.observations import Observations, Shell
 from probes.container.runtime_trace.plans import Plan, plan_of
-from probes.container.runtime_trace.rootfs import RootFileSystem
+from probes.container.runtime_trace.rootfs import RootFileSystem, unlock
 from probes.container.runtime_trace.sandbox import Log, Sandbox
 from probes.container.runtime_trace.scenario import LARGEST_TRACE_BYTES, play
 from probes.formats.image_layout import Image
@@ -72,6 +72,7 @@ class _Tracer:
             sandbox = Sandbox(self._tools, Path(folder), self._account)
             self._rootfs.copy_to(sandbox.root)
             outcome, logs, looked_up = _play_offline(sandbox, plan, min(seconds, plan.scenario.timeout_seconds))
+            unlock(Path(folder))
             started = [observations.read(_calls(log), log.first_pid() or 0, plan.workdir) for log in logs]
         for field, names in [*observations.names().items(), ("endpoints", looked_up)]:
             for each in names:

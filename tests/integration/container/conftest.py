@@ -18,6 +18,7 @@ VULNERABILITIES = [
     ("CVE-2021-23337", "npm", "lodash", "semver", "4.17.21", "high"),
     ("CVE-2021-44228", "java-archive", "org.apache.logging.log4j:log4j-core", "maven", "2.15.0", "critical"),
     ("CVE-2023-5678", "deb", "openssl", "deb", "3.0.13-1", "medium"),
+    ("CVE-2023-30589", "cpe", "nodejs:node.js", "semver", "20.3.1", "high"),
 ]
 
 
@@ -48,7 +49,7 @@ def _add(database, number, vulnerability):
     name, ecosystem, package, kind, fixed, severity = vulnerability
     details = {"id": name, "severities": [{"scheme": "CHMLN", "value": severity, "rank": 1}]}
     affected = {"version": {"type": kind, "constraint": f"< {fixed}"}, "fix": {"version": fixed, "state": "fixed"}}
-    provider, system = ("debian", 1) if ecosystem == "deb" else ("github", None)
+    provider, system = {"deb": ("debian", 1), "cpe": ("nvd", None)}.get(ecosystem, ("github", None))
     rows = {
         "packages(id, ecosystem, name)": [(number, ecosystem, package)],
         "blobs(id, value)": [(2 * number, json.dumps(details)), (2 * number + 1, json.dumps({"ranges": [affected]}))],
@@ -59,6 +60,12 @@ def _add(database, number, vulnerability):
             (number, number, system, 2 * number + 1)
         ],
     }
+    if ecosystem == "cpe":
+        columns = (
+            "id, part, vendor, product, edition, language, software_edition, target_hardware, target_software, other"
+        )
+        rows[f"cpes({columns})"] = [(number, "a", *package.split(":"), *[""] * 6)]
+        rows["affected_cpe_handles(vulnerability_id, cpe_id, blob_id)"] = [(number, number, 2 * number + 1)]
     for table, values in rows.items():
         database.executemany(f"INSERT INTO {table} VALUES({', '.join('?' * len(values[0]))})", values)
 
@@ -83,7 +90,7 @@ def vulnerability_database(tmp_path_factory):
     )
     file = Path(shutil.copy(folder / "6/vulnerability.db", folder / "known.db"))
     with closing(sqlite3.connect(file)) as database, database:
-        database.execute("INSERT INTO providers(id) VALUES('github'), ('debian')")
+        database.execute("INSERT INTO providers(id) VALUES('github'), ('debian'), ('nvd')")
         columns = "id, name, release_id, major_version, minor_version, label_version, codename, channel"
         database.execute(
             f"INSERT INTO operating_systems({columns}) VALUES(1, 'debian', 'debian', '12', '', '', 'bookworm', '')"

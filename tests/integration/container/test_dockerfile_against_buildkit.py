@@ -6,7 +6,8 @@ import dockerfile
 
 from probes.container.dockerfile.syntax import json_array, parse
 
-# `<< EOF`, with a space, is not among them: we take it as a heredoc, and the BuildKit in this package does not.
+# Two forms are left out, as we follow a later BuildKit than this package has: `<< EOF`, with a space, is now a heredoc,
+# and `CMD ["a"] b` is now the shell form.
 _LINES = [
     "FROM --platform=$BUILDPLATFORM a:1 AS b",
     "  run a && b",
@@ -18,7 +19,6 @@ _LINES = [
     "RUN [ -e a ] && b",
     "CMD ['a']",
     'CMD ["a",]',
-    'CMD ["a"] b',
     'CMD ["a\tb"]',
     "ENTRYPOINT []",
     'COPY --from=b --link ["a b", "/c"]',

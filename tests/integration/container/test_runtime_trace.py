@@ -65,7 +65,7 @@ def test_without_a_file_the_image_says_what_to_do(trace, service):
 
 
 def test_a_script_shows_its_interpreter_and_each_scenario_starts_afresh(trace, busybox):
-    script = "#!/bin/sh\n[ -e left ] && exit 9\n: >left\n: >/tmp/run-$$.log\ncd /etc; /bin/cat ./settings\n"
+    script = "#!/bin/env sh\n[ -e left ] && exit 9\n: >left\n: >/tmp/run-$$.log\ncd /etc; /bin/cat ./settings\n"
     image = ImageOf({**busybox, "srv/start": script, "etc/settings": ""}, Cmd=["./start"], WorkingDir="/srv")
     context = trace(image)
     found = context.yaml["runtime_trace"]
@@ -73,7 +73,8 @@ def test_a_script_shows_its_interpreter_and_each_scenario_starts_afresh(trace, b
         ("smoke_test", "healthcheck"), "not_configured"
     )
     assert (found["completeness"], context.status("runtime_trace")["confidence"]) == ("partial", "medium")
-    assert found["binaries_executed"] == ["/bin/cat", "/bin/sh", "/srv/start"]
+    assert found["binaries_executed"] == ["/bin/cat", "/bin/env", "/bin/sh", "/srv/start"]
+    assert [(each["command"], each["started_by"]) for each in found["shell_invocations"]] == [("./start", None)]
     assert found["files_written"] == ["/srv/left", "/tmp/run-*.log"]
     assert "/etc/settings" in [each["name"] for each in context.raw("runtime_trace")["files_read"]]
 

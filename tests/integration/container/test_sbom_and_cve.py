@@ -33,7 +33,11 @@ def vulnerable_image():
     status = (
         "Package: libssl3\nStatus: install ok installed\nSource: openssl\nVersion: 3.0.11-1\nArchitecture: amd64\n\n"
     )
-    system = {"etc/os-release": 'ID=debian\nVERSION_ID="12"\n', "var/lib/dpkg/status": status}
+    system = {
+        "etc/os-release": 'ID=debian\nVERSION_ID="12"\n',
+        "var/lib/dpkg/status": status,
+        "bin/node": "\0node.js/v20.1.0\0",
+    }
     removed = {"old/node_modules/gone/package.json": '{"name": "gone", "version": "1.0.0"}'}
     return ImageOf(system | removed, {".wh.old": "", "app/log4j-core-2.14.1.jar": jar.getvalue(), **lodash("4.17.20")})
 
@@ -50,15 +54,16 @@ def test_known_vulnerabilities_are_found_in_an_image(gather, tools, tmp_path):
     assert (sbom["subject"]["kind"], sbom["subject"]["image"]["id"], sbom["subject"]["files_scanned"]) == (
         "image",
         image.id,
-        4,
+        5,
     )
-    assert sbom["packages_by_type"] == {"deb": 1, "java-archive": 1, "npm": 1}
+    assert sbom["packages_by_type"] == {"binary": 1, "deb": 1, "java-archive": 1, "npm": 1}
     assert [(each["id"], each["package"], each["fix_versions"], each["locations"]) for each in scan["worst"]] == [
         ("CVE-2021-44228", "log4j-core", ["2.15.0"], ["/app/log4j-core-2.14.1.jar"]),
         ("CVE-2021-23337", "lodash", ["4.17.21"], ["/app/node_modules/lodash/package.json"]),
+        ("CVE-2023-30589", "node", ["20.3.1"], ["/bin/node"]),  # Known by its CPE.
         ("CVE-2023-5678", "libssl3", ["3.0.13-1"], ["/var/lib/dpkg/status"]),  # Known by its source package.
     ]
-    assert scan["by_severity"] == {"critical": 1, "high": 1, "medium": 1, "low": 0, "negligible": 0, "unknown": 0}
+    assert scan["by_severity"] == {"critical": 1, "high": 2, "medium": 1, "low": 0, "negligible": 0, "unknown": 0}
     assert scan["database_built"].startswith("2026-01-01")
     assert not context.holds(str(tmp_path))
 

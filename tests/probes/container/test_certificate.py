@@ -144,6 +144,12 @@ def test_what_was_added_to_an_image_is_told_from_what_came_with_it(gather, root,
     ]
 
 
+def test_a_public_root_is_not_custom_because_a_variable_names_its_bundle(gather, public, tmp_path):
+    files = {BUNDLE: public, "app/site-packages/grpc/roots.pem": public}
+    image = ImageOf(files, Env=[f"SSL_CERT_FILE={BUNDLE}"]).layout(tmp_path)
+    assert gather({"a": ""}, "certificate", folders={"image": image}).raw("certificate")["image"]["custom"] == []
+
+
 def test_a_bad_image_is_a_warning_and_the_rest_is_read(gather, root, tmp_path):
     (tmp_path / "image.tar").write_text("no archive")
     context = gather({"a.crt": root}, "certificate", folders={"image": tmp_path / "image.tar"})

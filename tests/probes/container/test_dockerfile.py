@@ -93,6 +93,8 @@ def test_a_new_entrypoint_drops_an_inherited_cmd(stages):
     ("instruction", "commands"),
     [
         ('RUN ["echo", "a b"]', ["echo 'a b'"]),
+        ('RUN ["a"] # b', ['["a"]']),
+        ("RUN << EOF\na\nEOF", ["a"]),
         ("RUN a; b || c | d", ["a", "b || c | d"]),
         ("RUN find . -exec rm {} \\; && x=$(a; b)", ["find . -exec rm {} \\;", "x=$(a; b)"]),
         ("RUN <<-EOF\n\tset -e # strict\n\ta &&\n\t  b \\\n c\n\tEOF", ["set -e", "a", "b c"]),
