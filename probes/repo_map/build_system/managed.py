@@ -23,6 +23,7 @@ _RUNTIMES: dict[Ecosystem, tuple[str, ...]] = {
     "composer": ("php",),
     "swift": ("swift",),
 }
+_JAR_PLUGINS = {"application", "groovy", "java", "java-library", "org.jetbrains.kotlin.jvm", "scala"}
 # The file that pins a manager, and where the version is in it.
 _WRAPPERS = {
     "gradle": ("gradle/wrapper/gradle-wrapper.properties", r"^\s*distributionUrl.*gradle-([^/]+)-(?:bin|all)\.zip"),
@@ -77,7 +78,7 @@ class _Projects:
                 return ["build/outputs/apk/*/*.apk"]
             case "gradle" if "war" in main.plugins:
                 return ["build/libs/*.war"]
-            case "gradle" if unit.has_plugin("java", "application", "kotlin.jvm", "groovy", "scala"):
+            case "gradle" if _JAR_PLUGINS.intersection(main.plugins):
                 return ["build/libs/*.jar"]
         if main.ecosystem == "pypi":
             return ["dist/*.whl", "dist/*.tar.gz"] if builds else []
@@ -87,7 +88,7 @@ class _Projects:
         manifests.sort(
             key=lambda each: (
                 not each.name,
-                each.lock.kind == "not_applicable",
+                each.lock.kind == "not_applicable" or each.path.endswith(".in"),
                 not each.path.endswith("requirements.txt"),
             )
         )

@@ -55,7 +55,8 @@ _KNOWN: dict[Ecosystem, dict[str, list[str]]] = {
 
 def note_node_package(lock: Lock, name: str, dependencies: Iterable[str], optional: Iterable[str]) -> None:
     """Marks a locked package that builds an addon, or that picks one of several prebuilt binaries."""
-    if name in ADDON_TOOLING:
+    # The tooling is not native, nor is a bundler that only traces it. A binary for one platform is part of its package.
+    if name in ADDON_TOOLING or name == "@vercel/nft" or "linux" in name:
         return
     if not ADDON_TOOLING.isdisjoint(dependencies):
         lock.native[name] = "addon_tooling"

@@ -57,7 +57,7 @@ def _dependency(call: list[Token], line: int, folder: str) -> Dependency | None:
     plain, labelled = braced_scripts.arguments(call)
     if path := _literal(labelled.get("path")):
         target = sdk.join(folder, path)
-        name = _identity(target if target and target != sdk.ROOT else path)
+        name = _literal(labelled.get("name")) or _identity(target or path)
         return Dependency(name=name, constraint="", scope="runtime", line=line, source="path", folder=target)
     if location := _literal(labelled.get("url") or labelled.get("id")):
         return Dependency(name=_identity(location), constraint=_constraint(plain, labelled), scope="runtime", line=line)

@@ -11,8 +11,9 @@ from probes.repo_map.manifests.gradle.settings import Build, absolute
 
 _BRANCHES = {"if", "else", "when"}
 _NOT_CONFIGURATIONS = {*_BRANCHES, "for", "constraints", "components", "modules", "def", "val", "var", "println"}
-# A platform only manages versions; the others are files or come with Gradle.
-_NOT_PACKAGES = {"platform", "enforcedPlatform", "files", "fileTree", "gradleApi", "gradleTestKit", "localGroovy"}
+# These are files, or come with Gradle.
+_NOT_PACKAGES = {"files", "fileTree", "gradleApi", "gradleTestKit", "localGroovy"}
+_WRAPPERS = {"platform", "enforcedPlatform", "testFixtures", "variantOf"}
 _BUILD_ONLY = re.compile(
     r"(?i)classpath|kapt|ksp|compileOnly|annotationProcessor|provided|checkstyle|errorprone|detekt|lint"
 )
@@ -50,7 +51,7 @@ class Declarations:
         match tokens:
             case [Token("word", name), Token("group"), *_] if name in _NOT_PACKAGES:
                 pass
-            case [Token("word", "testFixtures" | "variantOf"), Token("group", "(", _, inside), *_]:
+            case [Token("word", name), Token("group", "(", _, inside), *_] if name in _WRAPPERS:
                 yield from self._arguments(inside)
             case [Token("group", "[" | "(", _, inside)]:
                 yield from self._arguments(inside)

@@ -1,5 +1,6 @@
 """build.gradle, build.gradle.kts and gradle.lockfile."""
 
+import posixpath
 import re
 from collections.abc import Iterator
 
@@ -13,7 +14,7 @@ from probes.repo_map.manifests.gradle.settings import Build, absolute, read_buil
 from probes.repo_map.manifests.reading import Reading
 
 _PROPERTY = re.compile(r"^[ \t]*([\w.-]+)[ \t]*[=:][ \t]*(.*)", re.MULTILINE)
-_FOLDER_VARIABLE = re.compile(r"^\$\{?(?:rootProject\.|project\.)?(?:rootDir|projectDir)\}?/")
+_CONVENTION = re.compile(r"(?:^|/)src/main/(?:groovy|kotlin)/([^/]+)\.gradle(?:\.kts)?$")
 _JAVA_SETTINGS = ("languageVersion", "jvmToolchain", "sourceCompatibility", "targetCompatibility")
 
 
@@ -67,6 +68,11 @@ class _Projects:
         self._scripts: dict[str, list[Statement] | None] = {}
         self._properties = reading.by_folder("gradle.properties", lambda file: dict(_PROPERTY.findall(file.text())))
         self.files = {file.folder: file.path for file in reading.named("build.gradle.kts", "build.gradle")}
+        self._applied_scripts: dict[str, list[str]] = {}
+        self._conventions: dict[str, list[str]] = {}
+        for file in reading.ending(".gradle", ".gradle.kts"):
+            if plugin := _CONVENTION.search(file.path):
+                self._conventions.setdefault(plugin[1], []).append(file.path)
         self._builds: dict[str, Build] = {}
         for file in sorted(reading.named("settings.gradle.kts", "settings.gradle"), key=lambda each: len(each.folder)):
             with reading.probe.reading(file):
@@ -106,19 +112,34 @@ class _Projects:
         return self._scripts[path]
 
     def _applied(self, folder: str) -> list[str]:
-        """The project's script, after those that it names in `apply from`."""
-        if folder not in self.files:
-            return []
-        paths = []
-        for statement in self.script(self.files[folder]) or []:
-            given = (
-                braced_scripts.arguments(statement.arguments)[1].get("from", []) if statement.word == "apply" else []
-            )
-            if not statement.blocks and (written := next(braced_scripts.strings(given), None)):
-                from_root = re.search("rootDir|rootProject", " ".join(token.text for token in given))
-                base = self._builds[folder].root if from_root else folder
-                paths += [file.path for file in self._reading.files_in(base, _FOLDER_VARIABLE.sub("", written.text))]
-        return [*paths, self.files[folder]]
+        """The project's script, after the scripts and convention plugins that it applies."""
+        if folder not in self._applied_scripts:
+            paths = [self.files[folder]] if folder in self.files else []
+            for path in paths:
+                statements = self.script(path) or []
+                found = [*self._applied_from(folder, path, statements), *self._conventions_of(folder, statements)]
+                paths += [each for each in dict.fromkeys(found) if each not in paths]
+            self._applied_scripts[folder] = paths[::-1]
+        return self._applied_scripts[folder]
+
+    def _applied_from(self, folder: str, path: str, statements: list[Statement]) -> Iterator[str]:
+        root = self._builds[folder].root
+        to_root = posixpath.relpath("/" + root, "/" + folder)
+        values = Values(variables(statements) | {"projectDir": ".", "rootDir": to_root})
+        for statement in (each for each in statements if each.word == "apply" and not each.blocks):
+            if given := braced_scripts.arguments(statement.arguments)[1].get("from"):
+                written = next((each.text for each in braced_scripts.strings(given)), "")
+                relative = values.expand(written.replace("rootProject.projectDir", "rootDir"))
+                base = root if given[0].text == "rootProject.file" else folder
+                files = self._reading.files_in(base, relative) if relative else []
+                yield from (file.path for file in files)
+                if not files:
+                    self._reading.warn_unknown("What the applied script declares", path, statement.line)
+
+    def _conventions_of(self, folder: str, statements: list[Statement]) -> Iterator[str]:
+        for plugin in _plugins(statements, self._builds[folder]):
+            if len(paths := self._conventions.get(plugin, [])) == 1:
+                yield paths[0]
 
     def _above(self, folder: str) -> list[str]:
         """The folders of its parent projects, nearest first."""

@@ -57,6 +57,10 @@ def read_build(reading: Reading, root: str, path: str, statements: list[Statemen
             name = first.text if first else statement.word
         elif "versionCatalogs" in statement.blocks and statement.word == "from" and first:
             catalogs[name] = values.expand(first.text) or ""
+    for project in list(build.folders):  # Including :a:b includes :a.
+        for folder in sdk.ancestors(project.strip(":").replace(":", "/") or sdk.ROOT):
+            for script in reading.present(sdk.join(root, folder) or root, "build.gradle", "build.gradle.kts"):
+                build.folders.setdefault(absolute(folder.replace("/", ":").strip(".")), sdk.folder_of(script))
     for name, relative in catalogs.items():
         for catalog in reading.parse_each(reading.files_in(root, relative), sdk.SourceFile.toml).values():
             build.catalogs.add(name, catalog)

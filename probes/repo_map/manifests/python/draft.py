@@ -22,14 +22,15 @@ class Draft:
     dependencies: list[Dependency] = field(default_factory=list)
 
     def require(
-        self, text: str, scope: Scope, line: int | None, group: str | None = None, declared_in: str | None = None
+        self, text: str, scope: Scope, line: int | None, group: str | None = None, declared_in: str | None = None, indirect: bool = False
     ) -> None:
         dependency = requirement.parse(text, self.folder, scope, line)
         if dependency is None:
             message = "Expected a requirement that names its package; skipped"
             self.probe.warn("parse_error", message, declared_in or self.path, line)
         else:
-            self.dependencies.append(dependency.model_copy(update={"group": group, "declared_in": declared_in}))
+            details = {"group": group, "declared_in": declared_in, "indirect": indirect}
+            self.dependencies.append(dependency.model_copy(update=details))
 
     def require_table(self, table: sdk.Node, scope: Scope, group: str | None = None) -> None:
         for name, entry in table.items():

@@ -31,6 +31,13 @@ def _may_be_absent(dependency: Dependency, lock: locks.Lock) -> bool:
     return bool(dependency.condition or (dependency.group and lock.manager == "pdm"))
 
 
+def _against_compiled(dependencies: list[Dependency], compiled: Draft) -> LockState:
+    """requirements.txt is the lockfile of the requirements.in beside it."""
+    pins = {(each.name, (each.constraint or "").removeprefix("==")) for each in compiled.dependencies}
+    expected = [each for each in dependencies if not each.condition]
+    return locks.verdict(compiled.path, locks.unmet(expected, locks.Lock("pypi", "pip", packages=pins), lockfiles.allows))
+
+
 class _Projects:
     def __init__(self, reading: Reading) -> None:
         self._reading, probe = reading, reading.probe
@@ -93,6 +100,8 @@ class _Projects:
         return dependencies
 
     def _lock(self, draft: Draft, root: str, manager: Manager, dependencies: list[Dependency]) -> LockState:
+        if draft.path.endswith(".in") and (compiled := self.drafts.get(draft.path.removesuffix(".in") + ".txt")):
+            return _against_compiled(dependencies, compiled)
         locked_file = "Pipfile" if manager == "pipenv" else "pyproject.toml"
         if manager not in _LOCKFILES or sdk.name_of(draft.path) != locked_file:
             return LockNotApplicable()

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator
+from itertools import pairwise
 
 from codegenie import sdk
 from codegenie_schemas.slices.manifests import Scope
@@ -9,6 +10,7 @@ from probes.repo_map.manifests.python.draft import Draft
 
 _NAME = re.compile(r"(?i)(?:^|/)(?:(?:[^/]*[-_.])?requirements(?:[-_.\d][^/]*)?|requirements/[^/]+)\.(?:txt|in)$")
 _INCLUDE = re.compile(r"(?:-r|--requirement[ =])\s*(.+)")
+_ASKED_BY_FILE = re.compile(r"\s-r\s|\((?:\S*/)?(?:pyproject\.toml|setup\.py|setup\.cfg)")
 _SCOPE_WORDS: dict[Scope, str] = {
     "dev": "dev develop development local lint linting doc docs ci typing mypy",
     "test": "test tests testing",
@@ -37,11 +39,21 @@ def _logical_lines(text: str) -> Iterator[tuple[str, int]]:
             pending = []
 
 
+def _indirect_lines(text: str) -> set[int]:
+    """pip-compile and uv write after each pin what asked for it: packages, or the project's own files."""
+    if "# via" not in text:
+        return set()
+    lines = text.split("\n")
+    starts = [number for _, number in _logical_lines(text)]
+    entries = {start: "\n".join(lines[start - 1 : end - 1]) for start, end in pairwise([*starts, len(lines) + 1])}
+    return {start for start, entry in entries.items() if "# via" in entry and not _ASKED_BY_FILE.search(entry)}
+
+
 def include(draft: Draft, file: sdk.SourceFile, scope: Scope, group: str | None = None) -> None:
     """Adds a file's requirements, and those of the files that it includes with `-r`."""
     pending, seen = [(file.path, file.text(), scope)], {file.path}
     for path, content, own_scope in pending:
-        current = draft.probe.by_path[path]
+        current, indirect = draft.probe.by_path[path], _indirect_lines(content)
         for text, line in _logical_lines(content):
             if included := _INCLUDE.fullmatch(text):
                 with draft.probe.reading(current):
@@ -54,7 +66,8 @@ def include(draft: Draft, file: sdk.SourceFile, scope: Scope, group: str | None 
                         )
             elif not text.startswith("-") or text.startswith(("-e", "--editable")):
                 declared_in = None if path == draft.path else path
-                draft.require(re.split(r"\s--[a-zA-Z]", text)[0], own_scope, line, group, declared_in)
+                without_options = re.split(r"\s-(?:-[a-zA-Z]|C)", text)[0]
+                draft.require(without_options, own_scope, line, group, declared_in, line in indirect)
 
 
 def read(probe: sdk.Probe, file: sdk.SourceFile) -> Draft:
