@@ -45,7 +45,9 @@ class Unit:
 
     def uses(self, *packages: str) -> bool:
         manifests = [*self.manifests, *filter(None, [self.workspace_root])]
-        return any(each.name in packages and not each.indirect for manifest in manifests for each in manifest.dependencies)
+        return any(
+            each.name in packages and not each.indirect for manifest in manifests for each in manifest.dependencies
+        )
 
     def has_plugin(self, *parts: str) -> bool:
         return any(part in plugin for plugin in self.main.plugins for part in parts)

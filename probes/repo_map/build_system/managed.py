@@ -26,8 +26,8 @@ _RUNTIMES: dict[Ecosystem, tuple[str, ...]] = {
 _JAR_PLUGINS = {"application", "groovy", "java", "java-library", "org.jetbrains.kotlin.jvm", "scala"}
 # The file that pins a manager, and where the version is in it.
 _WRAPPERS = {
-    "gradle": ("gradle/wrapper/gradle-wrapper.properties", r"^\s*distributionUrl.*gradle-([^/]+)-(?:bin|all)\.zip"),
-    "maven": (".mvn/wrapper/maven-wrapper.properties", r"^\s*distributionUrl.*maven-([^/]+)-bin\."),
+    "gradle": ("gradle/wrapper/gradle-wrapper.properties", r"^[ \t]*distributionUrl.*gradle-([^/]+)-(?:bin|all)\.zip"),
+    "maven": (".mvn/wrapper/maven-wrapper.properties", r"^[ \t]*distributionUrl.*maven-([^/]+)-bin\."),
     "yarn-berry": (".yarnrc.yml", r"^yarnPath:.*yarn-(\d[^/]*)\.c?js"),
 }
 

@@ -5,7 +5,7 @@ import shlex
 from collections.abc import Callable, Iterator
 
 from codegenie import sdk
-from codegenie_schemas.slices.build_system import Project
+from codegenie_schemas.slices.build_system import Pin, Project
 from probes.repo_map.build_system.commands import dotnet_commands, for_tasks, known
 from probes.repo_map.build_system.pins import Pins
 from probes.repo_map.build_system.tree import Tree
@@ -27,6 +27,10 @@ def _without_comments(text: str) -> str:
 
 def _unique(names: list[str]) -> list[str]:
     return [name for name in dict.fromkeys(names) if re.fullmatch(r"\w[\w./:+-]*", name)]
+
+
+def _at_least(pin: Pin | None) -> Pin | None:
+    return pin.model_copy(update={"version": ">=" + pin.version}) if pin else None
 
 
 def _make(tree: Tree, path: str) -> Project:
@@ -76,7 +80,7 @@ def _cmake(tree: Tree, path: str) -> Project:
         path=sdk.folder_of(path),
         tool="cmake",
         file=path,
-        pin=tree.pin("cmake", path, r"(?i)^\s*cmake_minimum_required\s*\(\s*VERSION\s+(\d+(?:\.\d+)*)"),
+        pin=_at_least(tree.pin("cmake", path, r"(?i)^[ \t]*cmake_minimum_required\s*\(\s*VERSION\s+(\d+(?:\.\d+)*)")),
         commands=commands,
         tasks=_unique([name for _, name in own]),
         artifacts=[f"build/**/{name}" for name in _unique([name for kind, name in own if kind == "executable"])],
@@ -86,7 +90,7 @@ def _cmake(tree: Tree, path: str) -> Project:
 def _meson(tree: Tree, path: str) -> Project:
     text = _with_subfolders(tree, path)
     commands = {"build": "meson setup build && meson compile -C build"}
-    if re.search(r"(?m)^\s*test\s*\(", text):
+    if re.search(r"(?m)^[ \t]*test\s*\(", text):
         commands["test"] = "meson test -C build"
     return Project(
         path=sdk.folder_of(path),
@@ -100,7 +104,7 @@ def _meson(tree: Tree, path: str) -> Project:
 
 def _ninja(tree: Tree, path: str) -> Project:
     targets = _unique(re.findall(r"(?m)^build +(\S+) *: *phony\b", tree.text(path)))
-    pin = tree.pin("ninja", path, r"^ninja_required_version\s*=\s*(\S+)")
+    pin = _at_least(tree.pin("ninja", path, r"^ninja_required_version\s*=\s*(\S+)"))
     commands = known(for_tasks("ninja", targets)) | {"build": "ninja"}
     return Project(path=sdk.folder_of(path), tool="ninja", file=path, pin=pin, commands=commands, tasks=targets)
 
@@ -112,7 +116,7 @@ def _sbt(tree: Tree, path: str) -> Project:
         path=folder,
         tool="sbt",
         file=path,
-        pin=tree.pin("sbt", tree.find(folder, "project/build.properties"), r"^\s*sbt\.version\s*=\s*(\S+)"),
+        pin=tree.pin("sbt", tree.find(folder, "project/build.properties"), r"^[ \t]*sbt\.version\s*=\s*(\S+)"),
         commands={"build": "sbt package", "test": "sbt test"},
         artifacts=["target/**/*.jar"],
         runtimes=[scala] if scala else [],
@@ -125,7 +129,7 @@ def _pants(tree: Tree, path: str) -> Project:
         path=sdk.folder_of(path),
         tool="pants",
         file=path,
-        pin=tree.pin("pants", path, r"""^\s*pants_version\s*=\s*["']([^"']+)"""),
+        pin=tree.pin("pants", path, r"""^[ \t]*pants_version\s*=\s*["']([^"']+)"""),
         commands={purpose: f"pants {goal} ::" for purpose, goal in goals.items()},
         artifacts=["dist/*"],
     )

@@ -36,8 +36,14 @@ def _replacements(directives: list[Directive], folder: str) -> _Replacements:
 
 
 def _parse_sums(text: str) -> locks.Lock:
-    entries = (line.split() for line in text.split("\n"))
-    return locks.Lock("go", "go", packages={(each[0], each[1].removesuffix("/go.mod")) for each in entries if each[1:]})
+    sums = locks.Lock("go", "go")
+    for line, raw in enumerate(text.split("\n"), start=1):
+        match raw.split():
+            case [module, version, _]:
+                sums.packages.add((module, version.removesuffix("/go.mod")))
+            case [_, *_]:
+                raise sdk.InputError("Expected a module, its version and its hash", line)
+    return sums
 
 
 class _Modules:

@@ -7,7 +7,9 @@ from probes.repo_map.manifests.native import note_node_package
 from probes.repo_map.manifests.npm.lock import SECTIONS, NodeLock
 from probes.repo_map.manifests.npm.specifiers import split_at
 
-_VERSION_5_KEY = re.compile(r"[\w.:-]*/((?:@[^/]+/)?[^/@]+)/(\d[^/_(]*)(?:[_(].*)?")  # A registry's host may come first.
+_VERSION_5_KEY = re.compile(
+    r"[\w.:-]*/((?:@[^/]+/)?[^/@]+)/(\d[^/_(]*)(?:[_(].*)?"
+)  # A registry's host may come first.
 
 
 def _identify(key: str, entry: sdk.Node) -> tuple[str, str]:

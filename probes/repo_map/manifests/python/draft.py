@@ -22,7 +22,13 @@ class Draft:
     dependencies: list[Dependency] = field(default_factory=list)
 
     def require(
-        self, text: str, scope: Scope, line: int | None, group: str | None = None, declared_in: str | None = None, indirect: bool = False
+        self,
+        text: str,
+        scope: Scope,
+        line: int | None,
+        group: str | None = None,
+        declared_in: str | None = None,
+        indirect: bool = False,
     ) -> None:
         dependency = requirement.parse(text, self.folder, scope, line)
         if dependency is None:

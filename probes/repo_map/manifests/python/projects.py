@@ -35,7 +35,9 @@ def _against_compiled(dependencies: list[Dependency], compiled: Draft) -> LockSt
     """requirements.txt is the lockfile of the requirements.in beside it."""
     pins = {(each.name, (each.constraint or "").removeprefix("==")) for each in compiled.dependencies}
     expected = [each for each in dependencies if not each.condition]
-    return locks.verdict(compiled.path, locks.unmet(expected, locks.Lock("pypi", "pip", packages=pins), lockfiles.allows))
+    return locks.verdict(
+        compiled.path, locks.unmet(expected, locks.Lock("pypi", "pip", packages=pins), lockfiles.allows)
+    )
 
 
 class _Projects:
