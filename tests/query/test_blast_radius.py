@@ -115,6 +115,7 @@ def test_what_an_image_takes(ask):
     context = ask(
         {
             "web/Dockerfile": "FROM node\nCOPY . .\n",
+            "jar/empty.Dockerfile": "FROM java\nCOPY .env optional.lock* /\n",
             "web/.dockerignore": "# Prose.\n**/*.md\n!/KEEP.md\ncache\n",
             **dict.fromkeys(["web/a.js", "web/docs/a.md", "web/KEEP.md", "web/cache/a.js", "website/a.js"], ""),
             "jar/pom.xml": "<project><groupId>g</groupId><artifactId>jar</artifactId></project>",
@@ -131,6 +132,7 @@ def test_what_an_image_takes(ask):
     expected = {
         "web/Dockerfile": ["web/.dockerignore", "web/Dockerfile", "web/KEEP.md", "web/a.js"],
         "jar/Dockerfile": ["jar/Dockerfile", "jar/pom.xml", "jar/src/main/java/A.java"],
+        "jar/empty.Dockerfile": ["jar/empty.Dockerfile"],
         "ops/tool.Dockerfile": ["etc/a.ini", "ops/tool.Dockerfile", "tool/a.py"],
         "base/Dockerfile": ["base/Dockerfile", "base/a.sh"],
         "top/Dockerfile": ["base/Dockerfile", "base/a.sh", "top/Dockerfile"],

@@ -93,7 +93,13 @@ def test_without_a_run_record_the_working_folder_tells_the_repository(root, gath
 
 
 def test_odd_names_and_links_in_a_plain_folder_are_no_change(ask):
-    odd = {f"{fake_secret('ghp_')}.txt": "", "@types/x.js": "", "link.js": Link("src/a.js"), "away.js": Link("../../x")}
+    odd = {
+        f"{fake_secret('ghp_')}.txt": "",
+        "@types/x.js": "",
+        "@acme/package.json": "{}",
+        "link.js": Link("src/a.js"),
+        "away.js": Link("../../x"),
+    }
     context = ask(FILES | odd, "import_graph")
     assert confidence(context) == Trusted()
     write_files(context.root, {"@types/x.js": "1"})

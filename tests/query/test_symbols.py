@@ -123,3 +123,33 @@ def test_sinks_and_flows(shop):
 
 def test_code_that_was_not_analyzed_is_not_clean(ask):
     assert ask({"a.js": ""}, "security_index").find_sinks().confidence.kind == "unavailable"
+
+
+def test_callers_in_other_repositories(ask, tmp_path):
+    add = scip.symbol("dist/`cart.d.ts`/Cart#add().", "npm cart 1.0.0")
+    uses = {"web": 1, "busy": 9}
+    indexes = {
+        f"{name}.scip": scip.index({"a.ts": b"".join(scip.use(add, n) for n in range(count))})
+        for name, count in uses.items()
+    }
+    files = {"package.json": '{"name": "cart"}', "cart.ts": "export class Cart {\n  add() {}\n}\n"}
+    answer = ask(
+        files, *PROBES, "cross_repo", folders={"consumers": write_files(tmp_path / "others", indexes)}
+    ).callers("Cart.add")
+    assert [(call.repository, call.line) for call in answer.results] == [
+        *(("busy", n) for n in range(1, 6)),
+        ("web", 1),
+    ]
+    assert "5 of 9 in busy" in answer.confidence.reason
+
+
+def test_a_call_to_an_interface_may_reach_its_implementation(indexed):
+    abstract, concrete = scip.symbol("`a.ts`/Store#save()."), scip.symbol("`a.ts`/Disk#save().")
+    implements = scip.field(3, scip.field(1, concrete) + scip.field(4, scip.field(1, abstract) + scip.field(3, 1)))
+    documents = {
+        "a.ts": scip.definition(abstract) + scip.definition(concrete, 1) + implements,
+        "b.ts": scip.use(abstract, 2),
+    }
+    assert [
+        (call.file, call.line) for call in indexed(dict.fromkeys(documents, ""), documents).callers("Disk.save").results
+    ] == [("b.ts", 3)]

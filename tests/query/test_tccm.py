@@ -90,8 +90,8 @@ def test_a_bundle_reports_what_is_unmet(shop, load):
     assert [each.meets_floor for each in bundle.results] == [True, False, True, True, True]
     assert (bundle.satisfied, bundle.meets_floor, bundle.confidence.kind) == (False, False, "degraded")
 
-    write_files(shop.root, {"new.js": ""})
-    assert not shop.bundle(load(MANIFEST).value).meets_floor
+    write_files(shop.root, {".codegenie/tccm/upgrade.yaml": MANIFEST})
+    assert not shop.bundle("upgrade").meets_floor
     assert shop.bundle(load(MANIFEST.replace("trusted", "degraded, reason: It will do")).value).satisfied
 
 

@@ -1,5 +1,6 @@
 """Runs a task-class context manifest."""
 
+import os
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any, assert_never
@@ -38,12 +39,13 @@ class Bundle(Answer[DerivedAnswer]):
 
 def load_manifest(snapshot: Snapshot, name: str | Path) -> tccm.TCCM:
     """A file, or the name of one in the repository's `.codegenie/tccm/`."""
-    known = {Path(path).stem: path for path in snapshot.files_under(_FOLDER) if path.endswith((".yaml", ".yml"))}
     path = Path(name)
-    if not path.is_file() and not path.suffix and snapshot.root:
+    if not os.path.isfile(path) and not path.suffix and snapshot.root:
+        files = (snapshot.root / _FOLDER).glob("*.y*ml")
+        known = {file.stem: file for file in files if Path(os.path.realpath(file)).is_relative_to(snapshot.root)}
         if str(name) not in known:
             raise UnknownSubject("task manifest", str(name), known)
-        path = snapshot.root / known[str(name)]
+        path = known[str(name)]
     loaded = TCCMLoader.load(path)
     if isinstance(loaded, Err):
         raise QueryError(loaded.message)

@@ -91,7 +91,7 @@ class Context:
 
     def _open(self) -> tuple[Path, Path, Index]:
         context = find_context(self._chosen, self._start)
-        folder = find_target(context, self._target) if self._target else context
+        folder = find_target(context, self._target)
         index = open_index(folder)
         root = find_repository(context, self._start, lambda: list(index.digests))
         if root != (self._staleness and self._staleness.root):

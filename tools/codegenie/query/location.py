@@ -6,7 +6,7 @@ from collections.abc import Callable
 from pathlib import Path
 from typing import Any
 
-from codegenie.query.errors import AmbiguousSubject, NoContext, UnknownSubject
+from codegenie.query.errors import AmbiguousSubject, NoContext, QueryError, UnknownSubject
 
 _USUAL_PLACES = (".codegenie/context", "bazel-bin/repo_context")
 _SAMPLED_FILES = 20
@@ -28,8 +28,13 @@ def find_context(chosen: Path | None, start: Path) -> Path:
     raise NoContext(message, "run `codegenie gather`, or say where the context is with --context")
 
 
-def find_target(context: Path, name: str) -> Path:
-    """A target goes by its name or its path."""
+def find_target(context: Path, name: str | None) -> Path:
+    """A target goes by its name, its path or its label. None means the whole repository."""
+    if name is None:
+        if not os.path.isdir(context / "raw") and os.path.isfile(context / "monorepo-context.yaml"):
+            raise QueryError(f"{context} holds only the contexts of targets", "name one with --target")
+        return context
+
     from codegenie import sdk
 
     listing = context / "monorepo-context.yaml"
@@ -40,12 +45,12 @@ def find_target(context: Path, name: str) -> Path:
     except (sdk.InputError, sdk.TransientFailure) as error:
         raise NoContext(f"{listing} cannot be read: {error.message}", "gather again") from None
     named = [each for each in targets if each["path"].text == name.rstrip("/")] or [
-        each for each in targets if each["name"].text == name
+        each for each in targets if name in (each["name"].text, each["label"].text)
     ]
     if not named:
         raise UnknownSubject("target", name, (each["name"].text or "" for each in targets))
     if len(named) > 1:
-        raise AmbiguousSubject("target", name, [each["path"].text or "" for each in named])
+        raise AmbiguousSubject("target", name, [each["label"].text or each["path"].text or "" for each in named])
     folder = sdk.join(sdk.ROOT, named[0]["context"].text or "..")
     if folder is None:
         raise NoContext(f"{listing} places the target {name} outside the context", "gather again")

@@ -34,6 +34,7 @@ class Reach:
     def __init__(self, index: Index, starts: Iterable[str], depth: int = 0, *, implicit: bool = False) -> None:
         self._index, self._implicit, self._depth = index, implicit, not_negative("depth", depth)
         self._go_units: set[tuple[str, bool]] = set()
+        self._setup_files = set(index.column("SELECT file FROM test_inputs") if implicit else ())
         self.steps = dict.fromkeys(starts, Step(0))
         level, distance = list(self.steps), 0
         while level and (distance := distance + 1) <= (depth or distance):
@@ -48,7 +49,7 @@ class Reach:
     def _dependents(self, file: str) -> Iterator[tuple[str, str, int | None]]:
         for importer, kind, line in self._index.rows("SELECT importer, kind, line FROM imports WHERE target = ?", file):
             yield importer, _VERBS[kind], line
-        if self._implicit:
+        if self._implicit and (file.endswith((".go", ".py")) or file in self._setup_files):
             yield from ((each, verb, None) for verb, files in self._unwritten(file) for each in files)
 
     def _unwritten(self, file: str) -> Iterator[tuple[str, list[str]]]:
@@ -67,10 +68,9 @@ class Reach:
         if name == "conftest.py" or (name == "__init__.py" and folder != "."):
             sql = "SELECT path FROM tests WHERE path > ? AND path < ? AND path GLOB '*.py'"
             yield "is run with", column(sql, *range_under(folder))
-        yield (
-            "is run with",
-            column("SELECT path FROM test_inputs JOIN tests USING (project, framework) WHERE file = ?", file),
-        )
+        if file in self._setup_files:
+            sql = "SELECT path FROM test_inputs JOIN tests USING (project, framework) WHERE file = ? ORDER BY path"
+            yield "is run with", column(sql, file)
 
     def chain(self, file: str) -> list[str]:
         """The files between this one and the start that it reaches, and that start."""

@@ -1,5 +1,6 @@
 """Judges, as a question is asked, whether the context still describes the repository."""
 
+import os
 from dataclasses import replace
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -27,16 +28,17 @@ def _without_redacted(changes: Changes) -> Changes:
 
 
 def _judge(tree: WorkTree, index: Index) -> AdapterConfidence:
+    # A path that looks like `@GROUP/FILE` is the repository's own after all, if the repository has it.
+    lookalikes = index.rows("SELECT path, digest FROM files WHERE outside")
+    gathered = index.digests | {path: digest for path, digest in lookalikes if os.path.lexists(tree.root / path)}
     try:
-        changes = _without_redacted(tree.changes(index.digests))
+        changes = _without_redacted(tree.changes(gathered))
     except ListingError as error:
         return Degraded(f"the repository could not be checked for changes: {error.message}")
-    commit, target = index.envelope["commit"], index.envelope.get("target")
-    inside = f"{target['path']}/".removeprefix("./") if target else ""
-    added = [path for path in changes.added if path.startswith(inside)]
-    found = [f"HEAD moved from {(commit or 'nothing')[:8]} to {(changes.head or 'nothing')[:8]}"] * (
-        changes.head != commit
-    )
+    commit, added = index.envelope["commit"], [path for path in changes.added if index.would_hold(path)]
+    found = []
+    if changes.head != commit:
+        found.append(f"HEAD moved from {(commit or 'nothing')[:8]} to {(changes.head or 'nothing')[:8]}")
     for verb, paths in (("edited", changes.edited), ("added", added), ("deleted", changes.deleted)):
         found += [f"{verb} {a_few(paths)}"] if paths else []
     return Degraded(f"changed since the gather ({', '.join(found)}): {REFRESH}") if found else Trusted()
@@ -55,7 +57,7 @@ class Staleness:
         # The watch comes before the look, so that a change during the look is heard. A look that finds new
         # folders was not covered, and is not kept.
         covered = self._tree.landmarks()
-        self._watch.cover(covered)
+        self._watch.cover(self.root, covered)
         verdict = _judge(self._tree, index)
         self._last = (index, verdict) if covered and set(self._tree.landmarks()) <= set(covered) else None
         return verdict

@@ -5,20 +5,27 @@ import os
 import sys
 import time
 from collections.abc import Iterable
+from pathlib import Path
 
-# inotify(7): modify, attrib, moved_from, moved_to, create, delete, delete_self and move_self.
-_EVENTS = 0x2 | 0x4 | 0x40 | 0x80 | 0x100 | 0x200 | 0x400 | 0x800
-# A network or shared folder reports no changes made from its other side, so silence counts for this long only.
-_TRUSTED_SECONDS = 5
+# inotify(7): modify, attrib, close_write, moved_from, moved_to, create, delete, delete_self and move_self.
+_EVENTS = 0x2 | 0x4 | 0x8 | 0x40 | 0x80 | 0x100 | 0x200 | 0x400 | 0x800
+# statfs(2): ext4, XFS, Btrfs, ZFS, F2FS, tmpfs and overlayfs. A network folder keeps quiet about its other side.
+_LOCAL_FILE_SYSTEMS = {0xEF53, 0x58465342, 0x9123683E, 0x2FC12FC1, 0xF2F52010, 0x01021994, 0x794C7630}
+# A write through a hard link elsewhere goes unreported, so silence counts for this long only.
+_TRUSTED_SECONDS = 60
 
 
 class Watch:
-    """It is never quiet where there is no inotify, or where the user has no watches left."""
+    """It is never quiet without inotify, on a file system that is not local, or where the user has no watches left."""
 
     def __init__(self) -> None:
         self._libc = ctypes.CDLL(None)
         self._descriptor = self._libc.inotify_init1(os.O_NONBLOCK | os.O_CLOEXEC) if sys.platform == "linux" else -1
         self._quiet_until = 0.0
+
+    def _is_local(self, root: Path) -> bool:
+        status = (ctypes.c_ulong * 32)()  # Room for a struct statfs, whose first field is the type.
+        return self._libc.statfs(os.fsencode(root), status) == 0 and status[0] & 0xFFFFFFFF in _LOCAL_FILE_SYSTEMS
 
     def _drain(self) -> bool:
         heard = False
@@ -35,9 +42,10 @@ class Watch:
             self._quiet_until = 0.0
         return time.monotonic() < self._quiet_until
 
-    def cover(self, places: Iterable[str]) -> None:
+    def cover(self, root: Path, places: Iterable[str]) -> None:
         """Watches these files and folders, and the files in those folders. For one that is absent, its folder."""
-        if self._descriptor < 0:
+        self._quiet_until = 0.0
+        if self._descriptor < 0 or not self._is_local(root):
             return
         for place in places:
             nearest = place

@@ -58,5 +58,6 @@ def changed_files(snapshot: Snapshot, names: Sequence[str], since: str | None) -
         differing = [] if since is None else _changed_since(snapshot, since)
     except ListingError as error:
         raise QueryError(error.message, error.hint) from None
+    differing = [file for file in differing if snapshot.index.would_hold(file) or snapshot.has_file(file)]
     files = {*differing, *(file for name in names for file in snapshot.files_named(name))}
     return sorted(file for file in files if file.encode(errors="replace").decode() == file)

@@ -33,6 +33,10 @@ class CodeRadius:
         self._packages = {
             row[0]: row[1:] for row in self._index.rows("SELECT path, name, ecosystem, manifest FROM packages")
         }
+        self._package_by_folder: dict[str, str | None] = {}
+        self._input_ecosystems = dict(
+            self._index.rows("SELECT file, ecosystem FROM package_inputs JOIN packages ON path = package")
+        )
         self.doubts: list[AdapterConfidence] = [language_confidence(self._index, changed)]
         self.changes = [self._add_file(file, f"{file} changed", None) for file in changed]
         self.whole_packages: list[Effect] = []
@@ -55,12 +59,14 @@ class CodeRadius:
         return self._effects.add("test" if file in self._tests else "file", file, file, reason, cause)
 
     def package_of(self, file: str) -> str | None:
-        return next((folder for folder in with_folders(file) if folder in self._packages), None)
+        parent = file.rpartition("/")[0]
+        if parent not in self._package_by_folder:
+            self._package_by_folder[parent] = next(filter(self._packages.__contains__, with_folders(parent)), None)
+        return self._package_by_folder[parent]
 
     def ecosystem_of(self, file: str) -> str | None:
         """That of a source file's language, or of the package that a manifest or lockfile is for."""
-        sql = "SELECT ecosystem FROM package_inputs JOIN packages ON path = package WHERE file = ?"
-        return next(iter(self._index.column(sql, file)), None) or ecosystem_of(file)
+        return self._input_ecosystems.get(file) or ecosystem_of(file)
 
     def _importers_of_deleted(self) -> Iterator[Effect]:
         """Once a file is gone from the context too, what imported it shows as imports that lead nowhere."""

@@ -1,8 +1,12 @@
 """What a change affects, and why."""
 
+from bisect import bisect_left
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
+from functools import cached_property
 from typing import Literal, NamedTuple, Optional, get_args
+
+from codegenie.query.snapshot import range_under
 
 Kind = Literal["file", "test", "package", "image", "workload", "service", "ci_job", "owner"]
 KINDS: tuple[Kind, ...] = get_args(Kind)
@@ -58,10 +62,21 @@ def with_folders(path: str) -> Iterator[str]:
     yield "."
 
 
-def by_place(effects: Iterable[Effect]) -> dict[str, list[Effect]]:
-    """Each effect under its own path and under every folder above it."""
-    places: dict[str, list[Effect]] = {}
-    for effect in effects:
-        for place in with_folders(effect.path):
-            places.setdefault(place, []).append(effect)
-    return places
+class ByPlace:
+    """Finds effects by their own path, or by any folder above it. They keep their order."""
+
+    def __init__(self, effects: Iterable[Effect]) -> None:
+        self._effects = list(effects)
+        self._sorted = sorted((effect.path, position) for position, effect in enumerate(self._effects))
+
+    def at(self, place: str) -> list[Effect]:
+        spans = [(place, f"{place}\0"), range_under(place)]
+        found = (
+            self._sorted[bisect_left(self._sorted, (low,)) : bisect_left(self._sorted, (high,))] for low, high in spans
+        )
+        return [self._effects[position] for position in sorted({position for span in found for _, position in span})]
+
+    @cached_property
+    def places(self) -> list[str]:
+        folders = {path.rpartition("/")[0] for path, _ in self._sorted}
+        return sorted({path for path, _ in self._sorted}.union(*map(with_folders, folders)))

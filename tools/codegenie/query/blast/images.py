@@ -4,7 +4,7 @@ import posixpath
 from collections.abc import Iterable, Iterator, Mapping
 
 from codegenie import sdk
-from codegenie.query.blast.effects import Effect, Effects, by_place, with_folders
+from codegenie.query.blast.effects import ByPlace, Effect, Effects, with_folders
 from codegenie.query.blast.route import Image, Input, Route
 from codegenie.query.snapshot import Snapshot
 from codegenie.query.worktree import read_inside
@@ -53,23 +53,26 @@ class BuildContexts:
         )
 
 
+def _is_glob(source: Input) -> bool:
+    return any(sign in source.pattern for sign in "*?[")
+
+
 def _matching(source: Input, places: Iterable[str]) -> Iterator[str]:
-    is_glob = any(sign in source.pattern for sign in "*?[")
-    regex = sdk.glob_regex(source.pattern) if is_glob else None
+    regex = sdk.glob_regex(source.pattern) if _is_glob(source) else None
     return (place for place in places if place == source.pattern or (regex and place != "." and regex.fullmatch(place)))
 
 
 def _causes(
-    image: Image, contexts: BuildContexts, places: Mapping[str, list[Effect]], packages: Mapping[str, Effect]
+    image: Image, contexts: BuildContexts, files: ByPlace, packages: Mapping[str, Effect]
 ) -> Iterator[tuple[Effect, str]]:
     for path in (image.path, *_ignore_files(image, image.context)):
-        yield from ((cause, f"{path} defines the image") for cause in places.get(path, ()) if not cause.cause)
+        yield from ((cause, f"{path} defines the image") for cause in files.at(path) if not cause.cause)
     for source in image.inputs:
         at = f"{image.path}:{source.line}" if source.line else image.path
         if source.built_by and source.built_by in packages:
             yield packages[source.built_by], f"{at} copies {source.pattern}, which is built in that package"
-        for place in _matching(source, places):
-            kept = (cause for cause in places[place] if not contexts.is_ignored(image, source.context, cause.path))
+        for place in _matching(source, files.places) if _is_glob(source) else [source.pattern]:
+            kept = (cause for cause in files.at(place) if not contexts.is_ignored(image, source.context, cause.path))
             yield from ((cause, f"{at} copies {cause.path}") for cause in kept)
 
 
@@ -77,10 +80,10 @@ def follow_images(
     snapshot: Snapshot, route: Route, sources: list[Effect], built: Mapping[str, Effect], effects: Effects
 ) -> None:
     """`sources` are what an image could copy, and `built` the packages whose output changes, by folder."""
-    contexts, places = BuildContexts(snapshot), by_place(sources)
+    contexts, files = BuildContexts(snapshot), ByPlace(sources)
     images: dict[str, Effect] = {}
     for image in route.images:
-        if found := next(_causes(image, contexts, places, built), None):
+        if found := next(_causes(image, contexts, files, built), None):
             images[image.name] = effects.add("image", image.name, image.path, found[1], found[0])
     pending = list(images)
     for base in pending:

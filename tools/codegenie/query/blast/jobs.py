@@ -5,7 +5,7 @@ from collections.abc import Iterator
 
 from codegenie import sdk
 from codegenie.query.blast.code import CodeRadius
-from codegenie.query.blast.effects import Effect, Effects, by_place, with_folders
+from codegenie.query.blast.effects import ByPlace, Effect, Effects, with_folders
 from codegenie.query.blast.route import Filter, Job, Route, Scope
 
 _LONGEST_COMMAND = 80
@@ -35,15 +35,15 @@ def _starting_change(job: Job, changes: list[Effect]) -> Effect | None:
 
 class _Matcher:
     def __init__(self, code: CodeRadius, effects: Effects) -> None:
-        self._code, self._changes = code, by_place(code.changes)
-        self._files = by_place([*effects.of("file", "test"), *code.whole_packages])
-        self._workloads = by_place(effects.of("workload"))
+        self._code, self._changes = code, ByPlace(code.changes)
+        self._files = ByPlace([*effects.of("file", "test"), *code.whole_packages])
+        self._workloads = ByPlace(effects.of("workload"))
         self._images = {image.name: image for image in effects.of("image")}
 
     def _in_scope(self, scope: Scope) -> Effect | None:
         if scope.deploys:
-            return next(iter([*self._changes.get(scope.place, ()), *self._workloads.get(scope.place, ())]), None)
-        for effect in self._files.get(scope.place, ()):
+            return next(iter([*self._changes.at(scope.place), *self._workloads.at(scope.place)]), None)
+        for effect in self._files.at(scope.place):
             ecosystem = self._code.ecosystem_of(effect.path)
             if effect.path == scope.place or (ecosystem and scope.ecosystem in (ecosystem, "any")):
                 return effect
@@ -51,7 +51,7 @@ class _Matcher:
 
     def causes(self, job: Job) -> Iterator[tuple[Effect, str]]:
         for place in job.definitions:
-            yield from ((change, f"{place} defines {job.name}") for change in self._changes.get(place, ()))
+            yield from ((change, f"{place} defines {job.name}") for change in self._changes.at(place))
         starter = _starting_change(job, self._code.changes)
         unstarted = "" if starter else ", though its path filter does not start it for this change"
         yield from ((self._images[n], f"{job.name} builds {n}{unstarted}") for n in job.images if n in self._images)

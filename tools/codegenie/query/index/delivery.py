@@ -16,6 +16,10 @@ from codegenie_schemas.slices.dockerfile import Dockerfile, DockerfileFacts
 from codegenie_schemas.slices.service_topology import ServiceTopologyFacts
 
 _NOT_A_PATH = re.compile(r"<<|\w+://|git@")
+# In a usual output folder, an archive, or with no extension, as a compiled program has none.
+_BUILD_OUTPUT = re.compile(
+    r"(?:^|/)(?:dist|build|target|out|bin|lib|publish|\.next|\.output)(?:/|$)|\.(?:[jwe]ar|whl|tgz|dll)$|(?:^|/)[a-z][\w-]*/?$"
+)
 # Folders that hold a project's Dockerfile or sources, and say nothing of its name.
 _GENERIC_FOLDERS = {"src", "docker", ".docker", "build", "deploy", "container", "containers", "image", "images"}
 
@@ -66,7 +70,8 @@ def _inputs(gathered: Gathered, dockerfile: Dockerfile, context: str) -> Iterato
     for source, line in _sources(dockerfile):
         if pattern := sdk.join(context, source):
             yield Input(pattern, context, line)
-            if not gathered.existing(pattern) and (package := sdk.nearest(pattern, gathered.packages)):
+            is_output = _BUILD_OUTPUT.search(source) and not gathered.existing(pattern)
+            if is_output and (package := sdk.nearest(pattern, gathered.packages)):
                 yield Input(pattern, context, line, built_by=package)
 
 

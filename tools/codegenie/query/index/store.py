@@ -79,8 +79,13 @@ class Index:
         """Each file of the repository, with its digest if it was read."""
         return dict(self.rows("SELECT path, digest FROM files WHERE outside = 0 ORDER BY path"))
 
-    def close(self) -> None:
-        self._database.close()
+    def would_hold(self, new_file: str) -> bool:
+        """A target's context takes in new files only from its own folder."""
+        target = self.envelope.get("target")
+        return not target or new_file.startswith(f"{target['path']}/".removeprefix("./"))
+
+    def __del__(self) -> None:
+        self._database.close()  # An adapter may outlive its context's turn to a newer index.
 
 
 def _stamps(folder: Path) -> Stamps:
