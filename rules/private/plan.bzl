@@ -121,10 +121,13 @@ def plan_probes(ctx, probes, shards, profile, failed):
     planned = {}
     for probe in ordered:
         planned[probe.name] = _plan_probe(ctx, probe, shards, profile, failed, planned)
+
+    # The context lists them as they were named, and then those that are only read by others.
+    listed = {probe.name: probe for probe in probes + ordered}.values()
     return struct(
         probes = [
             dict(planned[probe.name].description, name = probe.name, slice = probe.attrs.slice, slice_keys = probe.attrs.slice_keys)
-            for probe in ordered
+            for probe in listed
         ],
         outputs = [file for step in planned.values() for file in step.outputs],
         digests = {file: None for step in planned.values() for file in step.digests}.keys(),

@@ -51,8 +51,8 @@ def test_what_may_not_recur_is_transient(tool, script, reason):
 
 
 def test_endless_errors_are_cut_and_do_not_block_the_tool(tool):
-    output = tool("head -c 5000000 /dev/zero >&2; echo last >&2; exit 3").run([], ok=None)
-    assert (output.exit_code, len(output.stderr), output.stderr[-5:]) == (3, 1_000_000, "last\n")
+    output = tool("head -c 9000000 /dev/zero >&2; echo last >&2; exit 3").run([], ok=None)
+    assert (output.exit_code, len(output.stderr), output.stderr[-5:]) == (3, 8_000_000, "last\n")
 
 
 def test_a_result_file_must_exist_and_keep_to_the_limit(tool, tmp_path):

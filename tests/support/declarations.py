@@ -72,20 +72,24 @@ def default_probes():
     return {probe.name: probe for probe in map(declaration, labels)}
 
 
-def _selects(pattern, group, path):
-    own_group, _, rest = pattern[1:].partition("/") if pattern.startswith("@") else ("", "", pattern)
-    glob = re.sub(r"[?\[\]{}\\]", r"\\\g<0>", pattern.lower()) if rest else "**"
-    return own_group == group and sdk.matches(glob, path.lower())
+@cache
+def _regexes(patterns):
+    """One for each group."""
+    sources = {}
+    for pattern in patterns:
+        group, _, rest = pattern[1:].partition("/") if pattern.startswith("@") else ("", "", pattern)
+        glob = re.sub(r"[?\[\]{}\\]", r"\\\g<0>", pattern.lower()) if rest else "**"
+        sources.setdefault(group, []).append(f"(?:{sdk.glob_regex(glob).pattern})")
+    return {group: re.compile("|".join(each), re.DOTALL) for group, each in sources.items()}
+
+
+def _selected(patterns, entries):
+    regexes = _regexes(tuple(patterns))
+    return {each[0]: each for each in entries if each[3] in regexes and regexes[each[3]].fullmatch(each[0].lower())}
 
 
 def select(patterns, entries):
     """`rules/private/patterns.bzl` by plain means. Entries are (path, kind, location, group)."""
-    include = [pattern for pattern in patterns if not pattern.startswith("!")]
-    exclude = [pattern[1:] for pattern in patterns if pattern.startswith("!")]
-    found = {
-        entry[0]: entry
-        for entry in entries
-        if any(_selects(pattern, entry[3], entry[0]) for pattern in include)
-        and not any(_selects(pattern, entry[3], entry[0]) for pattern in exclude)
-    }
-    return [found[path] for path in sorted(found)]
+    found = _selected((pattern for pattern in patterns if not pattern.startswith("!")), entries)
+    excluded = _selected((pattern[1:] for pattern in patterns if pattern.startswith("!")), found.values())
+    return [found[path] for path in sorted(found.keys() - excluded.keys())]

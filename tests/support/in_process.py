@@ -128,7 +128,9 @@ def gather_in_process(root, scratch, probes=(), folders=None, profile="fast", to
             "history": str(scratch / "history.json"),
             "name_files": [str(scratch / "names.json")],
             "prebuilt": prebuilt_spec(gather.entries, scratch),
-            "probes": list(gather.planned.values()),
+            "probes": [
+                gather.planned[name] for name in dict.fromkeys([*(probes or default_probes()), *gather.planned])
+            ],
             "profile": profile,
         }
     )

@@ -1,6 +1,8 @@
 """Runs semgrep, and reads its JSON."""
 
 import json
+import os
+from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
@@ -18,6 +20,8 @@ _OPTIONS = (
 )
 # These run code, reach the network, or load rules from elsewhere.
 _REFUSED_KEYS = ("join", "pattern-where-python", "validators")
+_NEVER_SCANNED = (".min.js", ".d.ts")  # By semgrep's design, whatever it is told.
+_UNKNOWN_TYPESCRIPT = (".cts", ".mts")
 _RULE_EXIT_CODES = (2, 4, 5, 7, 8)
 _SYNTAX_ERRORS = ("Syntax error", "Other syntax error", "Lexical error", "AST builder error")
 
@@ -68,6 +72,28 @@ def _run(tool: sdk.Tool, tree: sdk.Tree, rules: list[Rule]) -> Any:
     return report
 
 
+def _suffix(path: str) -> str:
+    return ".ts" if path.endswith(_UNKNOWN_TYPESCRIPT) else Path(path).suffix
+
+
+def _add_aliases(tree: sdk.Tree) -> dict[str, str]:
+    """semgrep does not know every extension of TypeScript, so such a file gets a second name."""
+    aliases = {f"{path}.ts": path for path in tree.paths if path.endswith(_UNKNOWN_TYPESCRIPT)}
+    aliases = {alias: path for alias, path in aliases.items() if not os.path.exists(tree.root / alias)}
+    for alias, path in aliases.items():
+        with suppress(OSError):  # Its name may be too long. It is then reported as not scanned.
+            (tree.root / alias).hardlink_to(tree.root / path)
+    return aliases
+
+
+def _restore_paths(report: Any, aliases: dict[str, str]) -> None:
+    cut_short = [each["location"] for each in report.get("time", {}).get("fixpoint_timeouts", ())]
+    for item in [*report["results"], *report["errors"], *cut_short]:
+        if item.get("path") in aliases:
+            item["path"] = aliases[item["path"]]
+    report["paths"]["scanned"] = [aliases.get(path, path) for path in report["paths"]["scanned"]]
+
+
 def _report_errors(shard: sdk.Shard, coverage: Coverage, report: Any, staged: set[str]) -> None:
     for error in report["errors"]:
         kind, line = _error_type(error), min((span["start"]["line"] for span in error.get("spans", ())), default=None)
@@ -107,7 +133,7 @@ def _traces(
     folder = tree.scratch / "tainted"
     folder.mkdir()
     (folder / ".semgrepignore").touch()
-    names = {f"f{n}{Path(path).suffix}": path for n, path in enumerate(paths)}
+    names = {f"f{n}{_suffix(path)}": path for n, path in enumerate(paths)}
     for name, path in names.items():
         (folder / name).hardlink_to(tree.root / path)
     config = _write_rules(tree.scratch / "taint.json", rules, without=("paths",))
@@ -150,9 +176,11 @@ def scan_shard(shard: sdk.Shard, built_in: Path) -> dict[str, object]:
     coverage, languages = Coverage(shard, tool, _LARGEST_FILE), _languages(packs.rules)
     with coverage.staged(lambda file: languages.may_scan(file.path) and file.name != ".semgrepignore") as tree:
         (tree.root / ".semgrepignore").touch()  # Without one, it skips tests, vendor and more.
+        aliases = _add_aliases(tree)
         report = packs.applied(tool.name, lambda rules: _run(tool, tree, rules if tree.paths else []))
         staged, rules = set(tree.paths), {f"r{n}": rule for n, rule in enumerate(packs.rules)}
         with sdk.understanding(tool.name):
+            _restore_paths(report, aliases)
             _report_errors(shard, coverage, report, staged)
             matches = [
                 _match(result, tree, staged, rules)
@@ -162,7 +190,8 @@ def scan_shard(shard: sdk.Shard, built_in: Path) -> dict[str, object]:
             scanned = staged.intersection(report["paths"]["scanned"])
         flows = _flows(shard, tree, packs.rules, matches)
     everywhere = _languages([rule for rule in packs.rules if not rule.node["paths"]])
-    account = coverage.account(scanned, filter(everywhere.must_scan, staged))
+    expected = (path for path in staged if everywhere.must_scan(path) and not path.endswith(_NEVER_SCANNED))
+    account = coverage.account(scanned, expected)
     followed = _languages([rule for rule in packs.rules if rule.node["mode"].text == "taint"])
     analysed = sum(map(followed.may_scan, account["scanned"]))
     return {

@@ -191,3 +191,11 @@ def test_a_file_that_semgrep_cannot_parse_is_not_counted_or_quoted(scan):
     assert context.raw("semgrep")["not_scanned"] == ["b.js"]
     assert context.warnings("semgrep") == [("parse_error", "b.js", None)]
     assert not context.holds("quoted_name")
+
+
+@pytest.mark.parametrize(("probe", "unscanned"), [("semgrep", {"a.min.js", "a.d.ts"}), ("ast_grep", set())])
+def test_every_extension_of_a_rules_language_is_scanned_or_known_not_to_be(scan, probe, unscanned):
+    extensions = "js jsx cjs mjs ts tsx cts mts py pyi go java min.js d.ts d.mts d.cts"
+    files = {f"a.{extension}": "\n" for extension in extensions.split()}
+    context = scan(files, probe)
+    assert (set(context.raw(probe)["scanned"]), context.warnings(probe)) == (files.keys() - unscanned, [])

@@ -6,7 +6,7 @@ from tests.support.real_tools import real_tools
 
 # "<- RULE from LINE" marks a sink.
 FILES = {
-    f"services/{'long-folder-name/' * 9}routes.ts": """\
+    f"services/{'long-folder-name/' * 9}routes.mts": """\
 app.get('/', (req, res) => {
   const name = req.query.name
   const command = 'ls ' + name

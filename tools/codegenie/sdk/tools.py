@@ -17,7 +17,7 @@ from codegenie.sdk.output import read_json
 OUTPUT_BYTES = 64_000_000
 _SYSTEM_PATH = ("/usr/bin", "/bin", "/usr/sbin", "/sbin")
 _KILLED_IN_A_WRAPPER = (128 + signal.SIGKILL, 128 + signal.SIGTERM)
-_STDERR_BYTES = 1_000_000  # Only its end is kept.
+_STDERR_BYTES = 8_000_000  # Only its end is kept.
 
 Argument = str | os.PathLike[str]
 
