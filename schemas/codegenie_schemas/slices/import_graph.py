@@ -49,7 +49,7 @@ class Unresolved(Model):
     specifier: Verbatim = Field(description="As written. In a computed one, `*` stands for what is not literal.")
     reason: UnresolvedReason
     line: int
-    candidates: list[RepoPath] = Field(default=[], description="The files that tie.")
+    candidates: list[RepoPath] = Field(default=[], description="The files that it may mean, such as those that tie.")
     prefix: RepoPath | None = Field(
         default=None,
         description="It could lead to any file of its runtime whose path starts with this, which may be empty.",

@@ -67,6 +67,11 @@ def test_every_import_ends_somewhere(gather):
     }
 
 
+def test_a_name_in_the_wrong_case_is_only_a_candidate(gather):
+    graph = imports_of(gather, {"m.ts": importing("./button"), "Button.tsx": ""})
+    assert (graph.of("m.ts"), graph.unresolved("m.ts", "candidates")) == (set(), {"./button": ["Button.tsx"]})
+
+
 def test_the_longest_pattern_wins_and_its_targets_are_tried_in_order(gather):
     paths = {"@/*": ["./wrong/*"], "@/ui/*": ["./first/*", "./second/*"]}
     files = {"tsconfig.json": options(paths=paths), "m.ts": importing("@/ui/a", "@/ui/b")}
@@ -171,6 +176,29 @@ def test_only_what_an_installer_would_link_is_linked(gather, wanted, is_linked):
     graph = imports_of(gather, workspace({}, "index.js", wanted=wanted))
     expected = ({"libs/lib/index.js"}, set()) if is_linked else (set(), {"@acme/lib"})
     assert (graph.of("app/m.ts"), graph.packages("app/m.ts")) == expected
+
+
+@pytest.mark.parametrize(
+    ("version", "settings", "npmrc", "is_linked"),
+    [
+        ("8.15.0", "", "", True),
+        ("10.0.0", "", "", False),
+        ("10.0.0", "linkWorkspacePackages: deep", "", True),
+        ("9.0.0", "", "link-workspace-packages=true", True),
+    ],
+)
+def test_pnpm_links_a_plain_range_only_if_it_is_set_to(gather, version, settings, npmrc, is_linked):
+    files = workspace({}, "index.js", wanted="^2.0.0") | {
+        "package.json": json.dumps({"packageManager": f"pnpm@{version}"}),
+        "pnpm-workspace.yaml": f"packages: [app, libs/*]\n{settings}",
+        ".npmrc": npmrc,
+    }
+    assert bool(imports_of(gather, files).of("app/m.ts")) == is_linked
+
+
+def test_a_project_outside_the_workspace_gets_the_published_package(gather):
+    files = workspace({}, "index.js", wanted="^2.0.0") | {"package.json": '{"workspaces": ["libs/*"]}'}
+    assert imports_of(gather, files).packages("app/m.ts") == {"@acme/lib"}
 
 
 def test_an_override_links_any_version(gather):

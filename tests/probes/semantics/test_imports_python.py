@@ -88,6 +88,17 @@ def test_a_script_sees_its_neighbours_but_a_package_module_does_not(gather):
     assert (graph.packages("app/jobs.py", standard=True), graph.packages("app/celery.py")) == ({"queue"}, {"celery"})
 
 
+def test_a_package_in_a_namespace_does_not_capture_the_library_that_it_wraps(gather):
+    files = {"src/acme/redis/__init__.py": "import redis.client, acme.redis.keys\n", "src/acme/redis/keys.py": ""}
+    assert imports_of(gather, files).packages("src/acme/redis/__init__.py") == {"redis"}
+
+
+def test_a_test_folder_that_is_both_a_package_and_on_the_path(gather):
+    files = {"run.py": "import tests.settings\n", "tests/shop/test_a.py": "from shop.util import a\n"}
+    graph = imports_of(gather, files | empty("tests/settings.py", "tests/shop/__init__.py", "tests/shop/util.py"))
+    assert graph.of("tests/shop/test_a.py") == {"tests/shop/util.py"}
+
+
 def test_a_folder_of_scripts_does_not_hide_the_library_of_its_name(gather):
     graph = imports_of(gather, {"m.py": "import docker\nfrom docker.errors import NotFound\n", "docker/build.py": ""})
     assert (graph.of("m.py"), graph.packages("m.py"), graph.unresolved("m.py")) == (set(), {"docker"}, {})

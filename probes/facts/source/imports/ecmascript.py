@@ -114,7 +114,8 @@ def _glob(found: re.Match[bytes], keyword: Node) -> Iterator[_Import]:
                 if found.re is _REQUIRE:
                     yield f"{text.rstrip('/')}/{UNKNOWN}", "computed"
                 elif not text.startswith("!"):
-                    yield re.sub(r"[{\[(?].*", UNKNOWN, text), "computed"
+                    literal = re.sub(r"[{\[(?].*", UNKNOWN, text)
+                    yield literal, "computed" if UNKNOWN in literal else "dynamic"
 
 
 def _in_comment(found: re.Match[bytes], comment: Node, unit: SourceUnit) -> Iterator[_Import]:

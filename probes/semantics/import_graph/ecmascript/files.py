@@ -61,6 +61,16 @@ class Tree:
     def index(self, folder: str, lookup: Lookup) -> str | None:
         return self._completed(f"{prefix_of(folder)}index", lookup)
 
+    @cached_property
+    def _by_lower_case(self) -> dict[str, str]:
+        return {path.lower(): path for path in sorted(self.paths)}
+
+    def in_other_case(self, path: str) -> tuple[str, ...]:
+        """What the path means on a file system that ignores letter case."""
+        stems = (path.lower(), path.lower().removesuffix(".js"), f"{path.lower()}/index")
+        spellings = (stem + extension for stem in stems for extension in ("", *_TYPESCRIPT_ORDER))
+        return next(((self._by_lower_case[it],) for it in spellings if it in self._by_lower_case), ())
+
     def platform_variants(self, path: str) -> tuple[str, ...]:
         """React Native picks `button.ios.js` or `button.android.js` for `./button`, so both are imported."""
         lookups = [Lookup(suffixes=(platform,)) for platform in _PLATFORMS]

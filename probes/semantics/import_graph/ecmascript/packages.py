@@ -11,6 +11,8 @@ _DEPENDENCY_FIELDS = ("peerDependencies", "devDependencies", "optionalDependenci
 _FOLDER_PROTOCOL = re.compile(r"(?:file:|link:|portal:|(?:workspace:)?(?=\.\.?(?:/|$)))(.*)")
 _ALIAS = re.compile(r"(?:npm|workspace):((?:@[\w.~-]+/)?[A-Za-z_][\w.~-]*)(?:@.*)?")
 _ELSEWHERE = re.compile(r"(?!catalog:)[\w+]+:|[\w-]+/")  # An alias, an address or a git repository.
+_LINK_SETTING = re.compile(r"(?m)^\s?link-workspace-packages *= *(\w+)")
+_PNPM_SINCE_9 = re.compile(r"pnpm@(?:9|\d\d)")
 _PACKAGE_NAME = re.compile(r"((?:@[\w.~-]+/)?\w[\w.~-]*)(?:/(.*))?", re.DOTALL)
 
 
@@ -45,6 +47,8 @@ class Packages:
         self._by_name: dict[str | None, list[Manifest]] = defaultdict(list)
         self._named_members: dict[tuple[str, str], list[Manifest]] = {}
         self._above: dict[str, list[Manifest]] = {}
+        self._pnpm_links: dict[str, str | None] = {}  # Each pnpm workspace's `linkWorkspacePackages`.
+        self._npmrc_links: dict[str, str] = {}
         patterns: dict[str, list[str]] = defaultdict(list)
         for file in probe.files:
             with probe.reading(file):
@@ -56,8 +60,11 @@ class Packages:
                 elif file.name == "pnpm-workspace.yaml":
                     settings = file.yaml()
                     patterns[file.folder] += settings["packages"].texts()
+                    self._pnpm_links[file.folder] = settings["linkWorkspacePackages"].text
                     if file.folder in self.by_folder:  # Files come sorted, so package.json has been read.
                         self.by_folder[file.folder].add_overrides(settings["overrides"])
+                elif file.name == ".npmrc" and (found := _LINK_SETTING.search(file.text())):
+                    self._npmrc_links[file.folder] = found[1]
                 elif file.name == "lerna.json":
                     patterns[file.folder] += file.jsonc()["packages"].texts() or ["packages/*"]
         if "rush.json" in paths:
@@ -98,6 +105,22 @@ class Packages:
                 return members
         return []
 
+    def _workspace_of(self, folder: str) -> str | None:
+        roots = (root for root in (folder, *sdk.ancestors(folder)) if root in self._workspaces)
+        return next(
+            (it for it in roots if it == folder or workspace_globs.members(it, self._workspaces[it], [folder])), None
+        )
+
+    def _links_ranges(self, root: str | None) -> bool:
+        """Whether a plain version range gets the workspace's own package. pnpm 9 made that a setting, off by default."""
+        if root not in self._pnpm_links:
+            return root is not None
+        if setting := self._pnpm_links[root] or self._npmrc_links.get(root):
+            return setting != "false"
+        return not (
+            root in self.by_folder and _PNPM_SINCE_9.match(self.by_folder[root].node["packageManager"].text or "")
+        )
+
     def linked(self, name: str, path: str) -> list[Manifest]:
         """The packages that `name` means in the file at `path`: none if it is a third party's, several if they tie."""
         own = next((manifest for manifest in self.above(path) if manifest.name), None)
@@ -114,7 +137,9 @@ class Packages:
         members = self._members(real_name, path)
         if wanted.startswith("workspace:"):
             return members or self._by_name.get(real_name, [])
-        if _ELSEWHERE.match(wanted):
+        if not members or _ELSEWHERE.match(wanted):
+            return []
+        if not wanted.startswith("catalog:") and not self._links_ranges(self._workspace_of(declaring.folder)):
             return []
         # A version that the workspace's own copy does not satisfy comes from the registry.
         return [it for it in members if version_ranges.allows(wanted, it.node["version"].text or "") is not False]

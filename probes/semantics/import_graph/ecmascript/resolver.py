@@ -128,6 +128,8 @@ class _Resolver:
             return files
         if variants := self._tree.platform_variants(path):
             return Files(variants)
+        if misspelled := self._tree.in_other_case(path):
+            return Unknown("not_found", misspelled)
         package = next(iter(self._packages.above(path)), None)
         return _installed(path) or (self._missing([path], package) if package else NOT_FOUND)
 

@@ -1,6 +1,7 @@
 """Which folders are packages, and which are on the import path of a file."""
 
 from collections.abc import Iterable, Mapping
+from itertools import accumulate
 
 from codegenie import sdk
 from probes.semantics.import_graph.graph import prefix_of
@@ -25,21 +26,24 @@ class Layout:
         holding = {sdk.folder_of(path[1:]) for path in sources}
         self.folders = holding.union(*map(sdk.ancestors, holding))
         self._tops = {sdk.ROOT, *projects, *(sdk.folder_of(it) for it in names if sdk.name_of(it) in _PROJECT_MARKS)}
-        self._namespaces = {found for folder, modules in imported.items() for found in self._named(folder, modules)}
+        # Without an __init__.py, only the imports that name a folder tell a package from a folder of scripts.
+        self._namespaces: set[str] = set()
+        self._subpackages: set[str] = set()
+        for folder, modules in imported.items():
+            self._note_packages(folder, modules)
         self._roots: dict[str, list[str]] = {}
 
-    def _named(self, folder: str, modules: Iterable[str]) -> Iterable[str]:
-        """The folders that imports treat as packages. Without an __init__.py, nothing else tells them from scripts'."""
-        bases = [root for above in (folder, *sdk.ancestors(folder)) for root in self._roots_at(above)]
+    def _note_packages(self, folder: str, modules: Iterable[str]) -> None:
+        bases = [prefix_of(root) for above in (folder, *sdk.ancestors(folder)) for root in self._roots_at(above)]
         for module in modules:
             if module.startswith("."):
-                yield folder
-                continue
-            parts = module.split(".")
-            for base in map(prefix_of, bases) if len(parts) > 1 else ():
-                if base + parts[0] in self.folders and base + "/".join(parts) in self.modules:
-                    yield from (base + "/".join(parts[:count]) for count in range(1, len(parts)))
-                    break
+                self._namespaces.add(folder)
+            elif "." in module:
+                paths = list(accumulate(module.split("."), "{}/{}".format))
+                base = next((base for base in bases if base + paths[-1] in self.modules), None)
+                if base is not None:
+                    self._namespaces.update(base + path for path in paths[:-1])
+                    self._subpackages.update(self.folders.intersection(base + path for path in paths[1:]))
 
     def _roots_at(self, folder: str) -> list[str]:
         stated = self.projects[folder].roots if folder in self.projects else []
@@ -68,7 +72,8 @@ class Layout:
     def is_top_level(self, package: str) -> bool:
         return package in self.packages and not self._is_inside_package(sdk.folder_of(package))
 
-    def fallback_roots(self, folder: str) -> list[str]:
+    def fallback_roots(self, folder: str, name: str) -> list[str]:
         """Folders without an __init__.py that look like packages, but whose files may be run as scripts too."""
-        folders = (folder, *sdk.ancestors(folder))
+        # What is imported as `acme.redis` is not `redis` as well.
+        folders = (it for it in (folder, *sdk.ancestors(folder)) if prefix_of(it) + name not in self._subpackages)
         return [it for it in folders if it not in self.packages and it not in self.roots(folder)]

@@ -66,7 +66,7 @@ class _Resolver:
                 if f"{module}.".startswith(f"{package}."):
                     yield place, sdk.join(place, "." + path[len(package) :]) or place
         is_taken = top in _STANDARD or self._is_dependency(top, folder)
-        roots = self._layout.roots(folder) + ([] if is_taken else self._layout.fallback_roots(folder))
+        roots = self._layout.roots(folder) + ([] if is_taken else self._layout.fallback_roots(folder, top))
         yield from ((root + top, root + path) for root in map(prefix_of, roots))
 
     def _is_dependency(self, name: str, folder: str) -> bool:
