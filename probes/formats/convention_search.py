@@ -22,7 +22,7 @@ class Search(NamedTuple):
         glob = (self.file_glob or "**").removeprefix("./").lstrip("/")
         if path.startswith(".codegenie/conventions/") and not glob.startswith(".codegenie/"):
             return False  # A rule's own text would match it.
-        if self.kind.startswith("dockerfile") and is_dockerfile(sdk.name_of(path)) != "yes":
+        if self.kind.startswith("dockerfile") and is_dockerfile(sdk.name_of(path)) == "no":
             return False
         names_a_folder = glob.endswith("/") or self.kind == "missing_file"
         return sdk.matches(glob, path) or (names_a_folder and sdk.matches(f"{glob.rstrip('/')}/**", path))

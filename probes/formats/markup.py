@@ -11,8 +11,8 @@ from codegenie import sdk
 FRONTMATTER_CHARACTERS = 64_000
 _LONGEST_HEADING = 200
 
-_ATX = re.compile(r" {0,3}(#{1,6})(?:[ \t]+(.*))?")
-_ASCIIDOC = re.compile(r"(={1,6})[ \t]+(.*)")
+_ATX = re.compile(r" {0,3}(#{1,6})(?:\s+(.*))?")
+_ASCIIDOC = re.compile(r"(={1,6})\s+(.*)")
 _FENCE = re.compile(r"\s*+(`{3,}+(?!.*`)|~{3,}+)")
 _UNDERLINE = re.compile(r" {0,3}([=~^\"'*+#-])\1+\s*")
 _HTML = re.compile(r"(?is)<h([1-6])\b[^<>]*+>(.{0,1000}?)</h\1>")

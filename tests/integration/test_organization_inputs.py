@@ -53,8 +53,9 @@ def test_policy_and_documents_from_outside(cli, tmp_path, guide_url):
     ]
     assert not context.holds("FETCHED-SENTENCE") and not context.holds(str(tmp_path))
 
-    changed = cli.run("gather", cli.repo, "--out", cli.out, f"--docs-url={guide_url}#sha256={'0' * 64}")
-    assert (changed.returncode, "Checksum" in changed.stderr) == (3, True)
+    changed = cli.start("gather", cli.repo, "--out", cli.out, f"--docs-url={guide_url}#sha256={'0' * 64}")
+    assert "Checksum" in changed.communicate()[1]
+    assert changed.returncode == 3
 
 
 @pytest.mark.parametrize(

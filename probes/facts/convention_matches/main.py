@@ -8,9 +8,11 @@ from contextlib import suppress
 
 from codegenie import sdk
 from probes.formats.convention_search import TOO_SLOW, UNREADABLE, Search
+from probes.formats.dockerfile_names import is_dockerfile
 from probes.formats.user_regex import TooSlow, UserRegex
 
 _MOST_LINES = 20
+_FROM = re.compile(r"(?m)^FROM\s")
 _COMMENT = re.compile(r"(?m)^[ \t]*+#.*")
 
 
@@ -52,6 +54,8 @@ class _Conventions:
                 found |= {search.key: UNREADABLE for search in patterns}
             patterns = {}  # Pictures, and links that lead to no file here, have no text to hold to a rule.
         for search, regex in patterns.items():
+            if search.kind.startswith("dockerfile") and is_dockerfile(file.name) != "yes" and not _FROM.search(text):
+                continue  # Dockerfile.java may be a Java class.
             try:
                 found[search.key] = _lines(search, regex, text)
             except TooSlow:

@@ -13,7 +13,8 @@ _JS_CASE = re.compile(
     r"\n[ \t]*+(?:await |void )?(?:describe|it|test|suite|context|specify|Deno\.test)(?:\.\w+)*+ ?[(`](?!\)|\w+\) ?\{)"
 )
 _PY_FUNCTION = re.compile(r"\n(?:(?:async )?def test|test\w*+ ?= ?\w++\()")
-_PY_METHOD = re.compile(r"\n(?:[ \t]++(?:async )?def test|class Test\w*+\(\w)")
+_PY_METHOD = re.compile(r"\n(?:[ \t]++(?:async )?def test|class Test(?!Case)\w*+\(\w)")
+_PY_PLAIN_CLASS = re.compile(r"\nclass Test\w*+(?:\((?:object)?\))?:")
 _PY_CASE_CLASS = re.compile(r"\n[ \t]*+class \w++\([^)]{0,300}?(?:TestCase|Tests?(?:Base)?)\b")
 _PY_PYTEST = re.compile(r"\n(?:import|from) pytest\b")
 _PY_TAG = re.compile(r"\npytestmark ?=[^\n]{0,200}?mark\.(integration|e2e|smoke)\b")
@@ -60,6 +61,8 @@ def _python(text: str, name: str) -> Iterator[str]:
     if "test" in text or "Test" in text:
         patterns = {"functions": _PY_FUNCTION, "methods": _PY_METHOD, "unittest": _PY_CASE_CLASS}
         found = [marker for marker, pattern in patterns.items() if pattern.search(text)]
+        if "methods" in found and _PY_PLAIN_CLASS.search(text):
+            found.append("functions")  # Like those, a class without a base is a test only to pytest.
         if _PY_PYTEST.search(text):
             yield "pytest"
             yield from _PY_TAG.findall(text)

@@ -37,7 +37,7 @@ def _on_call(path: str, document: sdk.Node, entity: str | None) -> Iterator[OnCa
                 path=path,
                 line=node.line,
                 provider=provider,
-                reference=None if key.endswith("key") else reference,
+                reference=None if key.endswith("key") else reference and sdk.redact(reference),
                 entity=entity,
             )
     for link in [*document["metadata"]["links"].elements(), *document["links"].elements()]:

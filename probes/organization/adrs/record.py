@@ -44,7 +44,10 @@ class Record:
     def __init__(self, path: str, lines: list[str], frontmatter: sdk.Node) -> None:
         self._frontmatter = {key.lower().replace("_", "-"): value for key, value in frontmatter.items()}
         self._headings = markup.headings(path, lines)
-        self._lines = [line[:1000] for line in (markup.prose_lines(lines) if markup.is_markdown(path) else lines)]
+        self._lines = [
+            line[:1000].replace("\xa0", " ")
+            for line in (markup.prose_lines(lines) if markup.is_markdown(path) else lines)
+        ]
         self._head = self._lines[: markup.frontmatter_end(lines) + _HEAD_LINES]
         title = markup.plain(frontmatter["title"].text or "") or next(
             (h.text for h in self._headings[:1] if h.text.lower() not in ("status", "context")), ""

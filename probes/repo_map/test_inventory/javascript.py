@@ -42,7 +42,7 @@ class _Finder:
             self._broken.add(id(run))
             selection = None
         # A framework that is merely installed is started in some way that cannot be seen here.
-        is_open = not run.is_declared or id(run) in self._broken
+        is_open = not run.is_declared or run.is_conditional or id(run) in self._broken
         if not selection and not (is_open and has_cases and is_named and run.framework.kind == "unit"):
             return None
         setup_files = selection.setup_files if selection else ()

@@ -12,7 +12,7 @@ from codegenie_schemas.slices.manifests import Manifest
 from probes.formats.shell_commands import split_commands
 from probes.repo_map.test_inventory.js_frameworks import FRAMEWORKS, Framework
 from probes.repo_map.test_inventory.js_settings import Selection, Settings, load
-from probes.repo_map.test_inventory.js_values import Computed
+from probes.repo_map.test_inventory.js_values import OTHER_BRANCH, Computed
 from probes.repo_map.test_inventory.repository import Repository, is_at_or_under
 
 _EXECUTORS = {"npm": "npx", "pnpm": "pnpm exec", "yarn": "yarn", "bun": "bunx"}
@@ -30,6 +30,7 @@ class Run:
     selections: list[Selection]
     filters: list[str]  # The files and folders that its command line narrows it to.
     is_declared: bool  # False if the framework is merely installed.
+    is_conditional: bool  # Its config may also select other files.
 
     def selection_of(self, path: str) -> Selection | None:
         if self.filters and not any(is_at_or_under(path, place) for place in self.filters):
@@ -39,7 +40,7 @@ class Run:
 
 def _arguments(script: str, framework: Framework) -> Iterator[list[str]]:
     """Those of each call of the framework in a script."""
-    for command in split_commands(script):
+    for command in split_commands(script) if re.search(framework.call, script.replace("\n", " ")) else ():
         if call := re.search(rf"""(?:^|[\s"']|bin/)(?:{framework.call})(?![^\s"'])([^|>]*)""", command):
             try:
                 yield shlex.split(call[1])
@@ -92,8 +93,11 @@ class _Package:
             if (place := sdk.join(self._folder, word))
             and (place in self._repository.files or self._repository.is_folder(place))
         ]
+        if is_conditional := settings.has(OTHER_BRANCH):
+            message = "Another branch gives other settings, so every file that is named as a test was listed too"
+            self._repository.probe.warn("dynamic_config", message, settings.path, settings.data[OTHER_BRANCH])
         selections = list(framework.select(settings, arguments))
-        return Run(framework, self._folder, command, settings.path, selections, filters, is_declared=True)
+        return Run(framework, self._folder, command, settings.path, selections, filters, True, is_conditional)
 
     def _script_names(self) -> list[str]:
         """The best way in first: `test`, then what it calls, and last what waits for a person."""

@@ -1,5 +1,6 @@
 """Works out what a JavaScript config file exports, as far as it is written out. Nothing is run."""
 
+import re
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from functools import cache
@@ -10,6 +11,8 @@ from codegenie import sdk
 if TYPE_CHECKING:
     from tree_sitter import Node, Parser
 
+OTHER_BRANCH = "<other branch>"  # The key for the line of a branch that returns other test settings.
+
 _WRAPPERS = (
     "parenthesized_expression",
     "as_expression",
@@ -19,6 +22,7 @@ _WRAPPERS = (
 )
 _FUNCTIONS = ("arrow_function", "function_expression", "function_declaration")
 _HERE = ("__dirname", "import.meta.dirname", "process.cwd()")
+_RETURNS_TESTS = re.compile(r"\breturn\b.{0,2000}?\btest\w*\s*:", re.DOTALL)
 _ESCAPES = {"n": "\n", "t": "\t"}
 _MOST_STEPS = 20_000
 _MOST_ITEMS = 2_000
@@ -133,7 +137,11 @@ class _Module:
         returns = [
             value for statement in _parts(body) if statement.type == "return_statement" for value in _parts(statement)
         ]
-        return self._value(returns[0]) if returns else None
+        value = self._value(returns[0]) if returns else None
+        branch = next(
+            (each for each in _parts(body) if each.type == "if_statement" and _RETURNS_TESTS.search(_text(each))), None
+        )
+        return value | {OTHER_BRANCH: branch.start_point[0] + 1} if branch and isinstance(value, dict) else value
 
     def _call(self, node: "Node") -> Any:
         name = _text(node.child_by_field_name("function"))
@@ -142,9 +150,9 @@ class _Module:
             if name == "require":
                 return self._imported(arguments[0])
             return "/".join(arguments) if name.rpartition(".")[2] in ("join", "resolve") else None
-        # `defineConfig`, `mergeConfig` and their like hand on the settings that they are given.
+        # `defineConfig`, `mergeConfig` and their like hand on what they are given. A function written here adds its own.
         result = None
-        for argument in arguments:
+        for argument in [*arguments, self._named(name)]:
             result = merged(result, argument) if isinstance(argument, (dict, list)) else result
         return result
 

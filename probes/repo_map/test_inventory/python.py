@@ -2,7 +2,7 @@
 
 import re
 import shlex
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 
 from codegenie import sdk
 from probes.repo_map.test_inventory.pytest_settings import PytestSettings, read_settings
@@ -17,6 +17,7 @@ _LAUNCHERS = {
     "hatch": "",
 }
 _TEST_NAME = re.compile(r"test.*\.py|.*_tests?\.py")
+_AMONG_TESTS = re.compile(r"(?:^|/)(?:tests/|test_[^/]*$)")
 
 
 class _Projects:
@@ -27,6 +28,7 @@ class _Projects:
         paths = repository.with_extension("py")
         self._folders = {manifest.folder for manifest in manifests}
         self._django = {sdk.folder_of(path) for path in paths if sdk.name_of(path) == "manage.py"}
+        self._own_runners = {sdk.folder_of(path) for path in paths if sdk.name_of(path) == "runtests.py"}
         self._with_pytest = {m.folder for m in manifests if any(d.name.startswith("pytest") for d in m.dependencies)}
         self._with_pytest |= {sdk.folder_of(path) for path in paths if sdk.name_of(path) == "conftest.py"}
 
@@ -49,6 +51,8 @@ class _Projects:
     def _by_unittest(self, path: str, project: str) -> Found:
         if site := sdk.nearest(path, self._django):
             return Found(path, "unittest", site, f"{self._launcher(path)}python manage.py test")
+        if runner := sdk.nearest(path, self._own_runners):
+            return Found(path, "unittest", runner, f"{self._launcher(path)}python runtests.py")
         inner = relative(path, project) or path
         # Discovery enters only packages, so it has to start at the innermost folder that is none.
         start = next(
@@ -76,12 +80,17 @@ class _Projects:
                 return found
         if not _TEST_NAME.fullmatch(sdk.name_of(path)):
             return None
-        needs_pytest = "pytest" in markers or ("unittest" not in markers and "methods" not in markers)
-        if (needs_pytest or sdk.nearest(path, self._with_pytest)) and (
-            found := self._by_pytest(path, project, PytestSettings())
-        ):
+        return self._by_defaults(path, project, markers)
+
+    def _by_defaults(self, path: str, project: str, markers: Sequence[str]) -> Found | None:
+        found = self._by_pytest(path, project, PytestSettings())
+        needs_pytest = "pytest" in markers or ("functions" in markers and "unittest" not in markers)
+        if needs_pytest or (found and sdk.nearest(path, self._with_pytest)):
             return found
-        return self._by_unittest(path, project) if "cases" in markers and not needs_pytest else None
+        # A case class with no test of its own is a base class, unless it lies among tests and inherits some.
+        if "methods" in markers or ("unittest" in markers and _AMONG_TESTS.search(path)):
+            return self._by_unittest(path, project)
+        return found and Found(path, "unknown", project)
 
 
 def find(repository: Repository) -> Iterator[Found]:

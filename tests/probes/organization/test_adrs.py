@@ -40,6 +40,7 @@ def test_the_status_is_found_however_it_is_written(adrs, text, status):
             ("ADR-0007", "Use queues"),
         ),
         ("adr/ADR-12_a.md", "# ADR 12 - Use `queues`\n", ("ADR-0012", "Use queues")),
+        ("adr/0009-a.md", "#\xa09.\xa0Use\xa0queues\n", ("ADR-0009", "Use queues")),
         ("adr/queues.md", "# [ADR-5] Use queues\n", ("ADR-0005", "Use queues")),
         ("adr/0002-queues/README.md", "# 2 queues are enough\n", ("ADR-0002", "2 queues are enough")),
         ("adr/2024-03-09-queues.md", "# Use queues\n", ("ADR-20240309", "Use queues")),

@@ -53,6 +53,15 @@ def test_line_ends_and_encodings_do_not_matter(check, text):
     assert context.yaml["organizational"]["conventions"]["followed"] == ["r"]
 
 
+def test_a_dockerfile_with_a_languages_extension_is_told_by_its_content(check):
+    context = check(
+        {"Dockerfile.go": "FROM golang\n", "Dockerfile.java": "class Dockerfile {}"},
+        kind="dockerfile_pattern",
+        pattern="^USER",
+    )
+    assert context.raw("conventions")["conventions"][0]["violations"] == [{"path": "Dockerfile.go", "line": None}]
+
+
 def test_a_pattern_cannot_hang_the_gather(check):
     files = {f"{number}.txt": "a" * 80 + "!" for number in range(50)}
     linear = check(files, kind="file_pattern", file_glob="*.txt", pattern="^(a+)+$")

@@ -49,7 +49,7 @@ SELECTIONS = {
         {
             "package.json": package("vitest"),
             "vite.config.ts": "const own = defineConfig(({ mode }) => ({ test: { dir: './tests', typecheck: { enabled: true },\n"
-            "exclude: [...configDefaults.exclude, '**/e2e'] } }))\nexport default mergeConfig(own, shared({ entry: 'a' }))",
+            "exclude: [...configDefaults.exclude, '**/e2e'] } }))\nexport default (env) => mergeConfig(own(env), shared({ entry: 'a' }))",
         },
         "tests/a.test.tsx tests/a.test-d.ts",
         "src/a.test.ts tests/e2e/a.test.ts",
@@ -163,6 +163,10 @@ def test_without_a_runner_the_framework_is_not_guessed(inventory):
     ("config", "code"),
     [
         ("module.exports = { testMatch: process.env.ALL ? ['a'] : ['b'] }", "dynamic_config"),
+        (
+            "module.exports = () => { if (all) { return { testMatch: [] } }\nreturn { testMatch: ['b'] } }",
+            "dynamic_config",
+        ),
         ("const a = b, b = a\nmodule.exports = a", "dynamic_config"),
         ("module.exports = { testRegex: '(' }", "parse_error"),
         ("module.exports = { testRegex: '(?=a)(a+)+$' }", "parse_error"),
@@ -174,7 +178,7 @@ def test_without_a_runner_the_framework_is_not_guessed(inventory):
             "limit_exceeded",
         ),
     ],
-    ids=["computed", "circular", "malformed", "backtracking", "deep", "exploding"],
+    ids=["computed", "branching", "circular", "malformed", "backtracking", "deep", "exploding"],
 )
 def test_settings_that_cannot_be_applied_are_a_warning(inventory, config, code):
     path = "a" * 60 + ".test.js"

@@ -50,6 +50,9 @@ def test_python_without_settings(found):
         "a/tests/conftest.py": FUNCTION,
         "a/tests/test_class.py": CASE_CLASS,
         "b/tests/test_b.py": CASE_CLASS,
+        "c/test_plain.py": "class TestA:\n    def test_a(self): ...\n",
+        "c/test_imported.py": "from shared import *\n",
+        "c/testcases.py": "class Base(unittest.TestCase):\n    def login(self): ...\n",
         "site/manage.py": "",
         "site/shop/tests.py": CASE_CLASS,
         "site/shop/testing.py": "def client():\n    pass\n",
@@ -58,6 +61,8 @@ def test_python_without_settings(found):
         "a/tests/test_a.py": "pytest pytest",
         "a/tests/test_class.py": "pytest pytest",
         "b/tests/test_b.py": "unittest python -m unittest discover -s b/tests",
+        "c/test_plain.py": "pytest pytest",
+        "c/test_imported.py": "unknown None",
         "site/shop/tests.py": "unittest python manage.py test",
     }
 

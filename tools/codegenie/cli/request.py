@@ -65,7 +65,7 @@ class Request:
             starts.setdefault(download.group, []).extend(
                 map(str, output_base.glob(f"external/*+{download.repository}"))
             )
-        return starts
+        return {group: list(dict.fromkeys(folders)) for group, folders in starts.items()}
 
     def workspace_files(self) -> dict[str, bytes]:
         listing = list_files(self.root, self.folders)
