@@ -152,10 +152,13 @@ def test_which_workloads_run_an_image(ask):
         "suffixed": "cart-db",
         "guessed": "example.com/mail",
         "official": "nginx:1",
+        "promoted": "prod.example.com/team/nginx:1",
+        "foreign": "example.com/other/nginx:1",
     }
+    artifacts = "{image: cart, context: basket}, {image: example.com/team/nginx, context: nginx}"
     context = ask(
         {
-            "skaffold.yaml": "apiVersion: skaffold/v3\nkind: Config\nbuild: {artifacts: [{image: cart, context: basket}]}\n",
+            "skaffold.yaml": f"apiVersion: skaffold/v3\nkind: Config\nbuild: {{artifacts: [{artifacts}]}}\n",
             "basket/Dockerfile": "FROM node\n",
             "mail/docker/Dockerfile": "FROM node\n",
             "nginx/Dockerfile": "FROM nginx:1\n",
@@ -163,9 +166,39 @@ def test_which_workloads_run_an_image(ask):
         }
     )
     assert names(context.blast_radius("basket/Dockerfile"), "workload") == ["built"]
-    assert names(context.blast_radius("nginx/Dockerfile"), "workload") == []
+    assert names(context.blast_radius("nginx/Dockerfile"), "workload") == ["promoted"]
     (guessed,) = context.blast_radius("mail/docker/Dockerfile").results[1:]
     assert guessed.name == "guessed" and "name alone" in guessed.via[-1]
+
+
+def test_services_that_share_a_dockerfile_or_mount_a_file(ask):
+    compose = """\
+services:
+  a: {build: {context: a, dockerfile: ../Dockerfile}}
+  b: {build: {context: b, dockerfile: ../Dockerfile}, env_file: b.env}
+  proxy: {image: nginx, volumes: ["./conf:/etc/nginx"]}
+"""
+    others = dict.fromkeys(["a/x.js", "b/x.js", "conf/site.conf", "b.env"], "")
+    context = ask({"compose.yaml": compose, "Dockerfile": "FROM node\nCOPY . .\n", **others})
+    found = [names(context.blast_radius(path), "workload") for path in (*others, "Dockerfile")]
+    assert found == [["a"], ["b"], ["proxy"], ["b"], ["a", "b"]]
+
+
+def test_what_cannot_be_followed_is_said(ask):
+    context = ask(
+        {
+            "pom.xml": "<project><groupId>g</groupId><artifactId>app</artifactId></project>",
+            "src/main/resources/app.properties": "",
+            "src/test/java/AppTest.java": "import org.junit.Test;\nclass AppTest { @Test void a() {} }",
+            "db/schema.sql": "",
+            "Dockerfile": "FROM java\n",
+            "compose.yaml": "services: {app: {image: '${IMAGE}'}}",
+        }
+    )
+    resource = context.blast_radius("src/main/resources/app.properties")
+    assert (names(resource, "test"), resource.confidence) == (["src/test/java/AppTest.java"], Trusted())
+    assert "what reads db/schema.sql" in context.blast_radius("db/schema.sql").confidence.reason
+    assert "app in compose.yaml" in context.blast_radius("Dockerfile").confidence.reason
 
 
 def test_which_jobs_a_change_concerns(ask):

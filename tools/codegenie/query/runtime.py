@@ -6,8 +6,8 @@ from dataclasses import dataclass
 from typing import Any
 
 from codegenie.query.answer import Answer, answer, at_worst_degraded
-from codegenie.query.blast.images import BuildContexts
-from codegenie.query.blast.route import Image, Route, load_route
+from codegenie.query.blast.build_context import BuildContext
+from codegenie.query.blast.route import Route, load_route
 from codegenie.query.dockerfiles import find_dockerfiles, short_reference
 from codegenie.query.snapshot import Snapshot
 from codegenie_schemas.confidence import AdapterConfidence, Degraded, Trusted
@@ -76,18 +76,18 @@ def _needs_shell(snapshot: Snapshot, path: str) -> Iterator[str]:
             yield f"{script.path} is a {script.interpreter or 'shell'} script that uses {uses}"
 
 
-def _shell_outs(snapshot: Snapshot, contexts: BuildContexts, image: Image) -> Iterator[str]:
+def _shell_outs(snapshot: Snapshot, contexts: list[BuildContext]) -> Iterator[str]:
     usage = snapshot.index.facts(ShellUsageFacts)
     for call in usage.shell_outs if usage else ():
-        if not call.in_test and contexts.takes(image, call.path):
+        if not call.in_test and any(each.takes(call.path) for each in contexts):
             shell = {True: " through a shell", False: "", None: ", maybe through a shell"}[call.shell]
             yield f"{call.path}:{call.line}: {call.call} starts {call.program or 'a computed program'}{shell}"
 
 
-def _native_modules(snapshot: Snapshot, contexts: BuildContexts, image: Image) -> Iterator[str]:
+def _native_modules(snapshot: Snapshot, contexts: list[BuildContext]) -> Iterator[str]:
     manifests = snapshot.index.facts(ManifestFacts)
     for module in manifests.native_modules if manifests else ():
-        if contexts.takes(image, module.path):
+        if any(each.takes(module.path) for each in contexts):
             yield module.name + (f" ({', '.join(module.system_libraries)})" if module.system_libraries else "")
 
 
@@ -127,8 +127,8 @@ def _image_facts(snapshot: Snapshot) -> dict[str, Any] | None:
 
 
 def _requirements(snapshot: Snapshot, route: Route, dockerfile: Dockerfile, in_full: bool) -> RuntimeRequirements:
-    path, contexts = dockerfile.path, BuildContexts(snapshot)
-    image = next(each for each in route.images if each.name == path)
+    path = dockerfile.path
+    contexts = [BuildContext(snapshot.root, image) for image in route.images if image.name == path]
     usage, starts = snapshot.index.facts(ShellUsageFacts), snapshot.index.facts(EntrypointFacts)
     running = list(_containers(snapshot, route, path))
     containers = [container for _, container in running]
@@ -141,8 +141,8 @@ def _requirements(snapshot: Snapshot, route: Route, dockerfile: Dockerfile, in_f
         final_stage_runs=[u.line for u in (usage.image_uses if usage else ()) if u.path == path and u.when == "build"]
         or None,
         system_packages=_listed(_system_packages(dockerfile)),
-        shell_outs=_listed(_shell_outs(snapshot, contexts, image)),
-        native_modules=_listed(_native_modules(snapshot, contexts, image)),
+        shell_outs=_listed(_shell_outs(snapshot, contexts)),
+        native_modules=_listed(_native_modules(snapshot, contexts)),
         certificates=_listed(_certificates(snapshot, path)),
         workloads=_listed(name for name, _ in running),
         ports=sorted({*(int(p) for p in exposed if p.isdecimal()), *(p for c in containers for p in c.ports)}) or None,

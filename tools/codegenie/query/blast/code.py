@@ -12,6 +12,10 @@ from codegenie.query.reach import Reach, gap_confidence, language_confidence
 from codegenie.query.snapshot import Snapshot
 from codegenie_schemas.confidence import AdapterConfidence, Degraded
 
+# What code often opens by name, or is generated from.
+_DATA = (".proto", ".graphql", ".sql", ".html", ".tmpl", ".j2", ".properties", ".json", ".yaml", ".yml", ".xml", ".csv")
+_ON_THE_CLASS_PATH = re.compile(r"(?:^|/)src/\w+/resources/")
+
 
 def _stem(path: str) -> str:
     return re.sub(r"(/(index|__init__|mod))?(\.d)?\.\w+$", "", path)
@@ -68,6 +72,14 @@ class CodeRadius:
         """That of a source file's language, or of the package that a manifest or lockfile is for."""
         return self._input_ecosystems.get(file) or ecosystem_of(file)
 
+    def unimported_data(self) -> list[str]:
+        """The changed data files that no import, package or suite accounts for. Dot folders hold tools' settings."""
+        explained = {
+            effect.cause.path for effect in (*self._effects.of("file", "test"), *self.whole_packages) if effect.cause
+        }
+        data = (change.path for change in self.changes if change.path.endswith(_DATA) and "/." not in f"/{change.path}")
+        return [path for path in data if path not in explained and self.package_of(path)]
+
     def _importers_of_deleted(self) -> Iterator[Effect]:
         """Once a file is gone from the context too, what imported it shows as imports that lead nowhere."""
         unknown = [each for each in self.changes if family_of(each.path) and not self._snapshot.has_file(each.path)]
@@ -101,7 +113,10 @@ class CodeRadius:
                 yield folder, f"{change.path} sets how {self._packages[folder][0]} is built", change
             own = self.package_of(change.path)
             unread = self._index.rows("SELECT 1 FROM files WHERE path = ? AND imports_read = 0", change.path)
-            if own and unread and ecosystem_of(change.path) == self._packages[own][1] and change.kind != "test":
+            ecosystem = (
+                "maven" if _ON_THE_CLASS_PATH.search(change.path) else ecosystem_of(change.path) if unread else None
+            )
+            if own and ecosystem == self._packages[own][1] and change.kind != "test":
                 yield own, f"any of {self._packages[own][0]} may use {change.path}", change
 
     def _follow_dependencies(self) -> None:

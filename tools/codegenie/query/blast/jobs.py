@@ -6,6 +6,7 @@ from collections.abc import Iterator
 from codegenie import sdk
 from codegenie.query.blast.code import CodeRadius
 from codegenie.query.blast.effects import ByPlace, Effect, Effects, with_folders
+from codegenie.query.blast.images import Rebuilt
 from codegenie.query.blast.route import Filter, Job, Route, Scope
 
 _LONGEST_COMMAND = 80
@@ -34,11 +35,11 @@ def _starting_change(job: Job, changes: list[Effect]) -> Effect | None:
 
 
 class _Matcher:
-    def __init__(self, code: CodeRadius, effects: Effects) -> None:
+    def __init__(self, code: CodeRadius, rebuilt: Rebuilt, effects: Effects) -> None:
         self._code, self._changes = code, ByPlace(code.changes)
         self._files = ByPlace([*effects.of("file", "test"), *code.whole_packages])
         self._workloads = ByPlace(effects.of("workload"))
-        self._images = {image.name: image for image in effects.of("image")}
+        self._rebuilt = rebuilt
 
     def _in_scope(self, scope: Scope) -> Effect | None:
         if scope.deploys:
@@ -54,7 +55,9 @@ class _Matcher:
             yield from ((change, f"{place} defines {job.name}") for change in self._changes.at(place))
         starter = _starting_change(job, self._code.changes)
         unstarted = "" if starter else ", though its path filter does not start it for this change"
-        yield from ((self._images[n], f"{job.name} builds {n}{unstarted}") for n in job.images if n in self._images)
+        for name, context in job.images:
+            if image := self._rebuilt.get((name, context)):
+                yield image, f"{job.name} builds {name}{unstarted}"
         for scope in job.scopes if starter else ():
             if cause := self._in_scope(scope):
                 cut = scope.command[:_LONGEST_COMMAND] + "…" * (len(scope.command) > _LONGEST_COMMAND)
@@ -65,8 +68,8 @@ class _Matcher:
             yield starter, f"the path filter of {job.name} matches {starter.path}"
 
 
-def follow_jobs(route: Route, code: CodeRadius, effects: Effects) -> None:
-    matcher = _Matcher(code, effects)
+def follow_jobs(route: Route, code: CodeRadius, rebuilt: Rebuilt, effects: Effects) -> None:
+    matcher = _Matcher(code, rebuilt, effects)
     shipping: dict[str, Effect] = {}
     for job in route.jobs:
         if found := next(matcher.causes(job), None):

@@ -5,16 +5,16 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from itertools import chain, islice, zip_longest
 
-from codegenie.query.answer import Answer, at_worst_degraded, not_negative, weakest
+from codegenie.query.answer import Answer, a_few, at_worst_degraded, not_negative, weakest
 from codegenie.query.blast.changes import changed_files
 from codegenie.query.blast.code import CodeRadius
-from codegenie.query.blast.effects import KINDS, Affected, Effect, Effects, Kind
+from codegenie.query.blast.effects import KINDS, Affected, ByPlace, Effect, Effects, Kind
 from codegenie.query.blast.images import follow_images, follow_workloads
 from codegenie.query.blast.jobs import follow_jobs
-from codegenie.query.blast.route import load_route
+from codegenie.query.blast.route import Route, load_route
 from codegenie.query.owners import owners_of
 from codegenie.query.snapshot import Snapshot
-from codegenie_schemas.confidence import AdapterConfidence
+from codegenie_schemas.confidence import AdapterConfidence, Degraded, Trusted
 
 
 @dataclass(frozen=True)
@@ -29,6 +29,13 @@ def _follow_owners(snapshot: Snapshot, effects: Effects) -> None:
             effects.add("owner", each.owner, each.source, f"{each.owner} owns {effect.path}", effect)
 
 
+def _data_confidence(code: CodeRadius, route: Route) -> AdapterConfidence:
+    definitions = {path for each in route.workloads for path in each.definitions}
+    definitions |= {path for each in route.jobs for path in each.definitions}
+    files = [path for path in code.unimported_data() if path not in definitions]
+    return Degraded(f"imports do not show what reads {a_few(files)}") if files else Trusted()
+
+
 def trace(snapshot: Snapshot, files: Sequence[str], since: str | None) -> tuple[Effects, AdapterConfidence]:
     effects, route = Effects(), load_route(snapshot.index.note("delivery"))
     code = CodeRadius(snapshot, changed_files(snapshot, files, since), effects)
@@ -38,16 +45,21 @@ def trace(snapshot: Snapshot, files: Sequence[str], since: str | None) -> tuple[
     packages = {package.path: package for package in effects.of("package")}
     compiled = (each.path for each in sources if each.kind != "test" and code.ecosystem_of(each.path))
     built = {folder: packages[folder] for folder in map(code.package_of, compiled) if folder and folder in packages}
-    follow_images(snapshot, route, sources, built, effects)
-    follow_workloads(route, code.changes, effects)
-    follow_jobs(route, code, effects)
+    rebuilt = follow_images(snapshot.root, route, ByPlace(sources), built, effects)
+    unknown_images = follow_workloads(route, ByPlace(code.changes), rebuilt, effects)
+    follow_jobs(route, code, rebuilt, effects)
     _follow_owners(snapshot, effects)
 
     probes = ["test_inventory", "dep_graph", "manifests", "dockerfile", "ci", "ownership"]
     probes += ["deployment"] if effects.of("image", "workload") else []
     probes += ["service_topology"] if effects.of("workload") else []
     imports = snapshot.confidence("import_graph", "deployment", heed_warnings=False)
-    return effects, weakest(at_worst_degraded(imports, snapshot.confidence(*probes)), *code.doubts)
+    return effects, weakest(
+        at_worst_degraded(imports, snapshot.confidence(*probes)),
+        *code.doubts,
+        unknown_images,
+        _data_confidence(code, route),
+    )
 
 
 def _is_listed(effect: Effect) -> bool:

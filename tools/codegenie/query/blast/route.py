@@ -7,12 +7,13 @@ class Input(NamedTuple):
     """What an image takes from its build context."""
 
     pattern: str  # From the repository's root.
-    context: str
     line: int | None = None
     built_by: str | None = None  # The package whose build output it is, if the repository has no such file.
 
 
 class Image(NamedTuple):
+    """A Dockerfile that is built in several contexts is one of these for each."""
+
     name: str
     path: str
     context: str
@@ -22,6 +23,7 @@ class Image(NamedTuple):
 
 class Runs(NamedTuple):
     image: str
+    context: str | None  # None if it is not known.
     evidence: str
     container: str = ""
 
@@ -30,7 +32,9 @@ class Workload(NamedTuple):
     name: str
     path: str
     definitions: list[str]
+    mounts: list[str]  # The repository's files and folders that it is given as it starts.
     runs: list[Runs]
+    has_unknown_image: bool
 
 
 class Caller(NamedTuple):
@@ -59,7 +63,7 @@ class Job(NamedTuple):
     name: str
     path: str
     definitions: list[str]
-    images: list[str]
+    images: list[tuple[str, str | None]]  # Each with its context, if that is known.
     scopes: list[Scope]
     needs: list[str]
     pipeline_filters: list[Filter]

@@ -69,89 +69,108 @@ def _likely_context(gathered: Gathered, dockerfile: Dockerfile) -> str:
 def _inputs(gathered: Gathered, dockerfile: Dockerfile, context: str) -> Iterator[Input]:
     for source, line in _sources(dockerfile):
         if pattern := sdk.join(context, source):
-            yield Input(pattern, context, line)
+            yield Input(pattern, line)
             is_output = _BUILD_OUTPUT.search(source) and not gathered.existing(pattern)
             if is_output and (package := sdk.nearest(pattern, gathered.packages)):
-                yield Input(pattern, context, line, built_by=package)
+                yield Input(pattern, line, built_by=package)
 
 
-def _own_names(dockerfile: str) -> set[str]:
-    """What an image would be called after its folder, or after the `api` of `Dockerfile.api`."""
+def _own_names(gathered: Gathered, dockerfile: str) -> set[str]:
+    """What an image would be called: after the `api` of `Dockerfile.api`, or else its folder or its package."""
     if variant := re.sub(r"(?i)[._-]?(docker|container)file[._-]?", "", sdk.name_of(dockerfile)):
         return {variant.lower()}
-    folders = (sdk.name_of(folder) for folder in sdk.ancestors(dockerfile))
-    return {next(name for name in folders if name not in _GENERIC_FOLDERS).lower()}
+    folder = next(each for each in sdk.ancestors(dockerfile) if sdk.name_of(each) not in _GENERIC_FOLDERS)
+    package = gathered.packages.get(folder)
+    names = [gathered.envelope.repo_id if folder == sdk.ROOT else folder, *([package.name] if package else [])]
+    return {re.split("[/:]", name)[-1].lower() for name in names}
+
+
+def _without_registry(name: str) -> str:
+    host, _, rest = name.partition("/")
+    return rest if "/" in rest and ("." in host or ":" in host) else name
+
+
+def _likeness(used: str, built: str) -> int:
+    """A tool may put a registry in front of a name, an image may be copied to another, and one may be a variable."""
+    if used == built:
+        return 2
+    is_prefixed = used.endswith(f"/{built}") or built.endswith(f"/{used}")
+    return int(is_prefixed or _without_registry(used) == _without_registry(built) or "*" in used or "*" in built)
+
+
+def _plain_name(reference: str) -> str:
+    return image_name(VARIABLE.sub("*", reference))
 
 
 class _Names:
     """Tells which of the repository's images a reference means."""
 
     def __init__(self, gathered: Gathered, builds: list[_Build], dockerfiles: list[Dockerfile]) -> None:
-        self._declared: dict[str, dict[tuple[str, str], str]] = defaultdict(dict)
-        self._guessed: dict[str, list[str]] = defaultdict(list)
+        self._pulled = {image_name(stage.base_image) for file in dockerfiles for stage in file.stages}
+        self._declared: dict[str, list[tuple[str, _Build]]] = defaultdict(list)
         for build in builds:
-            for name in map(image_name, (VARIABLE.sub("*", name) for name in build.names)):
+            for name in map(_plain_name, build.names):
                 if "*" not in sdk.name_of(name) and (build.dockerfile or build.context):
-                    self._declared[sdk.name_of(name)].setdefault((build.dockerfile or name, name), build.said_in)
-        named = {image for claims in self._declared.values() for image, _ in claims}
-        pulled = {sdk.name_of(image_name(stage.base_image)) for file in dockerfiles for stage in file.stages}
-        for file in dockerfiles:
-            names = _own_names(file.path) - pulled if file.path not in named else set()
-            if sdk.ROOT in names:
-                package = gathered.packages.get(sdk.ROOT)
-                names = {sdk.name_of(gathered.envelope.repo_id), sdk.name_of(package.name if package else "")} - pulled
-            for name in names:
-                self._guessed[name.lower()].append(file.path)
+                    self._declared[sdk.name_of(name)].append((name, build))
+        named = {build.dockerfile for claims in self._declared.values() for _, build in claims}
+        self._guessed: dict[str, list[str]] = defaultdict(list)
+        for file in (file for file in dockerfiles if file.path not in named):
+            for name in _own_names(gathered, file.path) - set(map(sdk.name_of, self._pulled)):
+                self._guessed[name].append(file.path)
 
     def declared(self, reference: str, used_in: str) -> list[Runs]:
-        name = image_name(VARIABLE.sub("*", reference))
-        claims = self._declared.get(sdk.name_of(name), {})
-        ranks = {claim: _likeness(name, claim[1]) for claim in claims}
-        best = [claim for claim, rank in ranks.items() if rank and rank == max(ranks.values())]
+        name = _plain_name(reference)
+        ranked = [(_likeness(name, built), built, build) for built, build in self._declared.get(sdk.name_of(name), ())]
+        # `nginx` is not the repository's example.com/nginx, if some Dockerfile pulls it.
+        needed = max(2 if name in self._pulled else 1, *(rank for rank, _, _ in ranked), 0)
+        best = [(built, build) for rank, built, build in ranked if rank == needed]
         # Two projects may each build an image of one name. Then the one that is beside the user is meant.
-        near = [claim for claim in best if sdk.folder_of(claims[claim]) == sdk.folder_of(used_in)]
-        return [Runs(claim[0], f"{reference}, which {claims[claim]} builds from it") for claim in near or best]
+        near = [(built, build) for built, build in best if sdk.folder_of(build.said_in) == sdk.folder_of(used_in)]
+        return [
+            Runs(build.dockerfile or built, build.context, f"{reference}, which {build.said_in} builds from it")
+            for built, build in near or best
+        ]
 
     def meant(self, reference: str, used_in: str) -> list[Runs]:
         guessed = self._guessed.get(sdk.name_of(image_name(reference)).lower(), [])
-        by_name = [Runs(path, f"{reference}, which is matched by its name alone") for path in guessed]
+        by_name = [Runs(path, None, f"{reference}, which is matched by its name alone") for path in guessed]
         return self.declared(reference, used_in) or by_name
 
 
-def _likeness(used: str, built: str) -> int:
-    """A tool may put a registry in front of a name, and a registry may be a variable. Two others differ."""
-    if used == built:
-        return 2
-    return int(used.endswith(f"/{built}") or built.endswith(f"/{used}") or "*" in used or "*" in built)
-
-
 def _images(gathered: Gathered, builds: list[_Build], dockerfiles: list[Dockerfile], names: _Names) -> Iterator[Image]:
-    contexts = defaultdict(set)
-    for build in builds:
-        if build.context in gathered.folders:
-            contexts[build.dockerfile].add(build.context or sdk.ROOT)
     for file in dockerfiles:
-        folders = sorted(contexts[file.path]) or [_likely_context(gathered, file)]
+        contexts = sorted({build.context for build in builds if build.dockerfile == file.path and build.context})
         pulled = {s.base_image for s in file.stages} | {c.from_ for s in file.stages for c in s.copy_ if c.from_}
         pulled -= {stage.name for stage in file.stages}
         bases = {runs.image for each in pulled for runs in names.declared(each, file.path)} - {file.path}
-        inputs = [each for folder in folders for each in _inputs(gathered, file, folder)]
-        yield Image(file.path, file.path, folders[0], list(dict.fromkeys(inputs)), sorted(bases))
+        for context in contexts or [_likely_context(gathered, file)]:
+            yield Image(file.path, file.path, context, list(_inputs(gathered, file, context)), sorted(bases))
     for build in builds:  # Jib, ko and buildpacks use no Dockerfile.
-        if not build.dockerfile and build.context in gathered.folders and build.context:
-            for name in map(image_name, build.names):
-                yield Image(name, build.said_in, build.context, [Input(build.context, build.context)], [])
+        if not build.dockerfile and build.context:
+            for name in map(_plain_name, build.names):
+                yield Image(name, build.said_in, build.context, [Input(build.context)], [])
 
 
-def _workload(workload: deployment.Workload, names: _Names) -> Workload:
-    runs = []
+def _mounts(gathered: Gathered, workload: deployment.Workload) -> list[str]:
+    folder = sdk.folder_of(workload.defined_at.path)
+    bound = [sdk.join(folder, volume.name) for volume in workload.volumes if volume.kind == "bind"]
+    settings = [
+        each.removeprefix("file:") for c in workload.containers for each in c.env_from if each.startswith("file:")
+    ]
+    return sorted({path for path in (*bound, *settings) if path and gathered.existing(path)})
+
+
+def _workload(gathered: Gathered, workload: deployment.Workload, names: _Names) -> Workload:
+    runs, is_unknown = [], False
     for container in (*workload.containers, *(c for override in workload.overrides for c in override.containers)):
         if container.dockerfile:
-            runs.append(Runs(container.dockerfile, "the image that it builds from it", container.name))
+            context = gathered.known_folder(container.context)
+            runs.append(Runs(container.dockerfile, context, f"the image of {container.dockerfile}", container.name))
         elif container.image:
             runs += [each._replace(container=container.name) for each in names.meant(container.image, workload.path)]
+            is_unknown |= "*" in sdk.name_of(_plain_name(container.image))
     files = {workload.path, workload.defined_at.path, *workload.inputs, *(each.path for each in workload.overrides)}
-    return Workload(workload.name, workload.path, sorted(files), runs)
+    return Workload(workload.name, workload.path, sorted(files), _mounts(gathered, workload), runs, is_unknown)
 
 
 def _callers(topology: ServiceTopologyFacts) -> Iterator[Caller]:
@@ -168,11 +187,12 @@ def _callers(topology: ServiceTopologyFacts) -> Iterator[Caller]:
 def trace_delivery(gathered: Gathered) -> Route:
     containers, deployed = gathered.facts(DockerfileFacts), gathered.facts(DeploymentFacts)
     topology = gathered.facts(ServiceTopologyFacts)
-    dockerfiles, builds = containers.dockerfiles if containers else [], list(_builds(gathered))
+    dockerfiles = containers.dockerfiles if containers else []
+    builds = [build._replace(context=gathered.known_folder(build.context)) for build in _builds(gathered)]
     names = _Names(gathered, builds, dockerfiles)
     return Route(
         images=list(_images(gathered, builds, dockerfiles, names)),
-        workloads=[_workload(workload, names) for workload in deployed.workloads] if deployed else [],
+        workloads=[_workload(gathered, workload, names) for workload in deployed.workloads] if deployed else [],
         callers=list(_callers(topology)) if topology else [],
         jobs=list(describe_jobs(gathered)),
     )

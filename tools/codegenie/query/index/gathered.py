@@ -77,6 +77,9 @@ class Gathered:
         graph = self.facts(DepGraphFacts)
         return {package.path: package for package in graph.packages} if graph else {}
 
+    def known_folder(self, path: str | None) -> str | None:
+        return path if path in self.folders else None
+
     def existing(self, pattern: str) -> list[str]:
         """The files and folders that a path or a glob names."""
         if pattern in self.digests or pattern in self.folders:

@@ -8,7 +8,7 @@ from codegenie import sdk
 from codegenie.query.blast.route import Filter, Job, Scope
 from codegenie.query.index.gathered import Gathered
 from codegenie_schemas.slices import ci
-from codegenie_schemas.slices.deployment import DeploymentFacts
+from codegenie_schemas.slices.deployment import DeploymentFacts, image_name
 from codegenie_schemas.slices.test_inventory import InventoryFacts
 
 VARIABLE = re.compile(r"\$\{\{.*?\}\}|\$\{[^}]*\}|\$\w+")
@@ -136,15 +136,18 @@ def _pipeline_filters(pipeline: ci.Pipeline) -> list[Filter]:
     return [] if is_open else _filters(pipeline.path_filters)
 
 
-def _built_images(gathered: Gathered, job: ci.Job) -> Iterator[str]:
+def _built_images(gathered: Gathered, job: ci.Job) -> Iterator[tuple[str, str | None]]:
     deployed = gathered.facts(DeploymentFacts)
     for build in job.image_builds:
-        for dockerfile in _expanded(build.dockerfile, job.matrix) if build.dockerfile else ():
-            yield from gathered.existing(VARIABLE.sub("*", dockerfile))
-        if deployed and build.config and not build.dockerfile:
-            yield from (
-                each.dockerfile for each in deployed.image_builds if each.path == build.config and each.dockerfile
-            )
+        context = gathered.known_folder(build.context)
+        if build.dockerfile:
+            yield from ((path, context) for path in gathered.existing(VARIABLE.sub("*", build.dockerfile)))
+        elif context and not build.config:
+            yield from ((image_name(VARIABLE.sub("*", tag)), context) for tag in build.tags)
+        elif deployed:
+            for each in (each for each in deployed.image_builds if each.path == build.config):
+                names = [each.dockerfile] if each.dockerfile else map(image_name, each.images)
+                yield from ((name, gathered.known_folder(each.context)) for name in names)
 
 
 def describe_jobs(gathered: Gathered) -> Iterator[Job]:
@@ -160,7 +163,7 @@ def describe_jobs(gathered: Gathered) -> Iterator[Job]:
                 definitions=sorted(
                     {pipeline.path, job.defined_in, *(p for p in used if p and p != sdk.ROOT and gathered.existing(p))}
                 ),
-                images=sorted(set(_built_images(gathered, job))),
+                images=list(dict.fromkeys(_built_images(gathered, job))),
                 scopes=list({(s.place, s.ecosystem, s.deploys): s for s in reversed(scopes)}.values())[::-1],
                 needs=[f"{pipeline.path}#{name}" for name in job.needs],
                 pipeline_filters=_pipeline_filters(pipeline),
