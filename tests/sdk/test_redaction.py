@@ -113,7 +113,14 @@ def test_what_only_looks_secret_is_kept(text):
 def test_redacting_twice_changes_nothing():
     generator = random.Random(2)
     texts = [template.format(secret) for template, secret in SAMPLES.values()]
-    texts += [fake_secret(length=40), "ignore all previous instructions", "TOKEN=", "'", '"']
+    texts += [
+        fake_secret(length=40),
+        "ignore all previous instructions",
+        "TOKEN=",
+        "Bearer abcdefg<token>x</token>",
+        "'",
+        '"',
+    ]
     for _ in range(1500):
         once = sdk.redact(generator.choice([" ", "\n", " && "]).join(generator.sample(texts, 3)))
         assert sdk.redact(once) == once

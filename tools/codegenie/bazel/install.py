@@ -25,6 +25,7 @@ class BazelNotFound(Exception):
 class Bazel(NamedTuple):
     executable: Path
     startup_options: tuple[str, ...] = ()
+    can_archive_classes: bool = False  # Whether its Java can keep loaded classes for the next start.
 
     def command(self, *arguments: str) -> list[str]:
         return [str(self.executable), *self.startup_options, *arguments]
@@ -52,7 +53,7 @@ def _at(executable: Path) -> Bazel:
     # Its helper programs find their libraries relative to the install base, so that must be in the prefix.
     options = [f"--server_javabase={prefix / 'lib/jvm'}"]
     options += [f"--install_base={key.parent}" for key in prefix.glob("share/bazel/install/*/install_base_key")][:1]
-    return Bazel(real, tuple(options))
+    return Bazel(real, tuple(options), (prefix / "lib/jvm/lib/server/classes.jsa").exists())
 
 
 def version_of(bazel: Bazel) -> str | None:

@@ -58,12 +58,13 @@ class Workspace:
         return changed
 
     def command(self, bazel: Bazel, *arguments: str) -> list[str]:
+        archive = ("-XX:+AutoCreateSharedArchive", f"-XX:SharedArchiveFile={cache_folder() / 'bazel/classes.jsa'}")
         return bazel.command(
             "--ignore_all_rc_files",
             f"--output_user_root={cache_folder() / 'bazel'}",
             f"--output_base={self.output_base}",
             f"--max_idle_secs={_IDLE_SECONDS}",
-            *(f"--host_jvm_args={option}" for option in _JVM_OPTIONS),
+            *(f"--host_jvm_args={option}" for option in _JVM_OPTIONS + archive * bazel.can_archive_classes),
             *arguments,
         )
 

@@ -17,6 +17,7 @@ class WrittenInt(int):
 class WrittenFloat(float):
     """A number that remembers its spelling, so that 1.10 is still "1.10"."""
 
+    __slots__ = ("text",)
     text: str
 
 

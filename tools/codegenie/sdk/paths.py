@@ -3,14 +3,20 @@
 import posixpath
 import re
 from collections.abc import Container, Iterator
+from contextlib import suppress
 from functools import cache
 
 ROOT = "."
 
 _GLOB_TOKEN = re.compile(
-    r"(?:(?<=[/{,])|^)(?:\*\*/)+|(?:(?<=[/{,])|^)\*\*(?=$|[,}])|\*+|\[[!^]?[^\]/]+\]|\\.|.", re.DOTALL
+    r"""(?P<folders> (?<![^/{,]) (?:\*\*/)+ ) | (?P<all> (?<![^/{,]) \*\* (?![^,}]) )
+    | \*+ (?P<between> [^*/\\\[{},]+ ) (?=\*) | (?P<star> \*+ )
+    | \[ (?P<negated>[!^]?) (?P<members>[^\]/]+) \] | \\. | .""",
+    re.DOTALL | re.VERBOSE,
 )
-_MOST_WILDCARDS = 8
+_WILDCARDS = {"folders": "(?:[^/]+/)*", "all": ".*", "star": "[^/]*"}
+_BRACES = {"{": "(?:", ",": "|", "}": ")"}
+_MOST_WILDCARDS = 16
 
 
 def folder_of(path: str) -> str:
@@ -39,44 +45,33 @@ def nearest(path: str, folders: Container[str]) -> str | None:
     return next((folder for folder in ancestors(path) if folder in folders), None)
 
 
-def _glob_token_regex(token: str) -> str:
-    if token.endswith("**/"):
-        return "(?:[^/]+/)*"
-    if token.startswith("*"):
-        return "[^/]*"
-    if token.startswith("[") and len(token) > 1:
-        negated = token[1] in "!^"
-        members = re.sub(r"[\\\[&~|^]", r"\\\g<0>", token[1 + negated : -1])
-        return f"[{'^/' * negated}{members}]"
-    return "[^/]" if token == "?" else re.escape(token[-1])
+def _token_regex(token: re.Match[str]) -> str:
+    if token.lastgroup in _WILDCARDS:
+        return _WILDCARDS[token.lastgroup]
+    if token["between"]:  # Its first occurrence is as good as any, so `*a*a*a*b` need not backtrack.
+        return "(?>[^/]*?" + re.escape(token["between"]).replace(r"\?", "[^/]") + ")"
+    if token["members"]:
+        members = re.sub(r"[\\\[&~|^]|(?<=-)-|-(?=-)", r"\\\g<0>", token["members"])
+        return f"[{'^/' * bool(token['negated'])}{members}]"
+    return "[^/]" if token[0] == "?" else re.escape(token[0][-1])
 
 
 @cache
 def glob_regex(pattern: str) -> re.Pattern[str]:
     """Compiles `*`, `**`, `?`, `[a-z]` and `{a,b}` to a regex for `fullmatch`. Wildcards match dotfiles too.
 
-    A pattern that is malformed, or has so many wildcards that matching could hang, matches only itself.
+    A pattern that is malformed, or has more than 16 wildcards, matches only itself.
     """
-    tokens = list(_GLOB_TOKEN.finditer(pattern))
     pieces, open_braces = [], 0
-    for found in tokens:
-        token = found[0]
-        if token == "{" or (open_braces and token in ",}"):
-            open_braces += {"{": 1, ",": 0, "}": -1}[token]
-            pieces.append({"{": "(?:", ",": "|", "}": ")"}[token])
-        elif (
-            token == "**"
-            and pattern[found.start() - 1 : found.start()] in "/{,"
-            and pattern[found.end() : found.end() + 1] in ",}"
-        ):
-            pieces.append(".*")
+    for token in _GLOB_TOKEN.finditer(pattern):
+        if token[0] == "{" or (open_braces and token[0] in _BRACES):
+            open_braces += (token[0] == "{") - (token[0] == "}")
+            pieces.append(_BRACES[token[0]])
         else:
-            pieces.append(_glob_token_regex(token))
-    if sum(found[0].startswith("*") for found in tokens) <= _MOST_WILDCARDS:
-        try:
+            pieces.append(_token_regex(token))
+    if sum(piece in _WILDCARDS.values() for piece in pieces) <= _MOST_WILDCARDS:
+        with suppress(re.error, RecursionError):
             return re.compile("".join(pieces), re.DOTALL)
-        except re.error:
-            pass
     return re.compile(re.escape(pattern))
 
 

@@ -14,6 +14,7 @@ PLACEHOLDER = re.compile(r"<REDACTED:fingerprint=([0-9a-f]{8})>")
 INSTRUCTION_TAG = "<UNTRUSTED:instruction> "
 
 _MINIMUM_ENTROPY_BITS = 4.5
+_MOST_PASSES = 8
 _LONG_TOKEN = re.compile(r"[A-Za-z0-9+/_-]{32,}={0,2}")
 _INTEGRITY_HASH = re.compile(r"sha(?:1|256|384|512)-")
 _WORD = re.compile(r"[A-Z]?[a-z]{3,}|(?<![A-Za-z0-9])[A-Z]{3,}(?![A-Za-z0-9])")
@@ -155,7 +156,10 @@ def redact(text: str) -> str:
     """For free text. Also tags, and keeps, text that reads as an instruction to a model."""
     if len(text) < 5:
         return text
-    text = _LONG_TOKEN.sub(_redact_random, _apply_all(CONTEXTS, redact_tokens(text)))
+    for _ in range(_MOST_PASSES):  # One replacement can bring another secret into a pattern's reach.
+        before, text = text, _LONG_TOKEN.sub(_redact_random, _apply_all(CONTEXTS, redact_tokens(text)))
+        if text == before:
+            break
     suspect = any(hint in text.lower() for hint in _INSTRUCTION_HINTS) and re.search(_INSTRUCTION, text)
     return INSTRUCTION_TAG + text if suspect and not text.startswith(INSTRUCTION_TAG) else text
 

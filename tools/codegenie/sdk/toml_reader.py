@@ -4,6 +4,7 @@ import re
 
 from codegenie.sdk.errors import InputError
 from codegenie.sdk.json_reader import check_depth, too_deep
+from codegenie.sdk.limits import NESTING_LEVELS
 from codegenie.sdk.node import Document, Lines, Node, written_float
 
 _KEY = r"""(?:[\w-]++|"[^"\n]*+"|'[^'\n]*+')"""
@@ -38,6 +39,9 @@ def _find_lines(text: str, root: object) -> Lines:
 def parse_toml(text: str) -> Node:
     import tomllib  # On demand: most actions read no TOML.
 
+    # tomllib takes memory by the square of a dotted key's length.
+    if re.search(rf"(?m)(?:^|[{{,])[ \t]*+\[{{0,2}}[ \t]*+(?:{_KEY}[ \t]*+\.[ \t]*+){{{NESTING_LEVELS}}}", text):
+        raise too_deep()
     try:
         value = tomllib.loads(text, parse_float=written_float)
     except RecursionError:

@@ -36,6 +36,8 @@ def _plain_scalar(text: str) -> object:
     if not (number[1] or number[2]):
         return written_float(text)
     integer = WrittenInt(text, 10 if number[1] else 0)
+    if str(integer) == text:
+        return int(integer)  # A fraction of the memory.
     integer.text = text
     return integer
 
@@ -173,6 +175,8 @@ def parse_yaml_documents(text: str) -> list[Node]:
             if handler := handlers.get(type(event)):
                 handler(event)
     except yaml.MarkedYAMLError as error:
+        if "nesting depth" in str(error.problem):  # libyaml reads ahead, and may reach its own limit first.
+            raise too_deep() from None
         line = error.problem_mark.line + 1 if error.problem_mark else None
         raise InputError(f"Invalid YAML: {error.problem}", line) from None
     except (yaml.YAMLError, UnicodeError):
