@@ -1,6 +1,5 @@
 """Resolves the imports that the source extractor found, language by language."""
 
-import gc
 import importlib
 from collections import defaultdict
 from typing import Any
@@ -46,5 +45,4 @@ def gather(probe: sdk.Probe) -> ImportGraph:
 
 
 if __name__ == "__main__":
-    gc.set_threshold(200_000)  # Nearly all that is made here is kept, so collecting it often only costs time.
     sdk.run(gather)
