@@ -21,6 +21,8 @@ def _package(folder: str, manifests: list[Manifest], wanted: set[tuple[str, str]
 
     main = max(manifests, key=rank)
     others = {(each.name, each.ecosystem) for each in manifests if each.name and each.name != main.name}
+    if main.manager == "gradle" and main.name and ":" in main.name:  # People call a Gradle project by its name alone.
+        others.add((main.name.rpartition(":")[2], main.ecosystem))
     return Package(
         name=main.name or sdk.name_of(folder),
         path=folder,

@@ -102,6 +102,11 @@ def test_a_folder_is_one_package(gather):
     assert (package["name"], package["other_names"]) == ("core", [{"name": "py", "ecosystem": "pypi"}])
 
 
+def test_a_gradle_project_is_also_known_without_its_group(gather):
+    (package,) = graph(gather, {"core/build.gradle": "group = 'acme'\n"})["packages"]
+    assert (package["name"], package["other_names"][0]["name"]) == ("acme:core", "core")
+
+
 def test_a_cycle_says_whether_it_is_there_at_runtime(gather):
     links = {"a": "b", "b": "c", "c": "a", "x": "y"}
     needs = {name: {"dependencies": {other: "*"}} for name, other in links.items()} | {

@@ -12,7 +12,7 @@ from probes.repo_map.manifests.npm.specifiers import resolve, split_at
 _WORD = re.compile(r'"((?:[^"\\]|\\.)*+)"|([^\s,"]++)')
 
 
-def is_berry(text: str) -> bool:
+def _is_berry(text: str) -> bool:
     return re.search(r'^"?__metadata"?:', text, re.MULTILINE) is not None
 
 
@@ -75,4 +75,4 @@ def _parse_berry(text: str) -> NodeLock:
 
 
 def parse(text: str) -> NodeLock:
-    return _parse_berry(text) if is_berry(text) else _parse_classic(text)
+    return _parse_berry(text) if _is_berry(text) else _parse_classic(text)
