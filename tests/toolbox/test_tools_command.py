@@ -77,9 +77,10 @@ def test_a_tool_on_path_is_identified_by_its_content_and_not_its_place(programs,
     assert discovery.find("gitleaks").digest != first.digest
 
 
-def test_neither_a_broken_tool_nor_one_in_the_working_folder_is_found(programs, monkeypatch):
-    fake_tool(programs / "gitleaks", "exit 1")
-    assert discovery.find("gitleaks") is None
+def test_no_tool_is_found_that_is_broken_too_old_or_in_the_working_folder(programs, monkeypatch):
+    for script in ("exit 1", 'test "$1" = version && echo 8.16.0'):
+        fake_tool(programs / "gitleaks", script)
+        assert discovery.find("gitleaks") is None
     fake_tool(programs / "gitleaks", "echo 8.30.0")
     monkeypatch.chdir(programs)
     monkeypatch.setenv("PATH", ".:")

@@ -3,6 +3,7 @@
 import os
 
 from tests.support.real_tools import own_tools, real_tools
+from tests.support.repository import commit, fake_secret
 
 BUILD = """load("@rules_codegenie//rules:defs.bzl", "repo_context")
 
@@ -39,3 +40,24 @@ def test_a_running_server_notices_an_installation(consumer, tmp_path):
     (folder / "stamp").write_text(os.urandom(8).hex())
     consumer.build("//:repo_context", options)
     assert consumer.context().yaml["ripgrep_curated"]["tool_version"] == "15.2.0"
+
+
+def test_rules_and_the_history_may_come_from_folders(consumer):
+    real_tools("ripgrep", "kingfisher")
+    probes = [f"@rules_codegenie//probes/scanners/{name}" for name in ("ripgrep_curated", "secret_scan")]
+    build = f"""load("@rules_codegenie//rules:defs.bzl", "repo_context")
+repo_context(name = "repo_context", probes = {probes}, profile = "full")
+"""
+    files = {
+        "BUILD.bazel": build,
+        "acme/ripgrep/a.yaml": "rules: [{id: mine, pattern: ^T=}]",
+        ".gitignore": "/bazel-*\n",
+    }
+    root = consumer.lay_out(files)
+    with open(root / "MODULE.bazel", "a") as module:
+        module.write('codegenie.installed_tools()\ncodegenie.folder(name = "git", path = ".git")\n')
+        module.write('codegenie.folder(name = "rules", path = "acme")\n')
+    added = commit(root, {".env": f"T={fake_secret('ghp_')}\n"})
+    consumer.build()
+    assert [each["rule"] for each in consumer.context().raw("ripgrep_curated")["findings"]] == ["mine"]
+    assert [each["commit"] for each in consumer.context().raw("secret_scan")["history_findings"]] == [added]

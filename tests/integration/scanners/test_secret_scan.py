@@ -67,3 +67,19 @@ def test_a_clone_that_lacks_history_says_so(scan, tmp_path, how, code):
     context = scan(tmp_path / "clone", history=tmp_path / "clone")
     assert context.warnings("secret_scan") == [(code, None, None)]
     assert context.yaml["secret_scan"]["finding_count"] == 1
+
+
+def test_a_commit_that_only_a_detached_worktree_reaches_is_scanned(scan, tmp_path):
+    commit(tmp_path / "repo", {"a.txt": "a\n"})
+    git(tmp_path / "repo", "worktree", "add", "--detach", tmp_path / "linked")
+    added = commit(tmp_path / "linked", {".env": f"T={TOKEN}\n"})
+    facts = scan(tmp_path / "linked", history=tmp_path / "repo").raw("secret_scan")
+    assert [each["commit"] for each in facts["history_findings"]] == [added]
+
+
+def test_a_sha256_history_is_not_taken_for_a_clean_one(scan, tmp_path):
+    git(tmp_path, "init", "--object-format=sha256", "repo")
+    commit(tmp_path / "repo", {".env": f"T={TOKEN}\n"})
+    context = scan(tmp_path / "repo", history=tmp_path / "repo")
+    assert context.warnings("secret_scan") == [("history_not_scanned", None, None)]
+    assert context.yaml["secret_scan"]["history"] is None

@@ -28,6 +28,7 @@ class Program(NamedTuple):
     pin: Pin | None = None  # None: it comes from the system's package manager, or from its makers.
     command: str = ""  # Its executable, if that is not its name.
     version_flag: str = "--version"
+    subcommand: str = ""  # One that older releases lack. Not every build knows its own version.
 
     @property
     def executable(self) -> str:
@@ -45,7 +46,7 @@ PROGRAMS = {
         Program("grype", "cve", Pin("conda", "0.110.0")),
         Program("scip-typescript", "scip_index", Pin("npm", "0.4.0")),
         Program("scip-python", "scip_index", Pin("npm", "0.6.6")),
-        Program("gitleaks", "secret_scan, in place of kingfisher", version_flag="version"),
+        Program("gitleaks", "secret_scan, in place of kingfisher", version_flag="version", subcommand="dir"),
         Program("git", "secret_scan, for the history"),
         Program("strace", "runtime_trace"),
         Program("bwrap", "runtime_trace"),

@@ -32,17 +32,23 @@ def _search_path(executable: str) -> tuple[str, ...]:
     return tuple(os.path.dirname(os.path.abspath(path)) for path in (executable, interpreter) if path)
 
 
-def reported_version(program: Program, executable: str) -> str | None:
-    """None if it does not run."""
+def _answer(*command: str) -> bytes | None:
     environment = {**os.environ, "SEMGREP_ENABLE_VERSION_CHECK": "0", "SEMGREP_SEND_METRICS": "off"}
     try:
-        command = [executable, program.version_flag]
         done = subprocess.run(
             command, cwd="/", env=environment, stdin=subprocess.DEVNULL, capture_output=True, timeout=120, check=True
         )
     except (OSError, subprocess.SubprocessError):
         return None
-    found = re.search(rb"\d+(?:\.\d+)+", done.stdout + done.stderr)
+    return done.stdout + done.stderr
+
+
+def reported_version(program: Program, executable: str) -> str | None:
+    """None if it does not run, or is too old."""
+    answer = _answer(executable, program.version_flag)
+    if answer is None or (program.subcommand and _answer(executable, program.subcommand, "--help") is None):
+        return None
+    found = re.search(rb"\d+(?:\.\d+)+", answer)
     return found[0].decode() if found else "unknown"
 
 
