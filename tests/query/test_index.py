@@ -94,6 +94,7 @@ def test_a_target_minds_only_its_own_files(gather):
     context = Context(out, target="app")
     write_files(gathered.root, {"other/c.js": ""})
     assert context.reverse_lookup("app/a.js").confidence == Trusted()
+    assert "outside the target app" in context.blast_radius("app/a.js").confidence.reason
     write_files(gathered.root, {"app/c.js": ""})
     assert "added app/c.js)" in context.reverse_lookup("app/a.js").confidence.reason
     with pytest.raises(UnknownSubject, match="did you mean app"):

@@ -153,3 +153,11 @@ def test_a_call_to_an_interface_may_reach_its_implementation(indexed):
     assert [
         (call.file, call.line) for call in indexed(dict.fromkeys(documents, ""), documents).callers("Disk.save").results
     ] == [("b.ts", 3)]
+
+
+def test_a_use_of_a_constructor_is_a_use_of_its_class(indexed):
+    cart, constructor = scip.symbol("`a.ts`/Cart#"), scip.symbol("`a.ts`/Cart#`<constructor>`().")
+    documents = {"a.ts": scip.definition(cart) + scip.definition(constructor, 1), "b.ts": scip.use(constructor, 2)}
+    context = indexed(dict.fromkeys(documents, ""), documents)
+    assert places(context.refs("Cart")) == [("b.ts", 3, 1)]
+    assert [call.callee for call in context.callers("Cart").results] == ["a.ts:Cart.<constructor>"]

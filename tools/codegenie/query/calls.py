@@ -14,6 +14,7 @@ from codegenie.query.subjects import (
     indexed_symbol,
     parse_name,
     unknown_symbol,
+    with_constructors,
     written_definitions,
 )
 from codegenie_schemas.confidence import AdapterConfidence, Degraded, Trusted, Unavailable
@@ -100,7 +101,7 @@ def _callers_by_name(snapshot: Snapshot, name: Name) -> list[Call]:
 
 def callers(snapshot: Snapshot, symbol: str, depth: int) -> Answer[Call]:
     not_negative("depth", depth)
-    if found := indexed_symbol(snapshot, symbol):
+    if found := with_constructors(snapshot, indexed_symbol(snapshot, symbol)):
         calls, followed = _walk(snapshot, found, "callers", depth)
         confidence = scip_confidence(snapshot, found)
     else:
@@ -116,7 +117,7 @@ def callers(snapshot: Snapshot, symbol: str, depth: int) -> Answer[Call]:
 
 def traverse_call_graph(snapshot: Snapshot, symbol: str, direction: Direction, depth: int) -> Answer[Call]:
     not_negative("depth", depth)
-    if found := indexed_symbol(snapshot, symbol):
+    if found := with_constructors(snapshot, indexed_symbol(snapshot, symbol)):
         return answer(_walk(snapshot, found, direction, depth)[0], scip_confidence(snapshot, found))
     if has_scip(snapshot) and not written_definitions(snapshot, parse_name(snapshot, symbol)):
         raise unknown_symbol(snapshot, symbol)

@@ -4,7 +4,14 @@ from codegenie.query.answer import Answer, a_few, answer, at_worst_degraded, wea
 from codegenie.query.protocols import Occurrence
 from codegenie.query.reach import Reach
 from codegenie.query.snapshot import Snapshot
-from codegenie.query.subjects import Definition, indexed_symbol, parse_name, unknown_symbol, written_definitions
+from codegenie.query.subjects import (
+    Definition,
+    indexed_symbol,
+    parse_name,
+    unknown_symbol,
+    with_constructors,
+    written_definitions,
+)
 from codegenie_schemas.confidence import AdapterConfidence, Degraded, Trusted, Unavailable
 
 HOW_TO_INDEX = "gather with --profile full, or with --index scip:PATH@COMMIT"
@@ -50,7 +57,7 @@ class IndexedScip:
 
     def refs(self, symbol: str) -> Answer[Occurrence]:
         snapshot = self._snapshot
-        if found := indexed_symbol(snapshot, symbol):
+        if found := with_constructors(snapshot, indexed_symbol(snapshot, symbol)):
             places = {row for each in found for row in snapshot.index.rows(_USES, each.number)}
             return answer((Occurrence(*place) for place in sorted(places)), scip_confidence(snapshot, found))
 

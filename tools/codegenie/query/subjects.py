@@ -82,6 +82,16 @@ def indexed_symbol(snapshot: Snapshot, text: str) -> list[Definition]:
     return found
 
 
+def with_constructors(snapshot: Snapshot, found: list[Definition]) -> list[Definition]:
+    """An indexer takes `new Cart()` as a use of the constructor alone."""
+    sql = f"{SYMBOLS} WHERE name IN ('<constructor>', '<init>', '.ctor') AND qualified = ? || '.' || name AND file IS ?"
+    types = (each for each in found if each.kind == "type")
+    return [
+        *found,
+        *(Definition._make(row) for each in types for row in snapshot.index.rows(sql, each.qualified, each.file)),
+    ]
+
+
 def is_indexed(snapshot: Snapshot, file: str) -> bool:
     return bool(snapshot.index.rows("SELECT 1 FROM documents WHERE path = ?", file))
 

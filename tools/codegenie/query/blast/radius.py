@@ -36,6 +36,11 @@ def _data_confidence(code: CodeRadius, route: Route) -> AdapterConfidence:
     return Degraded(f"imports do not show what reads {a_few(files)}") if files else Trusted()
 
 
+def _target_confidence(snapshot: Snapshot) -> AdapterConfidence:
+    target = snapshot.index.envelope.get("target")
+    return Degraded(f"what lies outside the target {target['name']} is not followed") if target else Trusted()
+
+
 def trace(snapshot: Snapshot, files: Sequence[str], since: str | None) -> tuple[Effects, AdapterConfidence]:
     effects, route = Effects(), load_route(snapshot.index.note("delivery"))
     code = CodeRadius(snapshot, changed_files(snapshot, files, since), effects)
@@ -58,6 +63,7 @@ def trace(snapshot: Snapshot, files: Sequence[str], since: str | None) -> tuple[
         at_worst_degraded(imports, snapshot.confidence(*probes)),
         *code.doubts,
         unknown_images,
+        _target_confidence(snapshot),
         _data_confidence(code, route),
     )
 
