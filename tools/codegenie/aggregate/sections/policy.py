@@ -1,7 +1,12 @@
 """The report's section on policy."""
 
-from codegenie.aggregate.markdown import Code, Page, codes, place
-from codegenie_schemas.slices.policy import PolicySummary
+from codegenie.aggregate.markdown import Code, Page, Text, codes, place
+from codegenie_schemas.slices.policy import PolicyCheck, PolicySummary
+
+
+def _subject(check: PolicyCheck) -> Text:
+    """An image's digest would crowd the table."""
+    return Code(check.subject.partition("@sha256:")[0]) if check.subject else "the base image's user"
 
 
 def render(summary: PolicySummary, page: Page) -> None:
@@ -19,7 +24,7 @@ def render(summary: PolicySummary, page: Page) -> None:
     page.table(
         ["Where", "Rule", "Concerns", "Outcome"],
         [
-            (place(c.path, c.line), Code(c.rule), c.subject or "the base image's user", c.outcome)
+            (place(c.path, c.line), Code(c.rule), _subject(c), c.outcome)
             for c in (*policy.violations, *policy.undecided)
         ],
     )
