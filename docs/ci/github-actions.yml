@@ -37,7 +37,7 @@ jobs:
         if: github.event_name == 'pull_request'
         env:
           BASE: ${{ github.event.pull_request.base.sha }}
-        run: codegenie query blast-radius --since "$BASE" --format markdown >> "$GITHUB_STEP_SUMMARY"
+        run: codegenie query blast-radius --since "$BASE" --markdown >> "$GITHUB_STEP_SUMMARY"
       - uses: actions/upload-artifact@v4
         if: ${{ !cancelled() }}
         with:

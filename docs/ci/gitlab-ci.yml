@@ -10,7 +10,7 @@ repo-context:
     # Set CODEGENIE_SOURCE to git+URL@COMMIT of rules_codegenie, and BAZEL_CACHE_URL as a masked variable.
     - pip install "$CODEGENIE_SOURCE"
     - codegenie gather --strict --remote-cache "$BAZEL_CACHE_URL"
-    - codegenie query blast-radius --since "${CI_MERGE_REQUEST_DIFF_BASE_SHA:-HEAD~1}" --format markdown > blast-radius.md
+    - codegenie query blast-radius --since "${CI_MERGE_REQUEST_DIFF_BASE_SHA:-HEAD~1}" --markdown > blast-radius.md
   artifacts:
     when: always
     expose_as: Blast radius

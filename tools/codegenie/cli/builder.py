@@ -109,6 +109,9 @@ class Builder:
     def _failure(self, outcome: _Outcome) -> CommandError:
         from codegenie.sdk import redact
 
+        if found := re.search(r"WARNING: Download from (\S+) failed: (?:class \S+ )?(.*)", outcome.output):
+            message = redact(f"{found[1]} could not be fetched: {found[2]}")
+            return CommandError(Exit.NO_CONTEXT, message, "check the URL and its hash")
         lines = [line for line in outcome.output.splitlines() if not line.startswith("INFO: ")]
         shown = "\n".join(f"  {redact(line[:500])}" for line in lines[-25:])
         message = f"Bazel exited with {outcome.exit_code}, so no context was made:\n{shown}"

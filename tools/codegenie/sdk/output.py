@@ -71,7 +71,7 @@ def _redacted_mapping(mapping: Any, mark: str) -> dict[str, Any]:
 
 def _record_redactor(fields: list[tuple[str, str, str]]) -> _Redactor:
     def redact_record(record: Any, _: str) -> dict[str, Any]:
-        data = {}
+        data: dict[str, Any] = {}
         for name, key, mark in fields:
             value = getattr(record, name)
             # The usual cases are spelled out, since a large repository has millions of them.
