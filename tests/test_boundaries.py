@@ -36,6 +36,8 @@ LIBRARIES = {
     "codegenie_schemas",
     "probes",
 }
+# A program of its own, which talks to a traced image within a network namespace that has only a loopback interface.
+SCENARIO_PLAYER = "probes/container/runtime_trace/player.py"
 
 
 def imports(source):
@@ -68,7 +70,13 @@ def test_the_check_catches_what_it_is_for(source):
 def test_no_action_imports_a_model_sdk_or_a_network_library():
     found = imports_by_file()
     assert len(found) > 500
-    assert [(file, module) for file, module in found if is_forbidden(module)] == []
+    forbidden = [(file, module) for file, module in found if is_forbidden(module)]
+    assert sorted(forbidden) == [(SCENARIO_PLAYER, "http.client"), (SCENARIO_PLAYER, "socket")]
+
+
+def test_nothing_imports_the_scenario_player():
+    player = SCENARIO_PLAYER.removesuffix(".py").replace("/", ".")
+    assert [file for file, module in imports_by_file() if module.startswith(player)] == []
 
 
 def test_only_the_sdks_port_starts_programs():

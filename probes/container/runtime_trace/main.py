@@ -5,7 +5,7 @@ import errno
 from codegenie import sdk
 from codegenie_schemas.scenarios import Scenarios
 from codegenie_schemas.slices.runtime_trace import Failed, RuntimeTraceFacts
-from probes.container.runtime_trace.network import unavailable
+from probes.container.runtime_trace.isolation import unavailable
 from probes.container.runtime_trace.tracing import trace_image
 from probes.formats.image_layout import given_identity, host_platform, image_parts, open_image
 
@@ -35,9 +35,9 @@ def _traced(probe: sdk.Probe) -> RuntimeTraceFacts | sdk.Skip:
     if not (parts := image_parts(probe.files)):
         raise sdk.ProbeFailure("no_image", "A trace was asked for, but no image was given")
     settings = _settings(probe)
-    if missing := [name for name in ("strace", "bwrap") if name not in probe.tools]:
+    if missing := [name for name in ("strace", "bwrap", "unshare") if name not in probe.tools]:
         return sdk.Skip(
-            "tool_missing", f"It needs {' and '.join(missing)}: install the packages strace and bubblewrap."
+            "tool_missing", f"It needs {', '.join(missing)}: install the packages strace, bubblewrap and util-linux."
         )
     with open_image(parts) as image:
         if image.identity.platform not in (None, host_platform()):

@@ -3,11 +3,11 @@
 import os
 import re
 import signal
-import subprocess
+import time
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
-from typing import NamedTuple
+from typing import NamedTuple, Protocol
 
 from codegenie import sdk
 from probes.container.runtime_trace.plans import Plan
@@ -35,6 +35,9 @@ _ISOLATION = [
 ]
 
 
+_LAST_LINES_SECONDS = 5  # For strace to finish its log.
+
+
 class Log(NamedTuple):
     trace: Path
     info: Path  # What bwrap says of the sandbox.
@@ -48,8 +51,12 @@ class Log(NamedTuple):
         return self.trace.stat().st_size
 
 
+class _Process(Protocol):
+    def poll(self) -> int | None: ...
+
+
 class Running(NamedTuple):
-    process: "subprocess.Popen[bytes]"
+    process: _Process
     log: Log
 
     def send(self, number: int) -> None:
@@ -75,7 +82,7 @@ class Sandbox:
 
     @contextmanager
     def started(self, command: list[str], plan: Plan) -> Iterator[Running]:
-        """It shares the caller's network, so call this only through `network.offline`."""
+        """It shares the caller's network, so only `player.py` may call this."""
         log = Log(self._folder / f"{len(self.logs)}.trace", self._folder / f"{len(self.logs)}.info")
         self.logs.append(log)
         log.trace.touch()
@@ -87,5 +94,6 @@ class Sandbox:
                     yield running
                 finally:
                     running.send(signal.SIGKILL)  # The end of its first process ends the whole sandbox.
-                    with suppress(subprocess.TimeoutExpired):
-                        process.wait(5)
+                    end = time.monotonic() + _LAST_LINES_SECONDS
+                    while process.poll() is None and time.monotonic() < end:
+                        time.sleep(0.01)

@@ -2,17 +2,31 @@
 
 import time
 from collections.abc import Callable
+from contextlib import suppress
+from pathlib import Path
 
 from codegenie_schemas.scenarios import Step
 from codegenie_schemas.slices.runtime_trace import Completed, Failed
-from probes.container.runtime_trace import network
 from probes.container.runtime_trace.plans import Plan, signal_number
 from probes.container.runtime_trace.sandbox import Running, Sandbox
 
+# Sends a step's request to a port, and within so many seconds returns the status of the answer, if one came.
+Send = Callable[[Step, int, float], int | None]
+
 LARGEST_TRACE_BYTES = 64_000_000
+_LISTENING = "0A"
 _POLL_SECONDS = 0.02
 _QUIET_SECONDS, _LONGEST_SETTLING_SECONDS = 0.3, 3
 _WAIT_SECONDS = {"listen": 30, "exit": 30, "time": 5}
+
+
+def _listening_ports() -> list[int]:
+    """Read from the kernel's table, since connecting would show up in the trace."""
+    rows = []
+    for table in ("tcp", "tcp6"):
+        with suppress(FileNotFoundError):
+            rows += [line.split() for line in Path("/proc/self/net", table).read_text().splitlines()[1:]]
+    return sorted({int(row[1].rpartition(":")[2], 16) for row in rows if row[3] == _LISTENING})
 
 
 class _Stop(Exception):
@@ -21,8 +35,9 @@ class _Stop(Exception):
 
 
 class _Play:
-    def __init__(self, sandbox: Sandbox, plan: Plan, seconds: float) -> None:
+    def __init__(self, sandbox: Sandbox, plan: Plan, seconds: float, send: Send) -> None:
         self._sandbox, self._plan, self._scenario = sandbox, plan, plan.scenario
+        self._send = send
         self._deadline = time.monotonic() + seconds
 
     def _trace_size(self) -> int:
@@ -47,7 +62,7 @@ class _Play:
             self._until(lambda: main.process.poll() is not None, _QUIET_SECONDS)
 
     def _listens(self) -> bool:
-        ports = network.listening_ports()
+        ports = _listening_ports()
         return self._scenario.port in ports if self._scenario.port else bool(ports)
 
     def _check_exit(self, main: Running, *also_accepted: int) -> int | None:
@@ -69,11 +84,11 @@ class _Play:
         return self._check_exit(main) is None or wait_for != "listen"
 
     def _request(self, step: Step) -> str | None:
-        ports = network.listening_ports()
+        ports = _listening_ports()
         port = step.port or self._scenario.port or next((each for each in self._plan.exposed if each in ports), None)
         status = None
         if port := port or next(iter(ports), None):
-            status = network.request(step, port, max(_POLL_SECONDS, min(30, self._deadline - time.monotonic())))
+            status = self._send(step, port, max(_POLL_SECONDS, min(30, self._deadline - time.monotonic())))
         if status is None:
             return "got no HTTP answer"
         return None if step.status in (None, status) else f"got the status {status}"
@@ -81,7 +96,8 @@ class _Play:
     def _command(self, step: Step, command: list[str]) -> str | None:
         with self._sandbox.started(command, self._plan) as running:
             self._until(lambda: running.process.poll() is not None)
-        return None if running.process.returncode == step.exit_code else f"exited with {running.process.returncode}"
+        code = running.process.poll()
+        return None if code == step.exit_code else f"exited with {code}"
 
     def _stop(self, main: Running, name: str) -> int | None:
         if not (number := signal_number(name)):
@@ -94,9 +110,9 @@ class _Play:
     def run(self) -> Completed:
         with self._sandbox.started(self._plan.command, self._plan) as main:
             if not self._wait_until_ready(main):
-                if main.process.returncode == 0 and self._scenario.exit_codes != "any":
+                if main.process.poll() == 0 and self._scenario.exit_codes != "any":
                     raise _Stop(Failed(reason="not_ready", message="The program ended without listening"))
-                return Completed(exit_code=main.process.returncode)
+                return Completed(exit_code=main.process.poll())
             for number, step in enumerate(self._scenario.steps, start=1):
                 if problem := self._command(step, step.run) if step.run else self._request(step):
                     raise _Stop(Failed(reason="step_failed", message=f"Step {number} {problem}"))
@@ -105,8 +121,8 @@ class _Play:
             return Completed(exit_code=self._stop(main, signal) if signal else self._check_exit(main))
 
 
-def play(sandbox: Sandbox, plan: Plan, seconds: float) -> Completed | Failed:
+def play(sandbox: Sandbox, plan: Plan, seconds: float, send: Send) -> Completed | Failed:
     try:
-        return _Play(sandbox, plan, seconds).run()
+        return _Play(sandbox, plan, seconds, send).run()
     except _Stop as stop:
         return stop.outcome

@@ -17,12 +17,13 @@ from codegenie_schemas.slices.runtime_trace import (
     ShellInvocation,
     Skipped,
 )
-from probes.container.runtime_trace import network, strace
+from probes.container.runtime_trace import strace
+from probes.container.runtime_trace.isolation import play_isolated, unavailable
 from probes.container.runtime_trace.observations import Observations, Shell
 from probes.container.runtime_trace.plans import Plan, plan_of
 from probes.container.runtime_trace.rootfs import RootFileSystem, unlock
 from probes.container.runtime_trace.sandbox import Log, Sandbox
-from probes.container.runtime_trace.scenario import LARGEST_TRACE_BYTES, play
+from probes.container.runtime_trace.scenario import LARGEST_TRACE_BYTES
 from probes.formats.image_layout import Image
 
 _LISTS = [name for name, field in RuntimeTraceFacts.model_fields.items() if field.annotation == list[Observed]]
@@ -33,22 +34,13 @@ def _calls(log: Log) -> list[strace.Call]:
         return list(strace.calls(file.readlines(LARGEST_TRACE_BYTES)))
 
 
-def _play_offline(sandbox: Sandbox, plan: Plan, seconds: float) -> tuple[Outcome, list[Log], set[str]]:
-    def work() -> tuple[Outcome, list[Log], set[str]]:
-        looked_up: set[str] = set()
-        network.record_lookups(looked_up)
-        return play(sandbox, plan, seconds), sandbox.logs, looked_up
-
-    return network.offline(work)
-
-
 def _check_machine(tools: dict[str, sdk.Tool], folder: Path) -> None:
     """Traces an attempt to start a program in an empty sandbox, to tell this machine's faults from the image's."""
     sandbox = Sandbox(tools, folder, (0, 0, "/"))
     sandbox.root.mkdir(parents=True)
-    _, (log,), _ = _play_offline(sandbox, Plan(Scenario(wait_for="exit"), ["/none"], {}, "/", []), 60)
+    _, (log,), _ = play_isolated(tools["unshare"], sandbox, Plan(Scenario(wait_for="exit"), ["/none"], {}, "/", []), 60)
     if not any(call.name == "execve" and call.pid == log.first_pid() for call in _calls(log)):
-        raise network.unavailable("strace 5.9 or later could not follow bwrap 0.5 or later into a new sandbox")
+        raise unavailable("strace 5.9 or later could not follow bwrap 0.5 or later into a new sandbox")
 
 
 class _Tracer:
@@ -67,11 +59,14 @@ class _Tracer:
         if not plan.command or not self._account:
             cause = "does not define the user that it names" if plan.command else "has no ENTRYPOINT or CMD"
             return Failed(reason="not_started", message=f"The image {cause}")
+        if any("\0" in text for text in (*plan.command, *plan.environment, *plan.environment.values())):
+            return Failed(reason="not_started", message="The image's command or environment holds a NUL character")
         observations = Observations(self._rootfs, plan.environment)
         with tempfile.TemporaryDirectory(dir=self._scratch, ignore_cleanup_errors=True) as folder:
             sandbox = Sandbox(self._tools, Path(folder), self._account)
             self._rootfs.copy_to(sandbox.root)
-            outcome, logs, looked_up = _play_offline(sandbox, plan, min(seconds, plan.scenario.timeout_seconds))
+            seconds = min(seconds, plan.scenario.timeout_seconds)
+            outcome, logs, looked_up = play_isolated(self._tools["unshare"], sandbox, plan, seconds)
             unlock(Path(folder))
             started = [observations.read(_calls(log), log.first_pid() or 0, plan.workdir) for log in logs]
         for field, names in [*observations.names().items(), ("endpoints", looked_up)]:

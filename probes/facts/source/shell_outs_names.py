@@ -58,11 +58,11 @@ _ECMASCRIPT_HINTS = (
     'bun"',
 )
 _HINTS = {
-    "python": ("subprocess", "os.system", "popen", "os.exec", "spawn", "pexpect", "from os import", "import os as"),
+    "python": ("subprocess", "os.system", "os.popen", "os.exec", "spawn", "pexpect", "from os import", "import os as"),
     "go": ('"os/exec"', "syscall.Exec", "ForkExec", "StartProcess"),
     "java": ("ProcessBuilder", "getRuntime"),
     "kotlin": ("ProcessBuilder", "getRuntime"),
-    "rust": ("process::",),
+    "rust": ("process::Command", "process::{", "process::*"),
 }
 _LONGEST_NAME = 200
 _LOADED_MODULE = re.compile(r"""\(?(?:await)?(?:require|import)\(["'](?:node:)?([\w-]+)["']\)\)?""")

@@ -17,7 +17,7 @@ def trace(gather, tmp_path):
     def run(image, scenarios=None, **tools):
         files = {".codegenie/scenarios.yaml": scenarios} if scenarios else {"README.md": ""}
         folders = {"image": image.layout(tmp_path), "trace_request": write_files(tmp_path / "asked", {"yes": ""})}
-        return gather(files, "runtime_trace", folders=folders, tools=real_tools("strace", "bwrap") | tools)
+        return gather(files, "runtime_trace", folders=folders, tools=real_tools("strace", "bwrap", "unshare") | tools)
 
     return run
 
@@ -84,6 +84,7 @@ def test_a_script_shows_its_interpreter_and_each_scenario_starts_afresh(trace, b
     [
         (["/nothing"], "", "not_started"),
         ([], "", "not_started"),
+        (["sh", "\0"], "", "not_started"),
         (["sh", "-c", "exit 3"], "", "exit_code"),
         (["sleep", "60"], "wait_for: listen, wait_seconds: 0.5", "not_ready"),
         (["sh", "-c", ":"], "port: 80", "not_ready"),
@@ -125,7 +126,12 @@ def test_a_secret_in_a_command_is_not_kept(trace, busybox):
     assert not context.holds(secret)
 
 
-def test_a_machine_that_cannot_trace_fails_the_action_so_that_nothing_is_cached(trace, busybox, tmp_path, capsys):
+@pytest.mark.parametrize(
+    ("tool", "script"), [("strace", "exit 1"), ("bwrap", "exit 1"), ("unshare", "echo not permitted >&2; exit 1")]
+)
+def test_a_machine_that_cannot_trace_fails_the_action_so_that_nothing_is_cached(
+    trace, busybox, tmp_path, capsys, tool, script
+):
     with pytest.raises(SystemExit):
-        trace(ImageOf(busybox, Cmd=["sh"]), strace=fake_tool(tmp_path / "strace", "exit 1"))
+        trace(ImageOf(busybox, Cmd=["sh"]), **{tool: fake_tool(tmp_path / tool, script)})
     assert "runtime_trace:sandbox_unavailable" in capsys.readouterr().err

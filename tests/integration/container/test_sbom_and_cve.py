@@ -108,7 +108,7 @@ def test_under_bazel_an_image_is_built_scanned_and_traced(cli, service, vulnerab
     """Also shows that a missing database is no clean scan, and that a new image reruns only what reads it."""
     storage = f'[storage]\ndriver = "vfs"\ngraphroot = "{tmp_path}/graph"\nrunroot = "{tmp_path}/run"\n'
     (tmp_path / "storage.conf").write_text(storage)
-    real_tools("buildah", "strace", "bwrap")
+    real_tools("buildah", "strace", "bwrap", "unshare")
     environment = own_tools(tmp_path, "syft", "grype")
     environment |= {"CONTAINERS_STORAGE_CONF": str(tmp_path / "storage.conf"), "BUILDAH_ISOLATION": "chroot"}
     context_folder = write_files(

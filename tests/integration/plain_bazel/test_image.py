@@ -31,7 +31,7 @@ repo_context(
 
 
 def test_an_image_that_bazel_builds_is_read_and_traced(consumer):
-    real_tools("strace", "bwrap")
+    real_tools("strace", "bwrap", "unshare")
     files = {"bin/sh": Path(shutil.which("busybox")).read_bytes(), "ca.crt": new_certificate("Root")}
     image = ImageOf(files, Cmd=["sh", "-c", "read line </ca.crt"])
     root = consumer.lay_out({"image.bzl": RULE, "BUILD.bazel": BUILD})

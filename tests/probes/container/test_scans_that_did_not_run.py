@@ -58,7 +58,7 @@ def test_nothing_in_the_repository_turns_tracing_on(gather, tmp_path):
 def test_a_trace_that_cannot_be_made_says_why(gather, tmp_path, image, scenarios, has_tools, reason, message):
     folders = {"trace_request": write_files(tmp_path / "asked", {"yes": ""})}
     folders |= {"image": image.layout(tmp_path)} if image else {}
-    tools = {name: fake_tool(tmp_path / name, "exit 1") for name in ("strace", "bwrap") if has_tools}
+    tools = {name: fake_tool(tmp_path / name, "exit 1") for name in ("strace", "bwrap", "unshare") if has_tools}
     context = gather(
         {".codegenie/scenarios.yaml": scenarios}, "runtime_trace", folders=folders, tools=tools, may_crash=True
     )
