@@ -50,6 +50,7 @@ PROGRAMS = {
         Program("git", "secret_scan, for the history"),
         Program("strace", "runtime_trace"),
         Program("bwrap", "runtime_trace"),
+        Program("unshare", "runtime_trace"),
         Program("buildah", "--build-image"),
         Program("podman", "--build-image"),
         Program("docker", "--build-image"),
