@@ -12,7 +12,7 @@ from codegenie.toolbox.catalog import GRYPE_DATABASE, PINNED, PROGRAMS
 from codegenie.toolbox.errors import InstallError
 from codegenie.toolbox.install import install, install_grype_database
 
-_SYSTEM_PACKAGES = {"bwrap": "bubblewrap"}
+_SYSTEM_PACKAGES = {"bwrap": "bubblewrap", "unshare": "util-linux"}
 
 
 class Status(NamedTuple):
