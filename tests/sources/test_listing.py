@@ -101,6 +101,7 @@ def test_the_config_reads_the_same_however_it_was_saved(root, saved):
         ("exclude: a", "`exclude` must be a list, but is a string"),
         ("indexes: [{kind: scip, path: ../x, commit: abcdef1}]", "`indexes[0].path`: must be a relative path"),
         ("indexes: [{kind: scip, path: x}]", "`indexes[0]` lacks `commit`"),
+        ("indexes: [{kind: scip, path: x, commit: }]", "`indexes[0]` lacks `commit`"),
         ("coverage_files: [out/x]", "leads outside the repository"),
         ("- a", "must be a mapping"),
         ("a: [", "Invalid YAML"),

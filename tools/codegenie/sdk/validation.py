@@ -25,7 +25,7 @@ def _copied(value: Any) -> Any:
 def _locate(root: Node, problem: "ErrorDetails") -> tuple[Node, list[str | int]]:
     """The deepest node on the error's path, which also names union members that are not in the file."""
     node, keys = root, []
-    for key in problem["loc"]:
+    for key in problem["loc"][: -1 if problem["type"] == "missing" else None]:
         if node[key] or (isinstance(key, str) and key in node):
             node = node[key]
             keys.append(key)
