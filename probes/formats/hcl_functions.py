@@ -64,6 +64,10 @@ def _encode(value: Any) -> Encoded:
     return Encoded(value)
 
 
+def _coalesce(*values: Any) -> Any:
+    return next((value for value in values if value not in (None, "")), None)
+
+
 def _listed(value: Any) -> list[Any]:
     if not isinstance(value, list):
         raise TypeError
@@ -77,8 +81,8 @@ def _format(pattern: str, *arguments: Any) -> str:
     return re.sub(r"%(.)", lambda verb: "%" if verb[1] == "%" else to_text(remaining.pop(0)), pattern)
 
 
-def _join(separator: str, items: Any) -> str:
-    return separator.join(map(to_text, _listed(items)))
+def _join(separator: str, *lists: Any) -> str:
+    return separator.join(to_text(item) for items in lists for item in _listed(items))
 
 
 def _replace(text: str, old: str, new: str) -> str:
@@ -115,7 +119,7 @@ OPERATORS: dict[str, Callable[..., Any]] = {
 }
 
 FUNCTIONS: dict[str, Callable[..., Any]] = {
-    "coalesce": lambda *values: [value for value in values if value not in (None, "")][0],  # noqa: RUF015
+    "coalesce": _coalesce,
     "concat": lambda *lists: [item for each in lists for item in _listed(each)],
     "contains": _of_known(lambda items, item: item in items),
     "format": _format,

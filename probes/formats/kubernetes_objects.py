@@ -5,6 +5,8 @@ from collections.abc import Iterable, Iterator
 
 from codegenie import sdk
 
+_DEFINES_A_TYPE = re.compile(r"^kind: CustomResourceDefinition$", re.MULTILINE)
+_SPEC = re.compile(r"^spec:\n(?:[ #].*+\n?|\n)*+", re.MULTILINE)
 _GO_TEMPLATE = re.compile(r"\{\{-|\{\{[^}\n]*\.(?:Values|Release|Chart)\b|\{\{ *(?:include|template|if|range|end)\b")
 
 
@@ -18,6 +20,19 @@ def text_if_readable(file: sdk.SourceFile, limit: int = sdk.SOURCE_BYTES) -> str
 
 def is_go_template(text: str) -> bool:
     return _GO_TEMPLATE.search(text) is not None
+
+
+def _without_schema(document: str) -> str:
+    if not _DEFINES_A_TYPE.search(document):
+        return document
+    return _SPEC.sub(lambda spec: "\n" * spec[0].count("\n"), document)
+
+
+def parse_manifests(text: str) -> list[sdk.Node]:
+    """Blanks the spec of each CustomResourceDefinition first: these run to megabytes, and nothing is read from them."""
+    if "CustomResourceDefinition" in text:
+        text = "".join(map(_without_schema, re.split(r"(?m)^(?=---)", text)))
+    return sdk.parse_yaml_documents(text)
 
 
 def unlisted(documents: Iterable[sdk.Node]) -> Iterator[sdk.Node]:
@@ -40,7 +55,7 @@ def objects_in(
         if re.search(hint, text) and not ("templates" in file.path.split("/") and is_go_template(text)):
             documents = []
             with probe.reading(file):
-                documents = file.yaml_documents()
+                documents = file.parse(parse_manifests)
             yield from ((file, found) for found in unlisted(documents))
 
 

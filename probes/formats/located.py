@@ -12,7 +12,7 @@ class Located(str):
     path: str
     line: int | None
 
-    def __new__(cls, text: str, path: str = "", line: int | None = None) -> Self:
+    def __new__(cls, text: str = "", path: str = "", line: int | None = None) -> Self:
         self = super().__new__(cls, text)
         self.path, self.line = path, line
         return self

@@ -9,7 +9,7 @@ from probes.formats.located import packed
 
 _LIBRARY = re.compile(r"(?:@pulumi/|pulumi_|aws-cdk-lib\W+(?:aws[-_])?|@aws-cdk/(?:aws-)?|aws_cdk\.(?:aws_)?)(.+)")
 _RUNS_CONTAINERS = re.compile(
-    r"(?:Deployment|StatefulSet|DaemonSet|Job|Pod|TaskDefinition|Service|Container|Task|DockerImageFunction)$"
+    r"(?:Deployment|StatefulSet|DaemonSet|Job|Pod|TaskDefinition|Service|Container|Task|Image|DockerImageFunction)$"
 )
 _METHODS = {"addContainer", "add_container", "addPortMappings", "add_port_mappings"}
 _SCOPES = ("${this}", "${self}", "${scope}", "${stack}", "${app}")

@@ -49,6 +49,12 @@ def _steps(job: JobBuilder, config: sdk.Node, steps: sdk.Node, scope: Scope, cal
             _use(job, name, given, scope)
 
 
+def _key_of(required: str, keys: dict[str, str]) -> str:
+    """A workflow can give a job another name, and a matrix adds its values to the name."""
+    stems = [name for name in keys if required == name or required.startswith(f"{name}-")]
+    return keys[max(stems, key=len)] if stems else required
+
+
 def _job(probe: sdk.Probe, path: str, config: sdk.Node, name: str, calls: list[sdk.Node], keys: dict[str, str]) -> Job:
     node = config["jobs"][name]
     job = JobBuilder(probe, name, path, node.line if node else calls[0].line)
@@ -80,7 +86,7 @@ def _job(probe: sdk.Probe, path: str, config: sdk.Node, name: str, calls: list[s
     ]
     needs = [_call(required)[0] for call in calls for required in call["requires"].elements()]
     return job.job(
-        needs=distinct(keys.get(need, need) for need in needs),
+        needs=distinct(_key_of(need, keys) for need in needs),
         runners=list(filter(None, runners)),
         images=images[:1] + host["machine"]["image"].texts(),
         services=images[1:],
@@ -97,7 +103,7 @@ def read(probe: sdk.Probe, file: sdk.SourceFile) -> Iterator[Pipeline]:
     calls: dict[str, list[sdk.Node]] = defaultdict(list, {name: [] for name, _ in config["jobs"].items()})
     for name, given in (_call(entry) for workflow in workflows for entry in workflow["jobs"].elements()):
         calls[name].append(given)
-    keys = {alias: name for name, each in calls.items() for call in each if (alias := call["name"].text)}
+    keys = {call["name"].text or name: name for name, each in calls.items() for call in each}
     schedules = [trigger["schedule"] for workflow in workflows for trigger in workflow["triggers"].elements()]
     on_push = not workflows or any("triggers" not in workflow for workflow in workflows)
     yield Pipeline(

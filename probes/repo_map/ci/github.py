@@ -10,9 +10,9 @@ from probes.formats.kubernetes_objects import descendants
 from probes.repo_map.ci.jobs import JobBuilder, Scope, combinations, distinct
 from probes.repo_map.ci.shell import expand
 
-_EXPRESSION = re.compile(r"\$\{\{(.*?)\}\}", re.DOTALL)
+_EXPRESSION = re.compile(r"\$\{\{((?:(?!\}\}|\$\{\{).)*+)\}\}", re.DOTALL)
 _SECRET = re.compile(r"(?<![\w.-])secrets(?:\.([\w-]+)|\[\s*'([\w-]+)'\s*\])")
-_LIST_ITEM = re.compile(r"(?:\$\{\{.*?\}\}|[^,\s])+")
+_LIST_ITEM = re.compile(r"(?:\$\{\{[^$}]*+\}\}|[^,\s])+")
 
 
 def _secrets(node: sdk.Node) -> set[str]:
@@ -67,11 +67,11 @@ class _Workflow:
         candidates = [sdk.join(sdk.ROOT, f"{reference}/{name}") for name in names]
         path = next((each for each in candidates if each in self._probe.by_path), None)
         self.includes.setdefault(reference, Include(reference=reference, path=path, line=line))
-        usable = None
+        is_readable = False
         with self._probe.reading(self._file):
             self._load(self._probe.referenced(path or candidates[0], self._file, line).path)
-            usable = None if path in self._calling else path
-        return usable
+            is_readable = True
+        return path if is_readable and path not in self._calling else None
 
     def _image_action(self, job: JobBuilder, step: sdk.Node, scope: Scope, steps: sdk.Node) -> list[Purpose]:
         action, given = (step["uses"].text or "").partition("@")[0].lower(), step["with"]

@@ -67,7 +67,8 @@ def _job(probe: sdk.Probe, config: Configuration, name: str) -> Job:
     job = JobBuilder(probe, name, path, config.top[name].node.line)
     for entry in node["parallel"]["matrix"].node.elements()[:200]:
         job.matrix += combinations({axis: values.texts() for axis, values in entry.items()})[: 200 - len(job.matrix)]
-    for keys in (("before_script", "script"), ("after_script",)):  # The first two share a shell.
+    shells = [] if node["trigger"].layers else [("before_script", "script"), ("after_script",)]
+    for keys in shells:
         scripts = [script for key in keys for script in config.flattened(setting(key))]
         job.run([(each.text or "", first_line(each) if file == path else None) for file, each in scripts], scope)
     job.secrets.update(node["secrets"].names() + setting("id_tokens").names())

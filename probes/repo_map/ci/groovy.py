@@ -11,7 +11,7 @@ from typing import Literal, NamedTuple
 
 from codegenie import sdk
 
-_INTERPOLATION = r"\$\{(?:[^{}\n]|\{[^{}\n]*+\})*+\}"
+_INTERPOLATION = r"\$\{(?:[^{}\n]|\{(?:[^{}\n]|\{[^{}\n]*+\})*+\})*+\}"
 _TOKEN = re.compile(
     rf"""(?P<skip> [ \t\r\f]++ | \\\n | //[^\n]*+ | /\*.*?\*/ | \A\#![^\n]*+ )
     | (?P<string> '''(?:\\.|[^\\])*?''' | \"\"\"(?:\\.|[^\\])*?\"\"\" | '(?:\\.|[^'\\\n])*+'
@@ -48,7 +48,8 @@ class Call:
         """By name or position. What is not a literal is written as `${…}` within the string."""
         values: dict[str | int, Token] = {}
         parts: list[list[Token]] = [[]]
-        for token in self.arguments:
+        is_one_map = len(self.arguments) == 1 and self.arguments[0].is_mark("[")
+        for token in self.arguments[0].inner if is_one_map else self.arguments:
             if token.is_mark(","):
                 parts.append([])
             elif not token.is_mark("\n"):

@@ -11,7 +11,7 @@ _SWITCHES = {
     *("--push", "--load", "--no-cache", "--pull", "--quiet", "-q", "--rm", "--force-rm", "--squash", "--compress"),
     *("--check", "--debug", "-D", "--layers", "--pull-always", "--pull-never", "--tls-verify", "--no-push", "--cache"),
     *("--cleanup", "--reproducible", "--insecure", "--skip-tls-verify", "--single-snapshot", "--build", "-d"),
-    *("--detach", "--wait", "--parallel", "--bare", "-B", "--local", "--publish", "--print", "--no-logs"),
+    *("--detach", "--wait", "--parallel", "--bare", "-B", "--publish", "--print", "--no-logs"),
 }
 _COMPOSE_FILES = ("compose.yaml", "compose.yml", "docker-compose.yaml", "docker-compose.yml")
 

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass, field, replace
+from itertools import pairwise
 
 from codegenie import sdk
 from codegenie_schemas.slices.ci import Include, Job, PathFilter, Pipeline
@@ -31,6 +32,18 @@ def _all_calls(tokens: list[Token], depth: int = 0) -> Iterator[Call]:
         yield call
         yield from _all_calls(call.arguments, depth + 1)
         yield from _all_calls(call.block, depth + 1)
+
+
+def _with_old_stages_closed(tokens: list[Token]) -> Iterator[Call]:
+    """The old `stage 'Name'` has no block, and lasts until the next one."""
+    starts = [
+        index
+        for index, (token, following) in enumerate(pairwise(tokens))
+        if (token.kind, token.text, following.kind) == ("name", "stage", "string")
+    ]
+    yield from calls(tokens[: starts[0]] if starts else tokens)
+    for start, end in pairwise([*starts, len(tokens)]):
+        yield Call("stage", tokens[start].line, tokens[start + 1 : start + 2], tokens[start + 2 : end])
 
 
 def _credentials(call: Call) -> list[str]:
@@ -98,7 +111,7 @@ class _Jenkinsfile:
         elif call.name == "docker.build":
             tag, arguments = call.value(0) or "", call.value(1) or "."
             # The step is this command, but it is not a line of a script.
-            job.run([(" ".join(["docker build -t", tag, *words_of(arguments)]), None)], scope.called(call.line))
+            job.run([(" ".join(["docker build -t", tag, *words_of(arguments[:2000])]), None)], scope.called(call.line))
         elif call.name == "build" and "job" in values:
             job.use(values["job"].text, call.line, scope)
 
@@ -107,7 +120,7 @@ class _Jenkinsfile:
         if depth > _DEEPEST_CALLS:
             raise sdk.InputError("Calls are nested too deep", tokens[0].line if tokens else None, "limit_exceeded")
         images = []
-        for call in calls(tokens):
+        for call in _with_old_stages_closed(tokens):
             inner, first = around, call.value(0)
             if call.name == "stage" and not call.assigns:
                 self._stage(call, around, depth + 1)

@@ -21,7 +21,7 @@ _CHECKOUT = re.compile(
 _CURRENT_FOLDER = re.compile(r"\$\{?PWD\b\}?|\$\(pwd\)|`pwd`")
 _UNKNOWN = re.compile(r"[$`~]|\{\{|<<|://")
 _LONGEST_EXPANSION = 2000
-_LONGEST_ANALYZED_LINE = 10_000
+_LONGEST_ANALYZED_LINE = 4000
 
 
 def script_lines(script: str) -> Iterator[tuple[int, str]]:
@@ -68,7 +68,7 @@ def expand(text: str, variables: Mapping[str, str]) -> str:
         known = variables.get(name.removeprefix("env."), found[3])
         return found[0] if known is None or sdk.is_secret_name(name) else known
 
-    for _ in range(4):  # A value may name another variable.
+    for _ in range(4 if len(text) <= _LONGEST_EXPANSION else 0):  # A value may name another variable.
         expanded = _VARIABLE.sub(value, text)
         if expanded == text or len(expanded) > _LONGEST_EXPANSION:
             break

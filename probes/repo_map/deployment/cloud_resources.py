@@ -66,6 +66,8 @@ def _decoded(definitions: Any) -> Any:
     """A list of container definitions, which the resource takes as JSON text."""
     if isinstance(definitions, Encoded):
         return definitions.value
+    if isinstance(definitions, dict):
+        return definitions.get("fn::toJSON")  # In Pulumi's YAML.
     if not isinstance(definitions, Located) or isinstance(definitions, Unknown):
         return definitions
     path, first_line = definitions.path, definitions.line or 1

@@ -82,7 +82,8 @@ def read_container(node: sdk.Node, pod: sdk.Node, init: bool = False) -> Contain
 
 def _volume(node: sdk.Node) -> Volume:
     kind, settings = next(((key, child) for key, child in node.items() if key != "name"), ("emptyDir", node[""]))
-    source = next(filter(None, (settings[key].text for key in _VOLUME_SOURCES)), None)
+    holders = [settings, *(each for projected in settings["sources"].elements() for _, each in projected.items())]
+    source = next(filter(None, (holder[key].text for holder in holders for key in _VOLUME_SOURCES)), None)
     return Volume(name=node["name"].text or "", kind=str(kind), source=source)
 
 

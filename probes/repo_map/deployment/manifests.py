@@ -4,13 +4,13 @@ import re
 
 from codegenie import sdk
 from probes.formats.environments import environment_of
-from probes.formats.kubernetes_objects import is_go_template, text_if_readable, unlisted
+from probes.formats.kubernetes_objects import is_go_template, parse_manifests, text_if_readable, unlisted
 from probes.formats.located import located
 from probes.repo_map.deployment.findings import Findings
 from probes.repo_map.deployment.kubernetes import Rendering, read_objects
 
 _HINT = r"""\bapiVersion["']?\s*:"""
-_DEFINES_TYPES_ONLY = re.compile(r"^kind: *+(?!CustomResourceDefinition)", re.MULTILINE)
+
 _PLACEHOLDER = re.compile(r"(?<!\$)\{\{\s*+([\w.]++)[^{}\n]*+\}\}")
 
 
@@ -18,7 +18,7 @@ def _documents(file: sdk.SourceFile) -> list[sdk.Node]:
     if file.name.lower().endswith(".json"):
         return [file.json()]
     try:
-        return file.yaml_documents()
+        return file.parse(parse_manifests)
     except sdk.InputError:
         # Deploy scripts and Ansible fill in `{{ name }}`, which is not YAML until then.
         if not _PLACEHOLDER.search(file.text()):
@@ -33,8 +33,6 @@ def read_all(probe: sdk.Probe, findings: Findings) -> None:
     ]:
         with probe.reading(file):
             text = file.text()
-            if "\nkind: CustomResourceDefinition" in text and not _DEFINES_TYPES_ONLY.search(text):
-                continue  # These run to megabytes, and hold no workload.
             try:
                 documents = _documents(file)
             except sdk.InputError:

@@ -56,6 +56,21 @@ def _pulumi_workload(construct: _Construct) -> Workload | None:
     return found and found.model_copy(update={"kind": construct.type if found.kind == kind else found.kind})
 
 
+def _with_build(found: Container, images: dict[str, _Construct], folder: str) -> Container:
+    """Adds the Dockerfile, if the image is an output of a resource that builds one."""
+    output = re.fullmatch(r"\$\{([\w-]+)\.\w+\}", found.image or "")
+    if not output or output[1] not in images:
+        return found
+    properties = sdk.Node(images[output[1]].properties)
+    build = properties["build"] or properties
+    context, dockerfile = (build[key].text or build[key]["location"].text for key in ("context", "dockerfile"))
+    context = context or build.text or build["path"].text or "."
+    paths = {"context": context, "dockerfile": dockerfile or f"{context}/Dockerfile"}
+    return found.model_copy(
+        update={key: None if "${" in path else sdk.join(folder, path) for key, path in paths.items()}
+    )
+
+
 def _cdk_container(
     name: str, options: sdk.Node, more_ports: list[sdk.Node], construct: _Construct, folder: str
 ) -> Container:
@@ -134,7 +149,14 @@ def _pulumi(probe: sdk.Probe, file: sdk.SourceFile, constructs: list[_Construct]
         )
         properties = located(resource["properties"], file.path) if resource["properties"].is_mapping else {}
         constructs.append(_Construct(kind, name, Place(path=file.path, line=resource.line), properties))
-    yield from filter(None, map(_pulumi_workload, constructs))
+    images = {each.variable or each.name: each for each in constructs if each.type.endswith(".Image")}
+    for workload in filter(None, map(_pulumi_workload, constructs)):
+        if not workload.containers:
+            message = "The containers of this resource are only known once the program runs"
+            probe.warn("not_evaluated", message, workload.path, workload.defined_at.line)
+        yield workload.model_copy(
+            update={"containers": [_with_build(each, images, file.folder) for each in workload.containers]}
+        )
     stacks = [
         each.name.split(".")[1] for each in probe.matching("**/Pulumi.*.{yaml,yml}") if each.folder == file.folder
     ]

@@ -173,6 +173,7 @@ class WorkloadBrief(Model):
     """All the definitions of one name."""
 
     name: Verbatim
+    scope: RepoPath | None = Field(description="The folder of its compose project, whose names are its own.")
     kinds: list[str]
     sources: list[Source]
     definition_count: int
@@ -204,7 +205,7 @@ def image_name(image: str) -> str:
     return folder + slash + last.partition(":")[0]
 
 
-def _brief(name: str, workloads: list[Workload], dockerfiles: dict[str, set[str]]) -> WorkloadBrief:
+def _brief(scope: str, name: str, workloads: list[Workload], dockerfiles: dict[str, set[str]]) -> WorkloadBrief:
     containers = [container for workload in workloads for container in workload.containers if not container.init]
     images = sorted({container.image for container in containers if container.image})
     built = {container.dockerfile for container in containers if container.dockerfile}
@@ -212,6 +213,7 @@ def _brief(name: str, workloads: list[Workload], dockerfiles: dict[str, set[str]
     paths = sorted({workload.path for workload in workloads}, key=lambda path: (path.count("/"), path))
     return WorkloadBrief(
         name=name,
+        scope=scope or None,
         kinds=sorted({workload.kind for workload in workloads}),
         sources=sorted({workload.source for workload in workloads}),
         definition_count=len(workloads),
@@ -243,7 +245,8 @@ class DeploymentFacts(Facts):
     def summary(self) -> Deployment:
         by_name = defaultdict(list)
         for workload in self.workloads:
-            by_name[workload.name].append(workload)
+            scope = (workload.path.rpartition("/")[0] or ".") if workload.source == "compose" else ""
+            by_name[scope, workload.name].append(workload)
         environments = {workload.environment for workload in self.workloads if workload.environment}
         environments.update(override.environment for workload in self.workloads for override in workload.overrides)
         environments.update(name for stack in self.stacks for name in stack.environments)
@@ -251,7 +254,7 @@ class DeploymentFacts(Facts):
         return Deployment(
             workload_counts=dict(sorted(Counter(workload.source for workload in self.workloads).items())),
             environments=sorted(environments),
-            workloads=[_brief(name, by_name[name], dockerfiles) for name in sorted(by_name)],
+            workloads=[_brief(*key, by_name[key], dockerfiles) for key in sorted(by_name)],
             charts=[chart.path for chart in self.charts],
             stacks=[
                 StackBrief(

@@ -13,6 +13,7 @@ from collections.abc import Callable
 from typing import Any
 
 from codegenie import sdk
+from probes.repo_map.deployment.go_regex import go_regex
 from probes.repo_map.deployment.helm.go_values import (
     LONGEST_TEXT,
     UNKNOWN,
@@ -105,22 +106,11 @@ def _parsed(parse: Callable[[str], sdk.Node], empty: Callable[[], Any]) -> Calla
     return decode
 
 
-def _regex(pattern: str, subject: str) -> re.Pattern[str]:
-    """Go's regexes run in linear time and Python's do not, so one that could take long is left unknown."""
-    repeats = len(re.findall(r"[*+?{]", pattern))
-    if (
-        re.search(r"\)[*+{]|\[:", pattern)
-        or (len(subject) + 1) ** len(re.findall(r"[*+{]", pattern)) << repeats > 10**10
-    ):
-        raise ValueError
-    return re.compile(pattern)
-
-
 def _regex_replace(pattern: str, text: str, new: str) -> str:
     def expanded(found: re.Match[str]) -> str:
         return re.sub(r"\$\{?(\d+)\}?", lambda group: found[int(group[1])] or "", new[:1000])
 
-    return _regex(pattern, text).sub(expanded, text)
+    return go_regex(pattern).sub(expanded, text)
 
 
 def _words(text: str) -> list[str]:
@@ -223,11 +213,11 @@ STRICT: dict[str, Callable[..., Any]] = {
     "omit": lambda mapping, *keys: {key: value for key, value in (mapping or {}).items() if key not in keys},
     "pick": lambda mapping, *keys: {key: value for key, value in (mapping or {}).items() if key in keys},
     "pluck": lambda key, *mappings: [each[key] for each in mappings if key in (each or {})],
-    "regexFind": lambda pattern, text: (_regex(pattern, text).search(text) or [""])[0],
-    "regexMatch": lambda pattern, text: _regex(pattern, text).search(text) is not None,
+    "regexFind": lambda pattern, text: (go_regex(pattern).search(text) or [""])[0],
+    "regexMatch": lambda pattern, text: go_regex(pattern).search(text) is not None,
     "regexReplaceAll": _regex_replace,
-    "regexReplaceAllLiteral": lambda pattern, text, new: _regex(pattern, text).sub(lambda _: new[:1000], text),
-    "regexSplit": lambda pattern, text, most: _regex(pattern, text).split(text, max(most - 1, 0)),
+    "regexReplaceAllLiteral": lambda pattern, text, new: go_regex(pattern).sub(lambda _: new[:1000], text),
+    "regexSplit": lambda pattern, text, most: go_regex(pattern).split(text, max(most - 1, 0)),
     "repeat": lambda times, text: _replace(".", text, "." * len(_sequence(0, times))),
     "rest": lambda items: items[1:],
     "reverse": lambda items: items[::-1],

@@ -74,7 +74,7 @@ class Release:
         for subchart, dependency in chart.subcharts:
             alias = dependency["alias"].text or subchart.name
             own = values[alias] = laid_over(copied(subchart.values), values.get(alias))
-            own["global"] = laid_over(own.get("global") or {}, values.get("global"))
+            own["global"] = laid_over(own.get("global"), values.get("global"))
             if (
                 _is_enabled(dependency, values, tags)
                 and subchart.path not in above

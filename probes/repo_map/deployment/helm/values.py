@@ -38,8 +38,9 @@ def read_values(file: sdk.SourceFile) -> dict[str, Any]:
     return values
 
 
-def laid_over(below: dict[str, Any], top: Any) -> dict[str, Any]:
+def laid_over(below: Any, top: Any) -> dict[str, Any]:
     """Mappings merge, null takes a key away, and anything else replaces."""
+    below = below if isinstance(below, dict) else {}
     result = dict(below)
     for key, value in top.items() if isinstance(top, dict) else ():
         if value is None and key in below:

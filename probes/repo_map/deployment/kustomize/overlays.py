@@ -7,7 +7,7 @@ from typing import Any
 from codegenie import sdk
 from probes.formats.dotenv import parse_dotenv
 from probes.formats.environments import environment_of
-from probes.formats.kubernetes_objects import unlisted
+from probes.formats.kubernetes_objects import parse_manifests, unlisted
 from probes.formats.located import Located, converted, line_of, located
 from probes.repo_map.deployment.findings import Findings
 from probes.repo_map.deployment.kubernetes import Rendering, read_objects, read_workload
@@ -34,7 +34,7 @@ class _Builder:
 
     def documents(self, file: sdk.SourceFile) -> list[Any]:
         if file.path not in self._documents:
-            nodes = [file.json()] if file.name.endswith(".json") else file.yaml_documents()
+            nodes = [file.json()] if file.name.endswith(".json") else file.parse(parse_manifests)
             self._documents[file.path] = [located(node, file.path) for node in nodes]
         return self._documents[file.path]
 
@@ -117,7 +117,7 @@ class _Builder:
         for patch in patches:
             own = Resource(patch) if isinstance(patch, dict) else Resource({})
             target = entry["target"] or sdk.Node(
-                {"kind": own.kind or "?", "name": own.name, "namespace": own.node["metadata"]["namespace"].text}
+                {"kind": own.kind or "none", "name": own.name, "namespace": own.node["metadata"]["namespace"].text}
             )
             patched = (
                 _with_patch(each, patch, path, line_of(entry.value)) if each.is_selected(target) else each
@@ -195,6 +195,8 @@ def _patch_files(file: sdk.SourceFile, settings: sdk.Node) -> list[str]:
 
 
 def _with_patch(resource: Resource, patch: Any, path: str, line: int | None) -> Resource | None:
+    if resource.kind == "CustomResourceDefinition":
+        return resource  # Its spec was not read.
     if isinstance(patch, list):
         return resource.changed(json_patch(resource.value, patch, line), path)
     if sdk.Node(patch)["$patch"].text == "delete":

@@ -5,6 +5,7 @@ from dataclasses import dataclass, replace
 from typing import Any
 
 from codegenie import sdk
+from probes.repo_map.deployment.go_regex import go_regex
 
 _LABEL_TERM = re.compile(r"\s*(!?)([\w./-]+)\s*(?:(==?|!=|in\b|notin\b)\s*(\([^)]*\)|[\w.-]*))?\s*(?:,|$)")
 
@@ -57,13 +58,11 @@ class Resource:
 
 
 def _matches(pattern: str, text: str) -> bool:
-    if pattern == text:
-        return True
-    if re.search(r"\)[*+{]", pattern) or len(re.findall(r"[*+?{]", pattern)) > 3:
-        raise sdk.InputError("A target's regex could take too long to match", code="limit_exceeded")
+    if re.fullmatch(r"[\w-]+", pattern) or pattern == text:
+        return pattern == text
     try:
-        return re.fullmatch(pattern, text[:253]) is not None
-    except re.error:
+        return go_regex(pattern).fullmatch(text) is not None
+    except ValueError:
         raise sdk.InputError("A target's regex is invalid") from None
 
 

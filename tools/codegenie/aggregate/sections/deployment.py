@@ -1,6 +1,6 @@
 """The report's section on deployment."""
 
-from codegenie.aggregate.markdown import Code, Page, codes
+from codegenie.aggregate.markdown import Code, Page, code, codes
 from codegenie_schemas.slices.deployment import Deployment
 
 
@@ -9,10 +9,11 @@ def render(summary: Deployment, page: Page) -> None:
         return
     page.heading("Deployment")
     page.table(
-        ["Workload", "Defined with", "Images", "Built from", "Ports", "Health check"],
+        ["Workload", "Compose project", "Defined with", "Images", "Built from", "Ports", "Health check"],
         [
             (
                 Code(each.name),
+                code(each.scope),
                 each.sources,
                 codes(each.images[:2]),
                 codes(each.dockerfiles[:2]),
