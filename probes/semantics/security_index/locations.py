@@ -39,6 +39,7 @@ class Locations:
 
     def __init__(self, run: sdk.Node, files: Files) -> None:
         self._run, self._files = run, files
+        self.lines_unknown = 0
 
     def _full_path(self, location: sdk.Node) -> str | None:
         """With each base put in front, as far as the log defines them."""
@@ -73,7 +74,13 @@ class Locations:
         return path if path and path in self._files else None
 
     def place(self, location: sdk.Node) -> Place | None:
-        """None unless it is in a file of the repository. A location without a line means the whole file."""
+        """None unless it is in a file of the repository. A location without a region means the whole file."""
         physical = location["physicalLocation"]
         path = self.path(physical["artifactLocation"])
-        return Place(path=path, line=max(1, physical["region"]["startLine"].integer or 1)) if path else None
+        if not path:
+            return None
+        line = physical["region"]["startLine"].value
+        if isinstance(line, (int, float)) and 1 <= line < 2**31:
+            return Place(path=path, line=int(line))
+        self.lines_unknown += bool(physical["region"])
+        return Place(path=path, line=1)

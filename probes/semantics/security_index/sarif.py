@@ -29,6 +29,10 @@ class _Run:
         self.tool = self._driver["name"].text or "unknown"
         self.unplaced = 0
 
+    @property
+    def lines_unknown(self) -> int:
+        return self._locations.lines_unknown
+
     def _rule(self, result: sdk.Node) -> tuple[str, sdk.Node]:
         """By index, else by id, which may have more segments than its rule's (section 3.27.5 to 3.27.7)."""
         reference = result["rule"]
@@ -128,4 +132,7 @@ def read_log(path: str, document: sdk.Node, files: Files) -> Log:
         elif run.unplaced:
             message = f"Results that are in no file of this repository were left out: {run.unplaced}"
             log.warnings.append(sdk.ParseWarning(None, message, "unknown_file"))
+        if run.lines_unknown:
+            message = f"Locations that name no line are put at line 1: {run.lines_unknown}"
+            log.warnings.append(sdk.ParseWarning(None, message, "unknown_line"))
     return log

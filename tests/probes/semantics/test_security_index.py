@@ -145,3 +145,13 @@ def test_a_log_is_read_in_the_full_profile_though_semgrep_is_missing(index):
         [[None, "index.js:1"]],
         [("tool_missing", None, None)],
     )
+
+
+@pytest.mark.parametrize(
+    ("region", "line", "codes"),
+    [({"startLine": 3.0}, 3, []), ({"charOffset": 40}, 1, ["unknown_line"]), ({"startLine": 0}, 1, ["unknown_line"])],
+)
+def test_a_line_is_never_guessed_in_silence(index, region, line, codes):
+    context = index(log(result({"physicalLocation": {"artifactLocation": {"uri": "index.js"}, "region": region}})))
+    assert paths(context) == [[None, f"index.js:{line}"]]
+    assert [code for code, *_ in context.warnings("security_index")] == codes
