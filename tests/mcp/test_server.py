@@ -24,7 +24,7 @@ CALLS = {
     ),
     "get_policy": ({}, {"not_supplied": []}),
     "get_skill": ({"name": "slim"}, {"body": "Use the exec form.\n"}),
-    "get_adr": ({"id": "3"}, {"title": "Round half to even"}),
+    "get_adr": ({"id": 3}, {"title": "Round half to even"}),
     "get_document": ({"path": "AGENTS.md"}, {"body": "# Working here\n\nAmounts are whole cents.\n"}),
     "search_docs": ({"text": "partial refund"}, {"heading": "Partial"}),
     "get_owners": ({"path": ROUND}, {"owner": "@shop/core"}),
@@ -40,13 +40,13 @@ CALLS = {
 }
 
 
-def converse(root, monkeypatch, conversation):
+def converse(root, monkeypatch, conversation, **options):
     monkeypatch.setenv("CODEGENIE_CACHE", cache := str(root.parent / "cache"))
     environment = {"CODEGENIE_CACHE": cache, "PYTHONPATH": f"{CHECKOUT / 'tools'}:{CHECKOUT / 'schemas'}"}
     server = StdioServerParameters(command=sys.executable, args=["-m", "codegenie", "mcp"], cwd=root, env=environment)
 
     async def run():
-        async with Client(server, read_timeout_seconds=120) as client:
+        async with Client(server, read_timeout_seconds=120, **options) as client:
             await conversation(client)
 
     anyio.run(run)
@@ -97,4 +97,4 @@ def test_it_outlives_errors_and_follows_the_repository(gather, tmp_path, monkeyp
         publish_gather(gather(root, "import_graph"))
         assert await state() == (2, "trusted")
 
-    converse(root, monkeypatch, conversation)
+    converse(root, monkeypatch, conversation, mode="legacy")  # The handshake of older clients.

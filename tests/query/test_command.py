@@ -2,7 +2,6 @@ import json
 import os
 import subprocess
 import sys
-from pathlib import Path
 
 import pytest
 
@@ -97,9 +96,7 @@ def test_common_questions_load_no_heavy_library(shop, monkeypatch):
         f"import sys; from codegenie.cli.main import main; assert not any(map(main, {questions}));"
         "print({'pydantic', 'yaml', 'networkx', 'tree_sitter', 'mcp'} & sys.modules.keys())"
     )
-    environment = os.environ | {
-        "PYTHONPATH": os.pathsep.join(str(Path(CHECKOUT, name)) for name in ("tools", "schemas"))
-    }
+    environment = os.environ | {"PYTHONPATH": os.pathsep.join(map(os.path.abspath, sys.path))}
     done = subprocess.run(
         [sys.executable, "-c", script], cwd=shop.root, env=environment, capture_output=True, text=True, check=True
     )

@@ -81,6 +81,13 @@ def test_a_damaged_context_names_its_file(ask, name):
         importers(context)
 
 
+def test_fields_of_a_later_release_are_ignored(gather):
+    gathered = gather(FILES, "import_graph")
+    edges = [edge | {"later": 1} for edge in gathered.raw("import_graph")["edges"]]
+    write_files(gathered.folder, {"raw/import-graph.json": json.dumps(gathered.raw("import_graph") | {"edges": edges})})
+    assert importers(Context(publish_gather(gathered))) == ["importer.js"]
+
+
 def test_a_target_minds_only_its_own_files(gather):
     gathered = gather({"app/a.js": "", "app/b.js": "import './a.js'"}, "import_graph")
     envelope = gathered.raw("envelope")

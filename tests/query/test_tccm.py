@@ -4,7 +4,7 @@ import pytest
 from pydantic import ValidationError
 
 from codegenie import query
-from codegenie.query.tccm import Err, Ok, TCCMLoader
+from codegenie.query import Err, Ok, TCCMLoader
 from codegenie_schemas import tccm
 from tests.support.declarations import CHECKOUT, default_probes
 from tests.support.repository import as_people_save_it, write_files

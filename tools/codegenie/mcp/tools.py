@@ -71,9 +71,9 @@ class Tools:
         """A skill's text. Without a name, lists the skills."""
         return self._context.document(name, kind="skill", offset=offset, limit=limit)
 
-    def get_adr(self, id: str | None = None, offset: Offset = 0, limit: Limit = _LIMIT) -> Answer[Document]:
+    def get_adr(self, id: str | int | None = None, offset: Offset = 0, limit: Limit = _LIMIT) -> Answer[Document]:
         """An architecture decision record, by its id, number or path. Without one, lists them."""
-        return self._context.document(id, kind="adr", offset=offset, limit=limit)
+        return self._context.document(None if id is None else str(id), kind="adr", offset=offset, limit=limit)
 
     def get_document(self, path: str | None = None, offset: Offset = 0, limit: Limit = _LIMIT) -> Answer[Document]:
         """The text of AGENTS.md, another instruction file, a note or a doc. Without a path, lists them."""

@@ -1,5 +1,7 @@
 """Asks a gathered context small questions, without Bazel. Every name here is public; docs/queries.md is the guide."""
 
+from typing import TYPE_CHECKING, Any
+
 from codegenie.query.answer import Answer
 from codegenie.query.context import Context
 from codegenie.query.errors import AmbiguousSubject, NoContext, QueryError, UnknownSubject
@@ -15,6 +17,9 @@ from codegenie.query.protocols import (
 )
 from codegenie_schemas.confidence import AdapterConfidence, Degraded, Trusted, Unavailable
 
+if TYPE_CHECKING:
+    from codegenie.query.tccm import Err, Ok, TCCMLoader
+
 __all__ = [
     "AdapterConfidence",
     "AmbiguousSubject",
@@ -22,16 +27,28 @@ __all__ = [
     "Context",
     "Degraded",
     "DepGraphAdapter",
+    "Err",
     "ExercisingTest",
     "ImportGraphAdapter",
     "Importer",
     "NoContext",
     "Occurrence",
+    "Ok",
     "Package",
     "QueryError",
     "ScipAdapter",
+    "TCCMLoader",
     "TestInventoryAdapter",
     "Trusted",
     "Unavailable",
     "UnknownSubject",
 ]
+
+
+def __getattr__(name: str) -> Any:
+    """The loader needs pydantic, which most questions do not."""
+    if name not in ("Err", "Ok", "TCCMLoader"):
+        raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
+    from codegenie.query import tccm
+
+    return getattr(tccm, name)

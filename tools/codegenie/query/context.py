@@ -4,7 +4,7 @@ import os
 import threading
 from collections.abc import Sequence
 from pathlib import Path
-from typing import TYPE_CHECKING, Self
+from typing import TYPE_CHECKING, NamedTuple, Self
 
 from codegenie.query import calls, documents
 from codegenie.query.answer import DEFAULT_LIMIT, Answer
@@ -28,7 +28,7 @@ from codegenie.query.references import IndexedScip
 from codegenie.query.snapshot import Snapshot
 from codegenie.query.staleness import Staleness
 from codegenie.query.summary import RepoSummary, summary
-from codegenie_schemas.confidence import AdapterConfidence, Degraded
+from codegenie_schemas.confidence import Degraded
 
 # The modules behind these load the SDK or pydantic, so each is imported by the question that needs it.
 if TYPE_CHECKING:
@@ -44,6 +44,12 @@ if TYPE_CHECKING:
     from codegenie_schemas.tccm import TCCM
 
 _NO_REPOSITORY = Degraded("the repository was not found, so changes to it cannot be seen: ask from inside it")
+
+
+class _Opened(NamedTuple):
+    context: Path
+    folder: Path  # The context's own, or its target's.
+    index: Index
 
 
 def _several(names: str | Sequence[str]) -> Sequence[str]:
@@ -71,7 +77,7 @@ class Context:
         self._chosen, self._start = Path(folder) if folder else None, Path.cwd()
         self._target, self._relative_to = target, relative_to
         self._lock = threading.Lock()
-        self._opened: tuple[Path, Path, Index] | None = None
+        self._opened: _Opened | None = None
         self._staleness: Staleness | None = None
         self._watch: Watch | None = None
         if watch:
@@ -89,22 +95,19 @@ class Context:
         if self._watch:
             self._watch.close()
 
-    def _open(self) -> tuple[Path, Path, Index]:
-        context = find_context(self._chosen, self._start)
-        folder = find_target(context, self._target)
-        index = open_index(folder)
-        root = find_repository(context, self._start, lambda: list(index.digests))
-        if root != (self._staleness and self._staleness.root):
-            self._staleness = Staleness(root, self._watch) if root else None
-        return context, folder, index
-
     def _snapshot(self) -> Snapshot:
         with self._lock:
-            if not (self._opened and self._opened[2].is_current(self._opened[1])):
-                self._opened = self._open()
-            (context, _, index), staleness = self._opened, self._staleness
-            freshness: AdapterConfidence = staleness.judge(index) if staleness else _NO_REPOSITORY
-            return Snapshot(index, context, staleness.root if staleness else None, freshness, self._relative_to)
+            if not (self._opened and self._opened.index.is_current(self._opened.folder)):
+                context = find_context(self._chosen, self._start)
+                folder = find_target(context, self._target)
+                self._opened, self._staleness = _Opened(context, folder, open_index(folder)), None
+            context, _, index = self._opened
+            # Until it is found it is sought each time, since a gather writes its run record last.
+            if not self._staleness and (root := find_repository(context, self._start, lambda: list(index.digests))):
+                self._staleness = Staleness(root, self._watch)
+            if not self._staleness:
+                return Snapshot(index, context, None, _NO_REPOSITORY, self._relative_to)
+            return Snapshot(index, context, self._staleness.root, self._staleness.judge(index), self._relative_to)
 
     # Each adapter keeps to the gather, and to the state of the repository, of the moment at which it was made.
 

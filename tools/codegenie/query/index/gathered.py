@@ -29,10 +29,6 @@ class _Files(Model):
     unread: list[str]
 
 
-class _RawEnvelope(Envelope, extra="allow"):
-    pass
-
-
 def probe_of(model: type[Facts]) -> str:
     return model.__module__.rpartition(".")[2]
 
@@ -41,13 +37,13 @@ class Gathered:
     def __init__(self, folder: Path, raw: dict[str, bytes]) -> None:
         self._folder, self._raw = folder, raw
         self._facts: dict[type[Facts], Any] = {}
-        self.envelope = self._load("envelope.json", _RawEnvelope)
+        self.envelope = self._load("envelope.json", Envelope)
         files = self._load("files.json", _Files)
         self.digests: dict[str, str | None] = dict.fromkeys(files.unread) | {f.path: f.digest for f in files.files}
 
     def _load(self, name: str, model: type[M]) -> M:
         try:
-            return model.model_validate_json(self._raw[name])
+            return model.model_validate_json(self._raw[name], extra="ignore")  # A later release may add fields.
         except KeyError:
             problem = "is missing"
         except ValidationError:

@@ -66,7 +66,7 @@ class Index:
         probe = model.__module__.rpartition(".")[2]
         if probe not in self._facts:
             found = self.column("SELECT json FROM facts WHERE probe = ?", probe)
-            self._facts[probe] = model.model_validate_json(found[0]) if found else None
+            self._facts[probe] = model.model_validate_json(found[0], extra="ignore") if found else None
         facts: F | None = self._facts[probe]
         return facts
 
