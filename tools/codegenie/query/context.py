@@ -3,8 +3,9 @@
 import os
 import threading
 from collections.abc import Sequence
+from dataclasses import dataclass
 from pathlib import Path
-from typing import TYPE_CHECKING, NamedTuple, Self
+from typing import TYPE_CHECKING, Self
 
 from codegenie.query import calls, documents
 from codegenie.query.answer import DEFAULT_LIMIT, Answer
@@ -46,7 +47,8 @@ if TYPE_CHECKING:
 _NO_REPOSITORY = Degraded("the repository was not found, so changes to it cannot be seen: ask from inside it")
 
 
-class _Opened(NamedTuple):
+@dataclass(frozen=True)
+class _Opened:
     context: Path
     folder: Path  # The context's own, or its target's.
     index: Index
@@ -101,7 +103,7 @@ class Context:
                 context = find_context(self._chosen, self._start)
                 folder = find_target(context, self._target)
                 self._opened, self._staleness = _Opened(context, folder, open_index(folder)), None
-            context, _, index = self._opened
+            context, index = self._opened.context, self._opened.index
             # Until it is found it is sought each time, since a gather writes its run record last.
             if not self._staleness and (root := find_repository(context, self._start, lambda: list(index.digests))):
                 self._staleness = Staleness(root, self._watch)
