@@ -6,8 +6,9 @@ from collections.abc import Iterator
 from codegenie import sdk
 from codegenie_schemas.slices.ci import Job, Pipeline
 from probes.formats.kubernetes_objects import named_values
+from probes.formats.sequences import distinct
 from probes.repo_map.ci.container_steps import add_container, secret_names
-from probes.repo_map.ci.jobs import JobBuilder, Scope, distinct
+from probes.repo_map.ci.jobs import JobBuilder, Scope
 
 _KINDS = ("Workflow", "WorkflowTemplate", "ClusterWorkflowTemplate", "CronWorkflow")
 _DEPENDENCY = re.compile(r"([\w-]+)(?:\.\w+)?")

@@ -5,7 +5,8 @@ from collections.abc import Iterator
 
 from codegenie import sdk
 from codegenie_schemas.slices.ci import Job, PathFilter, Pipeline, Purpose
-from probes.repo_map.ci.jobs import JobBuilder, Scope, combinations, distinct
+from probes.formats.sequences import distinct
+from probes.repo_map.ci.jobs import JobBuilder, Scope, combinations
 
 _SECRET_COMMAND = re.compile(r"""buildkite-agent secret get ["']?(\w+)""")
 

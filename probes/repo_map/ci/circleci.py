@@ -5,7 +5,8 @@ from collections.abc import Iterator
 
 from codegenie import sdk
 from codegenie_schemas.slices.ci import Include, Job, Pipeline, Purpose
-from probes.repo_map.ci.jobs import JobBuilder, Scope, combinations, distinct, first_line
+from probes.formats.sequences import distinct
+from probes.repo_map.ci.jobs import JobBuilder, Scope, combinations, first_line
 from probes.repo_map.ci.shell import expand
 
 _IMAGE_COMMANDS = {"docker/build", "docker/publish", "aws-ecr/build_and_push_image", "aws-ecr/build-and-push-image"}

@@ -7,7 +7,8 @@ from functools import cache
 from codegenie import sdk
 from codegenie_schemas.slices.ci import Include, Job, PathFilter, Pipeline, Purpose
 from probes.formats.kubernetes_objects import descendants
-from probes.repo_map.ci.jobs import JobBuilder, Scope, combinations, distinct
+from probes.formats.sequences import distinct
+from probes.repo_map.ci.jobs import JobBuilder, Scope, combinations
 from probes.repo_map.ci.shell import expand
 
 _EXPRESSION = re.compile(r"\$\{\{((?:(?!\}\}|\$\{\{).)*+)\}\}", re.DOTALL)

@@ -4,8 +4,9 @@ import re
 
 from codegenie import sdk
 from codegenie_schemas.slices.ci import Job, PathFilter, Pipeline
+from probes.formats.sequences import distinct
 from probes.repo_map.ci.gitlab_config import Configuration, Merged
-from probes.repo_map.ci.jobs import JobBuilder, Scope, combinations, distinct, first_line
+from probes.repo_map.ci.jobs import JobBuilder, Scope, combinations, first_line
 from probes.repo_map.ci.shell import expand
 
 _GLOBAL_DEFAULTS = {"image", "services", "cache", "before_script", "after_script"}

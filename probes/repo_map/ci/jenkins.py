@@ -6,8 +6,9 @@ from itertools import pairwise
 
 from codegenie import sdk
 from codegenie_schemas.slices.ci import Include, Job, PathFilter, Pipeline
+from probes.formats.sequences import distinct
 from probes.repo_map.ci.groovy import Call, Token, calls, parse
-from probes.repo_map.ci.jobs import JobBuilder, Scope, combinations, distinct
+from probes.repo_map.ci.jobs import JobBuilder, Scope, combinations
 from probes.repo_map.ci.shell import expand, words_of
 
 _SHELL_STEPS = ("sh", "bat", "powershell", "pwsh")

@@ -8,6 +8,7 @@ from typing import Any, TypeVar
 
 from codegenie import sdk
 from codegenie_schemas.slices.ci import BuiltImage, Job, Purpose, PurposeCommand, Step
+from probes.formats.sequences import distinct
 from probes.repo_map.ci.image_commands import built_image, images_built_by
 from probes.repo_map.ci.purposes import action_purposes, command_purposes, unwrapped
 from probes.repo_map.ci.shell import ASSIGNMENT, expand, invocations, locate, script_lines
@@ -17,10 +18,6 @@ T = TypeVar("T")
 _MOST_COMBINATIONS = 256  # GitHub's own limit.
 _MOST_STEPS = 5000  # Templates that use each other can multiply.
 _SHELL_VARIABLE = re.compile(r"\$\{?(?:env[.:])?([A-Za-z_]\w*)")
-
-
-def distinct(items: Iterable[T]) -> list[T]:
-    return list(dict.fromkeys(items))
 
 
 def combinations(axes: Mapping[str, list[T]]) -> list[dict[str, T]]:

@@ -5,8 +5,9 @@ import re
 from codegenie import sdk
 from codegenie_schemas.slices.ci import Job, PathFilter, Pipeline, Purpose
 from probes.formats.kubernetes_objects import descendants, named_values
+from probes.formats.sequences import distinct
 from probes.repo_map.ci.container_steps import add_container, secret_names
-from probes.repo_map.ci.jobs import JobBuilder, Scope, distinct
+from probes.repo_map.ci.jobs import JobBuilder, Scope
 
 _Object = tuple[sdk.SourceFile, sdk.Node]
 _RESULT = re.compile(r"\$\(tasks\.([\w-]+)\.results\.")

@@ -11,12 +11,12 @@ from codegenie_schemas.slices.deployment import HealthCheck, ImageBuild, Place, 
 from probes.formats.dotenv import parse_dotenv
 from probes.formats.environments import environment_of
 from probes.formats.located import line_of, origin
+from probes.formats.sequences import distinct
 from probes.repo_map.deployment.compose_model import Project, merged
 from probes.repo_map.deployment.findings import (
     Finding,
     Findings,
     container,
-    distinct,
     literal_variable,
     place_of,
     settings_of,

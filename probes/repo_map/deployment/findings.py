@@ -22,6 +22,7 @@ from codegenie_schemas.slices.deployment import (
 )
 from probes.formats.kubernetes_objects import text_if_readable
 from probes.formats.located import origin
+from probes.formats.sequences import distinct
 
 T = TypeVar("T")
 Finding = Workload | Service | ConfigMap | Link | ImageBuild | Chart | Stack | RequiredInput
@@ -72,10 +73,6 @@ class Findings:
             required_inputs=distinct(self._of(RequiredInput)),
         )
         return facts if self._found else None
-
-
-def distinct(items: Iterable[T]) -> list[T]:
-    return list(dict.fromkeys(items))
 
 
 def place_of(value: Any) -> Place | None:

@@ -1,10 +1,11 @@
-"""Which Dockerfile makes which image, as Skaffold's and Bake's files say."""
+"""Which Dockerfile makes which image, as Skaffold, Bake and the CI jobs say."""
 
 from collections.abc import Iterator
 from typing import Any
 
 from codegenie import sdk
-from codegenie_schemas.slices.deployment import ImageBuild
+from codegenie_schemas.slices.ci import CiFacts
+from codegenie_schemas.slices.deployment import ImageBuild, Workload, image_name
 from probes.formats.hcl import Evaluator, read_hcl
 from probes.formats.terraform_module import Module
 from probes.repo_map.deployment.findings import Findings
@@ -82,6 +83,25 @@ def _bake(probe: sdk.Probe, file: sdk.SourceFile) -> Iterator[ImageBuild]:
                 context=context,
                 target=target["target"].text,
             )
+
+
+def built_in_ci(probe: sdk.Probe, workloads: list[Workload]) -> Iterator[ImageBuild]:
+    """The jobs that build, from a known Dockerfile, an image that one of the workloads runs."""
+    run = {image_name(each.image) for workload in workloads for each in workload.containers if each.image}
+    ci = probe.facts_of("ci", CiFacts) if run else None
+    for job in (job for pipeline in (ci.pipelines if ci else []) for job in pipeline.jobs):
+        for build in job.image_builds:
+            if build.dockerfile and run.intersection(map(image_name, build.tags)):
+                yield ImageBuild(
+                    path=job.defined_in,
+                    line=build.line,
+                    source="ci",
+                    name=job.name,
+                    images=build.tags,
+                    dockerfile=build.dockerfile,
+                    context=build.context,
+                    target=build.target,
+                )
 
 
 def read_all(probe: sdk.Probe, findings: Findings) -> None:

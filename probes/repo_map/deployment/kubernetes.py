@@ -15,7 +15,8 @@ from codegenie_schemas.slices.deployment import (
     Volume,
     Workload,
 )
-from probes.repo_map.deployment.findings import Finding, container, distinct, literal_variable, place_of, settings_of
+from probes.formats.sequences import distinct
+from probes.repo_map.deployment.findings import Finding, container, literal_variable, place_of, settings_of
 from probes.repo_map.deployment.links import links_among
 
 _POD_TEMPLATES = (("spec", "template"), ("spec", "jobTemplate", "spec", "template"))

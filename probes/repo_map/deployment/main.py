@@ -15,7 +15,10 @@ def gather(probe: sdk.Probe) -> DeploymentFacts | sdk.Skip:
     findings = Findings(probe)
     for reader in _READERS:
         reader.read_all(probe, findings)
-    return findings.facts() or sdk.Skip()
+    facts = findings.facts()
+    if facts is None:
+        return sdk.Skip()
+    return facts.model_copy(update={"ci_image_builds": list(image_builds.built_in_ci(probe, facts.workloads))})
 
 
 if __name__ == "__main__":

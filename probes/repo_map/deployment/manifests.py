@@ -7,7 +7,7 @@ from probes.formats.environments import environment_of
 from probes.formats.kubernetes_objects import is_go_template, parse_manifests, text_if_readable, unlisted
 from probes.formats.located import located
 from probes.repo_map.deployment.findings import Findings
-from probes.repo_map.deployment.kubernetes import Rendering, read_objects
+from probes.repo_map.deployment.kubernetes import Rendering, pod_template, read_objects
 
 _HINT = r"""\bapiVersion["']?\s*:"""
 
@@ -42,6 +42,14 @@ def read_all(probe: sdk.Probe, findings: Findings) -> None:
                     ) from None
                 raise
             objects = [located(each, file.path) for each in unlisted(documents) if "apiVersion" in each]
+            for each in documents:
+                if "apiVersion" in each and not each["kind"].text and pod_template(each):
+                    probe.warn(
+                        "parse_error",
+                        "An object with containers has no `kind`, so it was skipped",
+                        file.path,
+                        each.line,
+                    )
             findings.add(read_objects(objects, Rendering(file.path, "kubernetes", environment_of(file.path))))
     for file in probe.matching("**/{k8s,kubernetes,deploy,manifests}/**/*.{yaml,yml}"):
         with probe.reading(file):

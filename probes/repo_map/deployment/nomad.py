@@ -8,8 +8,9 @@ from codegenie_schemas.slices.deployment import Container, HealthCheck, Link, Pl
 from probes.formats.environments import environment_of
 from probes.formats.hcl import Block, Evaluator, read_hcl
 from probes.formats.kubernetes_objects import text_if_readable
+from probes.formats.sequences import distinct
 from probes.formats.terraform_module import Module
-from probes.repo_map.deployment.findings import Finding, Findings, container, distinct, literal_variable
+from probes.repo_map.deployment.findings import Finding, Findings, container, literal_variable
 
 _JOB = re.compile(r'^\s*job\s+"[^"\n]*"\s*\{', re.MULTILINE)
 

@@ -129,8 +129,8 @@ class ImageBuild(Model):
 
     path: RepoPath
     line: int | None
-    source: Literal["compose", "skaffold", "bake"]
-    name: Verbatim = Field(description="The service, artifact or target.")
+    source: Literal["compose", "skaffold", "bake", "ci"]
+    name: Verbatim = Field(description="The service, artifact, target or job.")
     images: list[Verbatim]
     dockerfile: RepoPath | None = Field(description="Null if it is not known, or if the builder uses none.")
     context: RepoPath | None
@@ -231,13 +231,16 @@ class DeploymentFacts(Facts):
     config_maps: list[ConfigMap] = Field(default_factory=list)
     links: list[Link] = Field(default_factory=list)
     image_builds: list[ImageBuild] = Field(default_factory=list)
+    ci_image_builds: list[ImageBuild] = Field(
+        default_factory=list, description="The CI jobs that build an image that is run."
+    )
     charts: list[Chart] = Field(default_factory=list)
     stacks: list[Stack] = Field(default_factory=list)
     required_inputs: list[RequiredInput] = Field(default_factory=list)
 
     def _dockerfiles_by_image(self) -> dict[str, set[str]]:
         dockerfiles = defaultdict(set)
-        for build in self.image_builds:
+        for build in self.image_builds + self.ci_image_builds:
             for image in build.images if build.dockerfile else []:
                 dockerfiles[image_name(image)].add(build.dockerfile or "")
         return dockerfiles
@@ -270,7 +273,8 @@ class DeploymentFacts(Facts):
     def within(self, paths: PathSet[str]) -> Self:
         """Also keeps what is defined elsewhere but runs an image that is built from these paths."""
         builds = [build for build in self.image_builds if build.path in paths or (build.dockerfile or "") in paths]
-        images = {image_name(image) for build in builds for image in build.images}
+        in_ci = [build for build in self.ci_image_builds if (build.dockerfile or "") in paths]
+        images = {image_name(image) for build in builds + in_ci for image in build.images}
         workloads = [
             workload
             for workload in self.workloads
@@ -280,7 +284,11 @@ class DeploymentFacts(Facts):
                 for container in workload.containers
             )
         ]
-        return super().within(paths).model_copy(update={"workloads": workloads, "image_builds": builds})
+        return (
+            super()
+            .within(paths)
+            .model_copy(update={"workloads": workloads, "image_builds": builds, "ci_image_builds": in_ci})
+        )
 
 
 FACTS = DeploymentFacts

@@ -2,6 +2,7 @@ import json
 
 import pytest
 
+from codegenie_schemas.slices.deployment import DeploymentFacts
 from tests.support import deployment_samples as samples
 from tests.support.damage import damaged
 from tests.support.rendering_samples import HELM, KUSTOMIZE
@@ -162,6 +163,16 @@ def test_skaffold_and_bake_say_which_dockerfile_makes_which_image(read):
     ]
 
 
+def test_a_target_keeps_the_workloads_whose_image_ci_builds_from_it(gather):
+    files = samples.KUBERNETES | {
+        ".gitlab-ci.yml": "image-job: {script: docker build -t example.com/report:$SHA report}\n"
+    }
+    context = gather(files, "deployment")
+    assert context.yaml["deployment"]["workloads"][0]["dockerfiles"] == ["report/Dockerfile"]
+    facts = DeploymentFacts.model_validate(context.raw("deployment"))
+    assert [len(facts.within({f"{folder}/Dockerfile"}).workloads) for folder in ("report", "other")] == [1, 0]
+
+
 def test_no_secret_gets_out_by_any_route(gather):
     secret = fake_secret(length=9)
     files = {
@@ -187,6 +198,7 @@ def test_broken_files_are_named_and_the_others_are_read(gather):
         "c.tf": 'resource "aws_ecs_task_definition" "c" { container_definitions = module.c.json }\n',
         "compose.yaml": "services:\n  a: {extends: a}\n",
         "go/Pulumi.yaml": "name: go\nruntime: go\n",
+        "no-kind.yaml": samples.KUBERNETES["k8s/prod/report.yaml"].replace("kind: CronJob", ""),
         "unrelated.yaml": "{{{",
     }
     context = gather(files | samples.KUBERNETES, "deployment")
@@ -196,6 +208,7 @@ def test_broken_files_are_named_and_the_others_are_read(gather):
         ("not_evaluated", "c.tf", 1),
         ("parse_error", "compose.yaml", 2),
         ("unsupported_language", "go/Pulumi.yaml", None),
+        ("parse_error", "no-kind.yaml", 1),
     ]
     assert "| `report` | kubernetes | `example.com/report:1.10` | 8080 | yes |" in context.report.replace("|  ", "")
 
