@@ -46,6 +46,8 @@ _JVM_FRAMEWORKS = {"io.kotest.core": "kotest", "org.testng": "testng", "junit.":
 def _ecmascript(text: str, _: str) -> Iterator[str]:
     if _JS_CASE.search(text):
         yield "cases"
+    if "import.meta.vitest" in text:
+        yield "inline"
     if "Deno.test" in text:
         yield "deno"
     if any(

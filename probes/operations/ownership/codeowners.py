@@ -29,6 +29,12 @@ def has_sections(text: str) -> bool:
     return any(_HEADER.fullmatch(line) for _, line in _lines(text))
 
 
+def has_gitlab_owners(text: str) -> bool:
+    """Whether it names a subgroup or a role, which GitHub has not."""
+    words = (word for _, line in _lines(text) for word in _split(line)[1].partition("#")[0].split())
+    return any(_GITLAB_OWNER.fullmatch(word) and (word.startswith("@@") or word.count("/") > 1) for word in words)
+
+
 def parse_github(text: str, report: Report) -> list[OwnerSection]:
     """GitHub skips the whole of a line that has a fault."""
     rules = []

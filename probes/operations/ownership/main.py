@@ -6,7 +6,7 @@ from codegenie import sdk
 from codegenie_schemas.codeowners import Dialect
 from codegenie_schemas.slices.ownership import CatalogEntity, Codeowners, OnCall, OwnedFiles, OwnershipFacts
 from probes.operations.ownership.catalog import read_catalog
-from probes.operations.ownership.codeowners import has_sections, parse_github, parse_gitlab
+from probes.operations.ownership.codeowners import has_gitlab_owners, has_sections, parse_github, parse_gitlab
 
 # Each host reads the first of its places that has a file, and no other.
 _PLACES: dict[Dialect, tuple[str, ...]] = {
@@ -24,7 +24,7 @@ def _dialect(probe: sdk.Probe, files: list[sdk.SourceFile]) -> Dialect:
     if ".gitlab/CODEOWNERS" in paths or has_sections(files[0].text()):
         return "gitlab"
     hosts = {name[:7] for name in probe.names if name.startswith((".github/", ".gitlab/", ".gitlab-ci."))}
-    return "gitlab" if hosts == {".gitlab"} else "github"
+    return "gitlab" if hosts == {".gitlab"} or (not hosts and has_gitlab_owners(files[0].text())) else "github"
 
 
 def _codeowners(probe: sdk.Probe, files: list[sdk.SourceFile]) -> Codeowners:

@@ -14,6 +14,17 @@ _NUMBER_IN_TITLE = re.compile(
 _REFERENCE = re.compile(r"(?i)\[([^\[\]]*)\]\(([^()]*)\)|\badr[-_ #]*(\d{1,14})|^\W*(\d{1,14})\b(?!-\d)")
 _RELATION = re.compile(r"(?i)(?:^|[.;,(—–] ?|status\W+)\W*(super[sc]eded[ _-]by|super[sc]edes)\b(.*)")
 _STRUCK_OUT = re.compile(r"~~.*?~~|<(?:s|del)>.*?</(?:s|del)>|<!--.*?-->|:\w+:|!\[|\{[^{}]*\}")
+_BADGE = re.compile(r"(?i)!\[[^\[\]]*\]\([^()]*?\bstatus-([a-z]+)[^()]*\)")
+_MONTH = r"(?:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]*\.?"
+_LEADING_DATE = re.compile(
+    rf"(?i)^\W*(?:on |as of |since )?(?:\d{{4}}-\d\d-\d\d|(?:\d\d? )?{_MONTH} (?:\d\d?,? )?\d{{4}})"
+)
+# A box that is not ticked, a line about something else, a link's target, and the words that lead up to a status.
+_NO_STATUS = re.compile(
+    r"(?i)^\W*\[ \].*|^\W*(?:date|deciders?|authors?|(?:last )?updated)[*_ ]*:.*|\]\([^()]*\)|^\W*status\b"
+    r"|^\W*(?:this|the) (?:\w+ ){0,3}?(?:is|was|has been)(?: now| currently)?\b"
+    r"|^\W*(?:amends|supersedes|relates to|related to|see)\b[ :]*\[[^\[\]]*\]\([^()]*\)"
+)
 
 
 def _identifier(number: str) -> str:
@@ -71,18 +82,22 @@ class Record:
                 below = "".join(self._head[index + 2 : index + 3]).strip().strip("|").split("|")
                 is_header &= len(cells) > 2 or cells[-1] in ("date", "status", "author", "authors", "deciders")
                 yield from below[cells.index(name) :][:1] if is_header else cells[cells.index(name) + 1 :][:1]
-            elif found := re.match(rf"(?i)[\s>*_:+-]*+{name}[*_ ]*+(?::|(?<=\*\*)$)(.*)", line):
+            elif found := re.search(
+                rf"(?i)(?:^|[|·•])[\s>*_:+-]*+{name}[*_ ]*+(?::|(?<= )[–—-] |(?<=\*\*)$)(.*)", line
+            ):
                 yield from (found[1], *self._head[index + 1 : index + 3])
 
     def _field(self, name: str) -> list[str]:
-        return [*self._frontmatter.get(name, sdk.Node(None)).texts(), *self._section(name), *self._labelled(name)]
+        section, labelled = self._section(name), list(self._labelled(name))
+        is_table = "".join(section).lstrip().startswith("|")  # Its header tells which cell is meant.
+        own = [*labelled, *section] if is_table else [*section, *labelled]
+        return [*self._frontmatter.get(name, sdk.Node(None)).texts(), *own]
 
     @property
     def status(self) -> str | None:
         for line in self._field("status"):
-            if found := re.search(
-                r"(?i)(?:(?:on|in|under|not) )?[^\W\d_]{2,}", re.sub(r"(?i)^\W*status\b", "", _STRUCK_OUT.sub("", line))
-            ):
+            words = _NO_STATUS.sub("", _LEADING_DATE.sub("", _STRUCK_OUT.sub("", _BADGE.sub(r"\1", line))))
+            if found := re.search(r"(?i)(?:(?:on|in|under|not) )?[^\W\d_]{2,}", words):
                 return found[0].lower().replace("superceded", "superseded")[:40]
         return None
 

@@ -10,6 +10,7 @@ from probes.repo_map.manifests.properties import expand
 from probes.repo_map.manifests.reading import Reading
 
 _REFERENCE = re.compile(r"\$\{([^{}]*)\}")
+_DEFINITION = re.compile(r"""(?:^|\s)(?:-D|--define[\s=])\s*["']?([\w.-]+)=["']?([^\s"']*)""")
 _SCOPES: dict[str | None, Scope] = {"test": "test", "provided": "build", "system": "build"}
 _JAVA_PROPERTIES = ("maven.compiler.release", "java.version", "maven.compiler.target", "maven.compiler.source")
 _ARCHIVES = {"pom": None, "bundle": "jar", "maven-plugin": "jar", "ejb": "jar", "quarkus": "jar"}
@@ -30,17 +31,27 @@ def _is_default(profile: sdk.Element) -> bool:
     return profile.text_of("activation/activeByDefault") == "true"
 
 
+def _definitions(file: sdk.SourceFile) -> dict[str, str]:
+    """The properties that maven.config gives on every command line."""
+    return dict(_DEFINITION.findall(re.sub(r"(?m)^#.*", "", file.text())))
+
+
 class _Poms:
     """The repository's POMs, each parsed once."""
 
     def __init__(self, reading: Reading) -> None:
         self.reading = reading
         self.projects = reading.parse_each(reading.named("pom.xml"), _parse)
+        self._options = reading.by_folder("maven.config", _definitions)
         self._tried = {file.path for file in reading.named("pom.xml")}
         self._by_artifact: dict[str | None, list[str]] = {}
         for path, project in self.projects.items():
             self._by_artifact.setdefault(project.text_of("artifactId"), []).append(path)
         self._effective: dict[str, _Pom] = {}
+
+    def defined_for(self, path: str) -> dict[str, str]:
+        folders = (sdk.join(folder, ".mvn") for folder in sdk.ancestors(path))
+        return next((self._options[folder] for folder in folders if folder in self._options), {})
 
     def at(self, folder: str, relative: str) -> str | None:
         """The POM that a <module> or <relativePath> leads to."""
@@ -96,7 +107,8 @@ class _Pom:
 
     @cached_property
     def _properties(self) -> dict[str, str]:
-        return {each.name: each.text for table in reversed(list(self._all("properties"))) for each in table.children}
+        own = {each.name: each.text for table in reversed(list(self._all("properties"))) for each in table.children}
+        return own | self._poms.defined_for(self._path)
 
     def _lookup(self, name: str) -> str | None:
         field = re.sub(r"^(?:project|pom)\.", "", name)

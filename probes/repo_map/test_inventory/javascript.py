@@ -41,6 +41,8 @@ class _Finder:
             self._repository.probe.warn(error.code, error.message, run.config or sdk.join(run.project, "package.json"))
             self._broken.add(id(run))
             selection = None
+        if selection and selection.inline and "inline" not in self._repository.markers(path):
+            selection = None
         # A framework that is merely installed is started in some way that cannot be seen here.
         is_open = not run.is_declared or run.is_conditional or id(run) in self._broken
         if not selection and not (is_open and has_cases and is_named and run.framework.kind == "unit"):
@@ -54,11 +56,12 @@ class _Finder:
         if not has_cases and (is_support or path in setup_files):
             return None
         configs = [run.config] if run.config else []
-        return Found(path, run.framework.name, run.project, run.command, configs, setup_files, run.framework.kind)
+        found = Found(path, run.framework.name, run.project, run.command, configs, setup_files, run.framework.kind)
+        return found._replace(inline=bool(selection and selection.inline))
 
     def test_at(self, path: str) -> Found | None:
         markers, runs = self._repository.markers(path), self._runs_for(path)
-        imported = [marker for marker in markers if marker != "cases"]
+        imported = [marker for marker in markers if marker not in ("cases", "inline")]
         fitting = [run for run in runs if run.framework.name in imported] if imported else runs
         # Vitest's default patterns also take Playwright's files and the other way round; the nearer root wins.
         selected = [found for run in sorted(fitting, key=_breadth) if (found := self._by(run, path))]

@@ -9,7 +9,7 @@ from codegenie_schemas.slices.test_inventory import Kind
 from probes.repo_map.test_inventory.js_globs import is_glob
 from probes.repo_map.test_inventory.js_mocha import mocha
 from probes.repo_map.test_inventory.js_settings import Selection, Settings, anchored, globbed
-from probes.repo_map.test_inventory.js_values import merged
+from probes.repo_map.test_inventory.js_values import UNKNOWN_SPREAD, merged
 
 _ANY_SCRIPT = "?(c|m)[jt]s?(x)"
 _BY_NAME = f"**/*.{{test,spec}}.{_ANY_SCRIPT}"
@@ -32,6 +32,7 @@ def _folder_projects(globs: list[str], folder: str, include: Sequence[str]) -> I
 
 
 def jest(settings: Settings, arguments: list[str]) -> Iterator[Selection]:
+    settings.child(UNKNOWN_SPREAD)  # For its warning.
     root = settings.place("rootDir")
     if projects := settings.values("projects"):
         yield from _folder_projects([each for each in projects if isinstance(each, str)], root, _JEST_FILES)
@@ -77,6 +78,8 @@ def vitest(settings: Settings, arguments: list[str]) -> Iterator[Selection]:
         include += test.child("typecheck").texts("include", [f"**/*.{{test,spec}}-d.{_ANY_SCRIPT}"])
     selection = globbed([sdk.ROOT], folder, include, test.texts("exclude"))
     yield replace(selection, setup_files=test.files(root, "setupFiles", "globalSetup"))
+    if sources := test.texts("includeSource"):
+        yield replace(globbed([sdk.ROOT], folder, sources, test.texts("exclude")), inline=True)
 
 
 def playwright(settings: Settings, _: list[str]) -> Iterator[Selection]:

@@ -25,6 +25,7 @@ class Selection:
     include: Sequence[str]
     exclude: Sequence[str] = ()
     setup_files: Sequence[str] = ()
+    inline: bool = False  # It takes only the sources that hold tests of their own.
 
     def selects(self, path: str) -> bool:
         def found(patterns: Sequence[str]) -> bool:

@@ -12,6 +12,7 @@ if TYPE_CHECKING:
     from tree_sitter import Node, Parser
 
 OTHER_BRANCH = "<other branch>"  # The key for the line of a branch that returns other test settings.
+UNKNOWN_SPREAD = "..."  # The key for settings that are spread in from what was not read.
 
 _WRAPPERS = (
     "parenthesized_expression",
@@ -117,8 +118,9 @@ class _Module:
                 entries[_text(part.child_by_field_name("key")).strip("\"'")] = self._value(_parts(part)[-1])
             elif part.type == "shorthand_property_identifier":
                 entries[_text(part)] = self._value(part)
-            elif part.type == "spread_element" and isinstance(spread := self._value(part), dict):
-                entries |= spread
+            elif part.type == "spread_element":
+                spread = self._value(part)
+                entries |= spread if isinstance(spread, dict) else {UNKNOWN_SPREAD: spread}
         return entries
 
     def _named(self, name: str) -> Any:

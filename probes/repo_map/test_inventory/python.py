@@ -3,8 +3,10 @@
 import re
 import shlex
 from collections.abc import Iterator, Sequence
+from fnmatch import fnmatchcase
 
 from codegenie import sdk
+from probes.repo_map.test_inventory.pytest_conftest import ignored_globs
 from probes.repo_map.test_inventory.pytest_settings import PytestSettings, read_settings
 from probes.repo_map.test_inventory.repository import Found, Repository, relative
 
@@ -24,6 +26,7 @@ class _Projects:
     def __init__(self, repository: Repository) -> None:
         self._repository = repository
         self._settings = read_settings(repository)
+        self._ignored = ignored_globs(repository)
         manifests = repository.manifests("pypi")
         paths = repository.with_extension("py")
         self._folders = {manifest.folder for manifest in manifests}
@@ -39,6 +42,8 @@ class _Projects:
     def _by_pytest(self, path: str, project: str, settings: PytestSettings) -> Found | None:
         markers, name = self._repository.markers(path), sdk.name_of(path)
         if name == "conftest.py" or not settings.selects(relative(path, project) or path):
+            return None
+        if any(fnmatchcase(place, glob) for glob in self._ignored for place in (path, *sdk.ancestors(path))):
             return None
         # pytest would import it, but find nothing to run.
         is_empty = "helper" in markers or (

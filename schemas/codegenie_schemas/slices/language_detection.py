@@ -1,5 +1,6 @@
 """raw/language-detection.json, and the slice `language_stack`."""
 
+import re
 from collections import Counter
 from collections.abc import Container
 from typing import ClassVar, Literal, Self
@@ -13,12 +14,18 @@ Reason = Literal["vendored", "generated", "minified"]
 
 # Scripts and build files ("support") are primary only where there is no other code.
 _KINDS: list[LanguageKind] = ["programming", "support", "markup", "data", "prose"]
+_TOOL_SETTINGS = re.compile(r"(?:\.conf(?:ig)?|(?:^|/)\.\w+rc)\.[cm]?[jt]s$|\.gradle(?:\.kts)?$")
 
 
 class Language(Model):
     name: str
     kind: LanguageKind
     files: list[RepoPath]
+
+    def rank(self) -> tuple[int, int, int, str]:
+        """Tools' settings, such as eslint.config.js, only break a tie."""
+        code = sum(not _TOOL_SETTINGS.search(path) for path in self.files)
+        return _KINDS.index(self.kind), -code, -len(self.files), self.name
 
 
 class SetAside(Model):
@@ -65,7 +72,7 @@ class LanguageFacts(Facts):
 
     def ranked(self) -> list[Language]:
         """The primary language first."""
-        return sorted(self.languages, key=lambda each: (_KINDS.index(each.kind), -len(each.files), each.name))
+        return sorted(self.languages, key=Language.rank)
 
     def summary(self) -> LanguageStack:
         ranked = self.ranked()

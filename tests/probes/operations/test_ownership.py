@@ -156,3 +156,10 @@ spec: {{owner: gateway}}
     assert [path for _, path, _ in context.warnings("ownership")] == ["bad/catalog-info.yaml"]
     share = context.facts.within({"pay", "pay/catalog-info.yaml"}).summary()
     assert (share.owned_files, share.unowned_files) == (1, 0)
+
+
+@pytest.mark.parametrize("owner", ["@acme/shop/core", "@@maintainer"])
+def test_an_owner_that_only_gitlab_has_tells_the_host(owners, owner):
+    files = {"CODEOWNERS": f"* {owner}\n", "a.py": ""}
+    assert owners(files).of("a.py") == [owner]
+    assert owners({**files, ".github/dependabot.yml": ""}).of("a.py") == []

@@ -12,6 +12,16 @@ def adrs(gather):
     ("text", "status"),
     [
         ("## Status\n\n<!-- proposed, accepted -->\n**Accepted**, though once rejected\n", "accepted"),
+        ("## Status\n\n- [ ] Proposed\n- [x] Accepted\n", "accepted"),
+        ("## Status\n\n![status](https://example.com/badge/status-rejected-red)\n", "rejected"),
+        ("## Status\n\nDate: 2024-01-01\n\nAccepted\n", "accepted"),
+        ("## Status\n\nThis decision has been rejected.\n", "rejected"),
+        ("Date: 2024-01-01 | Status: Proposed\n", "proposed"),
+        ("Status - Accepted\n", "accepted"),
+        ("## Status\n\n| Author | Status |\n|---|---|\n| Team | Draft |\n", "draft"),
+        ("## Status\n\nOn 2024-01-02: accepted\n", "accepted"),
+        ("## Status\n\nJanuary 5, 2024 - Rejected\n", "rejected"),
+        ("## Status\n\nAmends [1. A](0001-a.md)\n\nAccepted\n", "accepted"),
         ("## Status: Rejected\n", "rejected"),
         ("Status\n------\n2024-01-02 ✅ Deprecated\n", "deprecated"),
         ("* Status: proposed\n* Deciders: the team\n", "proposed"),
@@ -41,6 +51,7 @@ def test_the_status_is_found_however_it_is_written(adrs, text, status):
         ),
         ("adr/ADR-12_a.md", "# ADR 12 - Use `queues`\n", ("ADR-0012", "Use queues")),
         ("adr/0009-a.md", "#\xa09.\xa0Use\xa0queues\n", ("ADR-0009", "Use queues")),
+        ("adr/0003-a.markdown", '+++\ntitle = "Use queues"\n+++\n', ("ADR-0003", "Use queues")),
         ("adr/queues.md", "# [ADR-5] Use queues\n", ("ADR-0005", "Use queues")),
         ("adr/0002-queues/README.md", "# 2 queues are enough\n", ("ADR-0002", "2 queues are enough")),
         ("adr/2024-03-09-queues.md", "# Use queues\n", ("ADR-20240309", "Use queues")),
@@ -95,7 +106,22 @@ def test_indexes_templates_and_other_folders_hold_no_record(gather):
 
 
 def test_another_folder_is_read_once_it_is_configured(gather):
-    files = {".adr-dir": "design\n", "design/0001-a.md": "# A\n"}
+    files = {".adr-dir": "design\n", "design/1-a.md": "# A\n"}
     assert gather(files, "adrs").warnings("adrs") == [("undeclared_input", ".adr-dir", None)]
     context = gather({**files, ".codegenie/config.yaml": "adr_folders: [design]"}, "adrs")
-    assert (context.warnings("adrs"), context.yaml["organizational"]["adrs"][0]["path"]) == ([], "design/0001-a.md")
+    assert (context.warnings("adrs"), context.yaml["organizational"]["adrs"][0]["path"]) == ([], "design/1-a.md")
+
+
+def test_records_outside_the_usual_folders_are_told_from_other_numbered_pages(adrs):
+    record = "# A\n\n## Status\n\nAccepted\n"
+    files = {
+        ".adr-dir": "meta/log\n",
+        "meta/log/0001-a.md": "# A\n",
+        "docs/architecture/0002-a.md": record,
+        "api/docs/ADR-003-a.md": record,
+        "docs/architecture/01-introduction.md": "# Introduction\n",
+        "docs/adrenaline.md": record,
+        "blog/0004-a.md": record,
+    }
+    found = [(adr["id"], adr["scope"]) for adr in adrs(files)]
+    assert found == [("ADR-0001", "."), ("ADR-0002", "."), ("ADR-0003", "api")]

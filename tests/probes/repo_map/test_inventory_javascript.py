@@ -185,3 +185,20 @@ def test_settings_that_cannot_be_applied_are_a_warning(inventory, config, code):
     context = inventory({"jest.config.js": config, path: CASE})
     assert [warning[:2] for warning in context.warnings("test_inventory")] == [(code, "jest.config.js")]
     assert context.tests == {path: "jest"}
+
+
+def test_vitest_takes_the_sources_that_hold_tests(inventory):
+    files = {
+        "package.json": package("vitest"),
+        "vitest.config.ts": "export default {test: {includeSource: ['src/*.ts']}}",
+        "src/plain.ts": "export {}\n",
+        **dict.fromkeys(["src/sum.ts", "lib/sum.ts"], f"if (import.meta.vitest) {{\n{CASE}}}\n"),
+    }
+    assert [(test["path"], test["inline"]) for test in inventory(files).facts["test_files"]] == [("src/sum.ts", True)]
+
+
+def test_jest_settings_that_are_spread_in_unread_are_a_warning(inventory):
+    files = {"package.json": package("jest"), "jest.config.js": "module.exports = {...require('@acme/preset')}"}
+    assert inventory({**files, "a.test.js": CASE}).warnings("test_inventory") == [
+        ("dynamic_config", "jest.config.js", 1)
+    ]

@@ -182,3 +182,27 @@ def test_moving_or_adding_a_test_does_not_change_the_stream(grammar, text):
         extract(SimpleNamespace(grammar=grammar, path="a", text=each)) for each in (text, "\n\n" + text * 2)
     )
     assert "cases" in before and before == after
+
+
+def frameworks_of(gather, files):
+    return {
+        test["path"]: test["framework"] for test in gather(files, "test_inventory").raw("test_inventory")["test_files"]
+    }
+
+
+def test_pytest_leaves_out_what_a_conftest_always_ignores(gather):
+    conftest = """\
+collect_ignore = ["old"]
+collect_ignore_glob = ["*_py2.py"]
+if WINDOWS:
+    collect_ignore.append("test_posix.py")
+"""
+    tests = ["a/old/test_x.py", "a/test_py2.py", "a/test_posix.py", "b/test_py2.py"]
+    files = {"a/conftest.py": conftest, **dict.fromkeys(tests, "def test_it(): pass\n")}
+    assert frameworks_of(gather, files) == {"a/test_posix.py": "pytest", "b/test_py2.py": "pytest"}
+
+
+def test_groovy_and_scala_tests_go_by_place_and_name(gather):
+    tests = {"src/test/groovy/a/CartSpec.groovy": "spock", "src/test/scala/CartSuite.scala": "unknown"}
+    others = ["src/main/scala/CartSpec.scala", "src/test/groovy/BaseCartSpec.groovy", "src/test/scala/Carts.scala"]
+    assert frameworks_of(gather, dict.fromkeys([*tests, *others], "")) == tests

@@ -51,3 +51,8 @@ def test_frameworks_and_monorepo_tools(gather):
     found = stack(gather, files)
     assert found["frameworks"] == ["react", "echo", "nextjs"]
     assert found["monorepo"] == {"tools": ["go.work", "turborepo", "yarn"], "member_count": 3}
+
+
+def test_the_settings_of_tools_do_not_decide(gather):
+    found = stack(gather, dict.fromkeys(["src/a.ts", "eslint.config.js", "karma.conf.js", ".prettierrc.cjs"], ""))
+    assert (found["primary"], found["detected_files"]) == ("typescript", {"typescript": 1, "javascript": 3})

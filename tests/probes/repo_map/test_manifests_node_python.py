@@ -209,3 +209,14 @@ setuptools.setup(name="App", version=find_version(), install_requires=BASE + ["r
         ("two", "", "optional"),
     ]
     assert context.warnings("manifests") == [("not_static", "a/setup.py", 6)]
+
+
+def test_requirements_in_a_subfolder_and_a_standard_lockfile_are_read(gather):
+    files = {
+        "api/requirements/web/base.txt": "Flask==3.0\n",
+        "docs/requirements/billing/goals.txt": "Invoices\n",
+        "api/pylock.toml": 'lock-version = "1.0"\n[[packages]]\nname = "flask"\nversion = "3.0"\n',
+    }
+    facts = gather(files, "manifests").raw("manifests")
+    assert [(each["folder"], each["dependencies"][0]["name"]) for each in facts["manifests"]] == [("api", "flask")]
+    assert [(each["name"], each["version"]) for each in facts["lockfiles"][0]["packages"]] == [("flask", "3.0")]

@@ -241,3 +241,29 @@ let package = Package(name: "App", dependencies: [
         ("d", ""),
     ]
     assert context.warnings("manifests") == [("not_static", "Package.swift", 8)]
+
+
+def manifest_at(gather, files, path):
+    return next(each for each in gather(files, "manifests").raw("manifests")["manifests"] if each["path"] == path)
+
+
+def test_maven_config_overrules_the_properties_of_a_pom(gather):
+    files = {
+        ".mvn/maven.config": "-B -Drevision=7.1\n# -Drevision=0\n",
+        "api/pom.xml": pom("api", "<properties><revision>1</revision></properties>"),
+    }
+    assert manifest_at(gather, files, "api/pom.xml")["version"] == "7.1"
+
+
+def test_a_gradle_catalog_may_be_declared_in_the_settings(gather):
+    settings = """dependencyResolutionManagement { versionCatalogs { create("libs") {
+        version("web", "2.0")
+        library("log", "x:log:1.0")
+        library("web-core", "x", "web").versionRef("web")
+        library("json", "x", "json").version("3.0")
+        bundle("served", listOf("web-core", "json"))
+    } } }"""
+    script = "dependencies {\n api(libs.log)\n api(libs.bundles.served)\n}"
+    found = manifest_at(gather, {"settings.gradle.kts": settings, "build.gradle.kts": script}, "build.gradle.kts")
+    constraints = {each["name"]: each["constraint"] for each in found["dependencies"]}
+    assert constraints == {"x:log": "1.0", "x:web": "2.0", "x:json": "3.0"}

@@ -1,4 +1,4 @@
-"""poetry.lock, pdm.lock, uv.lock and Pipfile.lock."""
+"""poetry.lock, pdm.lock, uv.lock, pylock.toml and Pipfile.lock."""
 
 import re
 from collections.abc import Callable
@@ -56,7 +56,18 @@ def _parse_pipfile_lock(text: str) -> Lock:
     return lock
 
 
+def _parse_pylock(text: str) -> Lock:
+    root = sdk.parse_toml(text)
+    lock = Lock("pypi", "pip", root["lock-version"].text)
+    for package in root["packages"].elements():
+        name, version = package["name"].text, package["version"].text or package["vcs"]["commit-id"].text
+        if name and version and "directory" not in package:
+            lock.packages.add((normalized(name), version))
+    return lock
+
+
 PARSERS = {
+    "pylock.toml": _parse_pylock,
     "uv.lock": _toml_parser("uv"),
     "poetry.lock": _toml_parser("poetry"),
     "pdm.lock": _toml_parser("pdm"),

@@ -8,7 +8,10 @@ from codegenie import sdk
 from codegenie_schemas.slices.manifests import Scope
 from probes.repo_map.manifests.python.draft import Draft
 
-_NAME = re.compile(r"(?i)(?:^|/)(?:(?:[^/]*[-_.])?requirements(?:[-_.\d][^/]*)?|requirements/[^/]+)\.(?:txt|in)$")
+_NAME = re.compile(
+    r"(?i)(?:^|/)(?:(?:[^/]*[-_.])?requirements(?:[-_.\d][^/]*)?|requirements/(?:[^/]+/)?[^/]+)\.(?:txt|in)$"
+)
+_SPECIFICATION = re.compile(r"(?i)(?:^|/)docs?/requirements/[^/]+/(?![^/]*requirements)")  # Prose, sorted by topic.
 _INCLUDE = re.compile(r"(?:-r|--requirement[ =])\s*(.+)")
 _ASKED_BY_FILE = re.compile(r"\s-r\s|\((?:\S*/)?(?:pyproject\.toml|setup\.py|setup\.cfg)")
 _SCOPE_WORDS: dict[Scope, str] = {
@@ -20,6 +23,8 @@ _SCOPE_WORDS: dict[Scope, str] = {
 
 
 def is_requirements_file(path: str) -> bool:
+    if _SPECIFICATION.search(path):
+        return False
     return _NAME.search(path) is not None and not sdk.name_of(path).startswith("constraints")
 
 
@@ -71,7 +76,8 @@ def include(draft: Draft, file: sdk.SourceFile, scope: Scope, group: str | None 
 
 
 def read(probe: sdk.Probe, file: sdk.SourceFile) -> Draft:
-    in_own_folder = sdk.name_of(file.folder).lower() == "requirements"
-    draft = Draft(probe, file.path, sdk.folder_of(file.folder) if in_own_folder else file.folder)
+    holders = [file.folder] if "requirements" in file.name.lower() else [file.folder, sdk.folder_of(file.folder)]
+    own_folder = next((each for each in holders if sdk.name_of(each).lower() == "requirements"), None)
+    draft = Draft(probe, file.path, sdk.folder_of(own_folder) if own_folder else file.folder)
     include(draft, file, _scope(file.path) or "runtime")
     return draft
