@@ -51,6 +51,17 @@ SAMPLES = {
     "piped_password": ("echo {} | docker login --password-stdin", WORD),
     "chpasswd": ("echo 'root:{}' | chpasswd", WORD),
     "sql_password": ("CREATE USER a IDENTIFIED BY '{}';", WORD),
+    "hugging_face": ("use {}", "hf_" + PLAIN[:34]),
+    "docker_hub": ("use {}", "dckr_pat_" + PLAIN[:27]),
+    "discord_webhook": ("https://discord.com/api/webhooks/1/{}", PLAIN),
+    "ini_key": ("[db]\npassword = {}\n", WORD),
+    "capital_flag": ("sqlcmd -U sa -P {} -Q x", WORD),
+    "positional_password": ("htpasswd -bc users admin {} && ls", WORD),
+    "openssl_password": ("openssl rsa -passin pass:{} -in a", WORD),
+    "go_dsn": ("shop:{}@tcp(db:3306)/shop", WORD),
+    "oracle_dsn": ("jdbc:oracle:thin:shop/{}@db", WORD),
+    "cookie": ("curl -H 'Cookie: session={}' x", WORD),
+    "written_to_file": ("echo {} > /etc/app/db_password", WORD),
     "xml_element": ("<password>{}</password>", WORD),
 }
 
@@ -103,6 +114,10 @@ def test_random_tokens_are_taken_out():
         "sha512-" + fake_secret(length=60),
         "image@sha256:" + HEX * 4,
         "docker run -p 80:80 -u 1000:1000 a; mkdir -p b",
+        "docker build --secret id=npm,src=.npmrc .",
+        "docker run --name mongo -p 27017:27017 mongo",
+        "htpasswd -c users admin && vault login -method=oidc",
+        "echo done > /tmp/status && ssh-keygen -N '' -f id",
         "--mount=type=secret,id=npm_token,target=/run/x",
     ],
 )
@@ -157,3 +172,63 @@ def test_a_name_and_value_pair_is_a_variable():
         value: str
 
     assert redacted([Variable("DB_PASSWORD", WORD)]) == [{"name": "DB_PASSWORD", "value": placeholder(WORD)}]
+
+
+@pytest.mark.parametrize(
+    "template",
+    [
+        "mongosh -u shop -p {}",
+        "ssh-keygen -N {} -f id",
+        "htpasswd -nb admin {} > users",
+        "rabbitmqctl add_user shop {}",
+        "mysqladmin -u root password {}",
+        "echo 'machine example.com login ci password {}' >> .netrc",
+        "echo {} | gh auth login --with-token",
+        "curl --proxy-user ci:{} x",
+        "git clone https://{}@example.com/a.git",
+        "http -a ci:{} x",
+        "DB_PASSWORD=${{OTHER:-{}}} run",
+    ],
+)
+def test_a_command_loses_its_password_and_nothing_else(template):
+    assert sdk.redact(template.format(PLAIN[:12])) == template.format(placeholder(PLAIN[:12]))
+
+
+@pytest.mark.parametrize(
+    "name", ["DBPASS", "MASTERKEY", "APIKEY_V2", "CREDS", "PASSWORD_DB", "TOKEN_CI", "HASH_SALT", "API_KEYS", "KEY"]
+)
+def test_a_generated_value_is_a_secret_wherever_the_name_hints_at_it(name):
+    assert sdk.redact_variable(name, PLAIN[:12]) == placeholder(PLAIN[:12])
+    assert sdk.redact(f"{name}={PLAIN[:12]} run") == f"{name}={placeholder(PLAIN[:12])} run"
+
+
+@pytest.mark.parametrize(
+    ("name", "value"),
+    [
+        ("SSH_KEY", "/root/.ssh/id_rsa"),
+        ("TLS_KEY", "certs/tls.key"),
+        ("GOOGLE_APPLICATION_CREDENTIALS", "${HOME}/account.json"),
+        ("PROXY_PASS", "http://app:80"),
+        ("SMTP_AUTH", "plain"),
+        ("EOS_TOKEN", "</s>"),
+        ("SHARD_KEY", "tenant"),
+        ("TOKEN_AUDIENCE", PLAIN[:12]),
+        ("SECRET_STORE", "vault"),
+        ("GPG_KEYS", HEX.upper()),
+    ],
+)
+def test_a_setting_with_a_secrets_name_is_kept(name, value):
+    assert sdk.redact_variable(name, value) == value
+
+
+@pytest.mark.parametrize("value", ["basic", f"/{WORD}", f"ab/{WORD}.x", f"https://example.com/{WORD}"])
+def test_a_password_that_is_only_like_a_setting_is_taken_out(value):
+    assert sdk.redact_variable("DB_PASSWORD", value) == placeholder(value)
+
+
+@pytest.mark.parametrize(
+    "command", [["mysqladmin", "ping", "-p{}"], ["redis-cli", "-a", "{}", ""], ["curl", "-H", "A: b", "-u", "ci:{}"]]
+)
+def test_a_command_as_a_list_loses_its_password(command):
+    given, expected = ([word.format(value) for word in command] for value in (WORD, placeholder(WORD)))
+    assert redaction.redact_arguments(given) == expected

@@ -5,53 +5,53 @@ import re
 from collections import Counter
 from collections.abc import Iterable
 from functools import lru_cache
+from itertools import pairwise
 
 from blake3 import blake3
 
-from codegenie.sdk.secret_patterns import CONTEXTS, SECRET_WORDS, TOKENS, SecretPattern
+from codegenie.sdk.secret_patterns import COMMANDS, CONTEXTS, SECRET_WORDS, TOKENS, SecretPattern
 
 PLACEHOLDER = re.compile(r"<REDACTED:fingerprint=([0-9a-f]{8})>")
 INSTRUCTION_TAG = "<UNTRUSTED:instruction> "
 
 _MINIMUM_ENTROPY_BITS = 4.5
 _MOST_PASSES = 8
+_SPACE_IN_ARGUMENT = "\uffff"  # A noncharacter, which no text holds.
 _LONG_TOKEN = re.compile(r"[A-Za-z0-9+/_-]{32,}={0,2}")
 _INTEGRITY_HASH = re.compile(r"sha(?:1|256|384|512)-")
 _WORD = re.compile(r"[A-Z]?[a-z]{3,}|(?<![A-Za-z0-9])[A-Z]{3,}(?![A-Za-z0-9])")
 _NAME_WORD = re.compile(r"[A-Z]+(?![a-z])|[A-Z]?[a-z]+")
-_SECRET_ENDINGS = (
-    "password",
-    "passwd",
-    "passphrase",
-    "secret",
-    "token",
-    "apikey",
-    "secretkey",
-    "accesskey",
-    "privatekey",
+_SECRET_ENDING = re.compile(
+    r""".*(?:password|passwd|passphrase|secret|token|(?:api|secret|access|private|master|auth|signing|encryption)key)
+    | (?:db|admin|root|user|smtp|require|store|key)?(?:pass|pwd) | pw | pat | (?:master)?auth | credentials? | creds
+    | passwords""",
+    re.VERBOSE,
 )
-_SECRET_LAST_WORDS = {"pass", "pwd", "pw", "pat", "auth", "credential", "credentials", "requirepass", "passwords"}
-_HARMLESS_KEYS = {
-    "public",
-    "pub",
-    "gpg",
-    "cache",
-    "primary",
-    "foreign",
-    "sort",
-    "partition",
-    "hash",
-    "range",
-    "routing",
-    "topology",
-    "project",
-    "object",
-    "publishable",
-    "label",
-    "idempotency",
-    "recv",
-    "apt",
-}
+_QUALIFIER = re.compile(r"base|b|v|value|prod|production|dev|staging|hash")
+_HARMLESS_KEY = re.compile(
+    r"""public|pub|publishable|gpg|recv|apt|cache|primary|foreign|sort|partition|shard|hash|range|routing|topology
+    |project|object|label|idempotency|annotation|taint|node|lookup|group|index|message|translation|queue|lock|row""",
+    re.VERBOSE,
+)
+# These hint at a secret from any place in a name, unless its last word says that it holds something else.
+_HINTING_WORD = re.compile(r"password|passwd|pass|secrets?|tokens?|apikeys?|salt")
+_DESCRIPTIVE_WORD = re.compile(
+    r"name|id|file|path|dir|ur[il]|endpoint|host|arn|ref|version|tag|image|sha|digest|type|alg(?:o|orithm)?|header"
+    r"|user(?:name)?|region|bucket|table|prefix|encod(?:er|ing)|model|method|provider|issuer|audience|ttl"
+)
+_GENERATED = re.compile(r"(?=[A-Za-z0-9+=,!@#%^&*]{10,}+\Z)(?=.*[0-9][A-Za-z]).*[A-Za-z][0-9].*")
+# What a setting with a secret's name may hold instead: where the secret is, or how it is used.
+_SETTING = re.compile(
+    r"""(?x) (?:~|\.\.?|\$\w+|\$\{\w+\}|/[a-z]{3,})(?:/[a-z0-9._-]{1,30})+
+    | [\w./~${}-]+\.(?:pem|key|crt|pub|gpg|asc|p8|p12|pfx|jks|json|ya?ml|toml|txt|csv|zip|gz|jar|tfstate)
+    | https?://[\w.-]+(?::\d+)?/? | (?:id|type)=[\w.-]+(?:,(?:id|type|src|source|env)=[\w./~${}-]+)*
+    | </?[a-z|]+> | \[[A-Z]+\]"""
+)
+_MODE = re.compile(
+    r"(?i)basic|plain|login|digest|bearer|jwt|oauth2?|oidc|saml|ldap|kerberos|iam|m?tls|trust|anonymous|(?:en|dis)abled"
+    r"|required|optional|include|omit|same-origin"
+)
+_WITH_DEFAULT = re.compile(r"(\$\{\w+:?[-=])([^${}]+)\}")
 _NO_SECRET = re.compile(
     r"""(?isx) \s* | true | false | null | none | yes | no | on | off | [01] | read | write | inherit
     | \$\w+ | \$\{.*\} | \$\(.* | `.* | %\w+% | \{\{.*\}\} | \$env:\w+ | /run/secrets/.* | <REDACTED:fingerprint=\w{8}>"""
@@ -78,27 +78,56 @@ def _placeholder(secret: str) -> str:
     return f"<REDACTED:fingerprint={fingerprint(secret)}>"
 
 
+def _words(name: str) -> list[str]:
+    words = [word.lower() for word in _NAME_WORD.findall(name)]
+    while len(words) > 1 and _QUALIFIER.fullmatch(words[-1]):
+        words.pop()
+    return words
+
+
 @lru_cache(maxsize=4096)
 def is_secret_name(name: str) -> bool:
     """Judges by the last word, so DB_PASSWORD is a secret, and PASSWORD_FILE and TOKENIZERS_PARALLELISM are not."""
     if not any(word in name.lower() for word in SECRET_WORDS):
         return False
-    words = [word.lower() for word in _NAME_WORD.findall(name)]
-    while len(words) > 1 and words[-1] in ("base", "b", "value", "prod", "production", "dev", "staging", "hash"):
-        words.pop()
+    words = _words(name)
     if not words or name in ("PWD", "OLDPWD"):
         return False
     if words[-1] == "key":
-        return len(words) > 1 and words[-2] not in _HARMLESS_KEYS
-    return words[-1].endswith(_SECRET_ENDINGS) or words[-1] in _SECRET_LAST_WORDS
+        return len(words) > 1 and not _HARMLESS_KEY.fullmatch(words[-2])
+    return bool(_SECRET_ENDING.fullmatch(words[-1]))
+
+
+def _hints_at_secret(name: str) -> bool:
+    words = _words(name)
+    if not words or _DESCRIPTIVE_WORD.fullmatch(words[-1]):
+        return False
+    if words == ["key"] or any(map(_HINTING_WORD.fullmatch, words)):
+        return True
+    return any(word in ("key", "keys") and is_secret_name(f"{before}_key") for before, word in pairwise(words))
+
+
+def _unquoted(value: str) -> tuple[str, str]:
+    quote = next(
+        (q for q in ('\\"', '"', "'") if len(value) >= 2 * len(q) and value.startswith(q) and value.endswith(q)), ""
+    )
+    return quote, value[len(quote) : len(value) - len(quote)]
+
+
+def _holds_secret(name: str, value: str) -> bool:
+    """A secret's name is believed unless the value is plainly a setting. A hint needs a value that looks generated."""
+    _, inner = _unquoted(value)
+    if not is_secret_name(name):
+        return bool(_GENERATED.fullmatch(inner)) and _hints_at_secret(name)
+    is_mode = name.lower().endswith(("auth", "credentials")) and _MODE.fullmatch(inner)
+    return not is_mode and not _SETTING.fullmatch(inner)
 
 
 def _redact_value(value: str) -> str:
     """Keeps quotes, and keeps a value that only refers to a secret."""
-    quote = next(
-        (q for q in ('\\"', '"', "'") if len(value) >= 2 * len(q) and value.startswith(q) and value.endswith(q)), ""
-    )
-    inner = value[len(quote) : len(value) - len(quote)]
+    quote, inner = _unquoted(value)
+    if (reference := _WITH_DEFAULT.fullmatch(inner)) and not _SETTING.fullmatch(reference[2]):
+        return f"{quote}{reference[1]}{_redact_value(reference[2])}}}{quote}"
     return value if _NO_SECRET.fullmatch(inner) else quote + _placeholder(inner) + quote
 
 
@@ -106,7 +135,7 @@ def _apply(pattern: SecretPattern, text: str) -> str:
     pieces, written, position = [], 0, 0
     while found := pattern.regex.search(text, position):
         groups = found.groupdict()
-        if "name" in groups and not is_secret_name(groups["name"]):
+        if "name" in groups and not _holds_secret(groups["name"], groups["secret"]):
             position = found.end("name")  # Its value may hold another assignment.
             continue
         start, position = found.span("secret" if "secret" in groups else 0)
@@ -143,6 +172,7 @@ def _redact_random(found: re.Match[str]) -> str:
 
 
 _ANY_TOKEN_HINT = re.compile("|".join(re.escape(hint) for pattern in TOKENS for hint in pattern.hints))
+_ANY_COMMAND_HINT = re.compile("|".join(re.escape(hint) for pattern in COMMANDS for hint in pattern.hints))
 
 
 @lru_cache(maxsize=65536)
@@ -166,4 +196,13 @@ def redact(text: str) -> str:
 
 def redact_variable(name: str, value: str) -> str:
     """For the value of a variable or setting, which its name may show to be a secret."""
-    return redact(_redact_value(value) if is_secret_name(name) else value)
+    return redact(_redact_value(value) if _holds_secret(name, value) else value)
+
+
+def redact_arguments(arguments: list[str]) -> list[str]:
+    """For a command as a list, where the program shows which argument is a password: `["curl", "-u", "a:b"]`."""
+    if not _ANY_COMMAND_HINT.search(" ".join(arguments).lower()):
+        return arguments
+    line = " ".join(argument.replace(" ", _SPACE_IN_ARGUMENT) for argument in arguments)
+    words = _apply_all(COMMANDS, line).split(" ")
+    return [word.replace(_SPACE_IN_ARGUMENT, " ") for word in words]

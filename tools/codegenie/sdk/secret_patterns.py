@@ -20,8 +20,9 @@ class SecretPattern:
 
 _VALUE = r"""(?P<secret>\\"[^"\n]*?\\"|"(?:[^"\\\n]|\\.)*+"|'[^'\n]*+'|\$\{\{.*?\}\}|\{\{.*?\}\}|[^\s"';&|]{1,4096}+)"""
 _ARGUMENTS = r"(?:[ \t]++[^\s;&|]++){0,20}?[ \t]++"
+_COMMAND = r"(?<![\w.:-])"
 _NAME = r"(?<![\w.-])(?P<name>[\w.-]{1,100}+)"
-SECRET_WORDS = ("pass", "pwd", "secret", "token", "key", "credential", "auth", "_pat", "_pw")
+SECRET_WORDS = ("pass", "pwd", "secret", "token", "key", "cred", "auth", "_pat", "_pw", "salt")
 
 # Recognizable wherever they stand, so paths and identifiers are searched for them too.
 TOKENS = (
@@ -43,6 +44,11 @@ TOKENS = (
     SecretPattern("slack", ("xox",), r"xox[abeprs]-[\w-]{10,}"),
     SecretPattern("slack_webhook", ("hooks.slack",), r"hooks\.slack\.com/services/(?P<secret>[\w/]{20,})"),
     SecretPattern("stripe", ("k_live_",), r"[sr]k_live_[A-Za-z0-9]{16,}"),
+    SecretPattern("hugging_face", ("hf_",), r"\bhf_[A-Za-z0-9]{34}\b"),
+    SecretPattern("docker_hub", ("dckr_pat_",), r"dckr_pat_[\w-]{20,}"),
+    SecretPattern(
+        "discord_webhook", ("/api/webhooks/",), r"discord(?:app)?\.com/api/webhooks/\d+/(?P<secret>[\w-]{20,})"
+    ),
     SecretPattern("google", ("aiza",), r"AIza[\w-]{35}"),
     SecretPattern("jwt", ("eyj",), r"(?<![\w-])eyJ[\w-]{8,}+\.[\w-]{8,}+\.[\w-]*+"),
     SecretPattern(
@@ -50,7 +56,11 @@ TOKENS = (
         ("@",),
         r"""://[^\s/:"<>]*+:(?P<secret>(?!\d+/)[^\s"<>/]+|(?!\d+/)[^\s"<>@]{1,100})@(?=[\w\[$%{])""",
     ),
-    SecretPattern("url_token", ("@",), r"https?://(?P<secret>(?=[\w.~-]*\d)[\w.~-]{16,}+)(?::x-oauth-basic|:)?@"),
+    SecretPattern(
+        "url_token",
+        ("@",),
+        r"https?://(?P<secret>(?=[\w.~-]*\d)[\w.~-]{16,}+|(?=\w*\d[A-Za-z])\w{10,}+)(?::x-oauth-basic|:)?@",
+    ),
     SecretPattern(
         "url_parameter",
         ("?",),
@@ -63,10 +73,44 @@ TOKENS = (
     ),
 )
 
+# Passwords on the command lines of common programs.
+COMMANDS = (
+    SecretPattern(
+        "user_flag",
+        ("curl", "wget", "http -", "https -"),
+        rf"""\b(?:(?:curl|wget){_ARGUMENTS}(?:-[a-zA-Z]{{0,5}}[uU]|--(?:proxy-)?user)|https?{_ARGUMENTS}-a)"""
+        r"""[ =]?["']?[^\s:"']*+:(?P<secret>[^\s"']++)""",
+    ),
+    SecretPattern("attached_password", ("mysql", "mariadb"), rf"\b(?:mysql|mariadb)\w*+{_ARGUMENTS}-p{_VALUE}"),
+    SecretPattern(
+        "password_flag",
+        ("login", "sshpass", "twine", "mongo"),
+        rf"(?:\b(?:login|sshpass|twine upload)|{_COMMAND}mongo(?:sh|dump|restore|import|export)?(?=.{{0,200}} -u))"
+        rf"{_ARGUMENTS}-p[ =]*+(?!-){_VALUE}",
+    ),
+    SecretPattern(
+        "capital_flag",
+        ("sqlcmd", "bcp ", "zip ", "mosquitto_", "ssh-keygen"),
+        rf"\b(?:(?:sqlcmd|bcp|(?:un)?zip|mosquitto_[ps]ub){_ARGUMENTS}-P|ssh-keygen{_ARGUMENTS}-[NP])[ ]*+(?!-){_VALUE}",
+    ),
+    SecretPattern(
+        "positional_password",
+        ("htpasswd", "rabbitmqctl", "mysqladmin", "vault login", "machine "),
+        r"\b(?:htpasswd(?= (?:-\w++ )*?-\w*b)(?: -\w++(?: \d++)?)++(?: [^\s;&|<>]++(?= (?:[^\s;&|<>]|<REDACTED))){1,2}+"
+        r"|rabbitmqctl (?:add_user|change_password) \S++|vault login(?! \w++=)"
+        rf"|(?:mysqladmin|machine(?= \S++ login )){_ARGUMENTS}password) (?![-<>]){_VALUE}",
+    ),
+    SecretPattern("openssl_password", ("pass:",), rf"""(?<!\S)-pass(?:in|out|word)?[ ]++["']?pass:{_VALUE}"""),
+    SecretPattern("redis_password", ("redis-cli",), rf"\bredis-cli{_ARGUMENTS}-a[ ]++{_VALUE}"),
+)
+
 # Secret only by where they stand. Those with a group `name` count when `is_secret_name` says so.
 CONTEXTS = (
     SecretPattern("default_value", SECRET_WORDS, r"\$\{(?P<name>\w{1,100}+):?[-=](?P<secret>[^}\n]++)\}"),
     SecretPattern("assignment", SECRET_WORDS, rf"""{_NAME}(?:=|[ \t]++:?=[ \t]*+(?=["']))(?!=){_VALUE}"""),
+    SecretPattern(
+        "ini_key", SECRET_WORDS, rf"""(?m)(?:^|(?<=["'])){_NAME}[ \t]++=[ \t]++(?P<secret>[^\s"'()]++)(?=$|["'])"""
+    ),
     SecretPattern("quoted_key", SECRET_WORDS, rf"""{_NAME}\\?["'][ \t]*+(?::|=>)[ \t]*+{_VALUE}"""),
     SecretPattern(
         "yaml_key", SECRET_WORDS, rf"""(?m)(?:^|(?<=["'{{,]))[ \t-]*+{_NAME}:[ \t]++{_VALUE}(?=[ \t]*+(?:$|["',}}#]))"""
@@ -83,18 +127,24 @@ CONTEXTS = (
         ("authorization", "bearer "),
         r"""(?i)(?:authorization["']?[:=]\s*+["']?(?:(?:basic|bearer|token)\s++)?+|\bbearer (?=\S*\d))(?P<secret>[^\s"']{6,})""",
     ),
+    *COMMANDS,
+    SecretPattern("go_dsn", ("@tcp(", "@unix("), r"(?<![\w.-])[\w.-]++:(?P<secret>\S{1,200}?)@(?:tcp|unix)\("),
     SecretPattern(
-        "user_flag",
-        ("curl", "wget"),
-        rf"""\b(?:curl|wget){_ARGUMENTS}(?:-[a-zA-Z]{{0,5}}u|--user)[ =]?["']?[^\s:"']*+:(?P<secret>[^\s"']++)""",
+        "oracle_dsn",
+        ("jdbc:oracle", "sqlplus"),
+        r"(?:jdbc:oracle:\w++:|sqlplus (?:-\w++ )*+)\w++/(?P<secret>[^\s@]++)@",
     ),
-    SecretPattern("attached_password", ("mysql", "mariadb"), rf"\b(?:mysql|mariadb)\w*+{_ARGUMENTS}-p{_VALUE}"),
+    SecretPattern("cookie", ("cookie:",), r"""(?i)\bcookie:[ ]*+[\w.-]++=(?P<secret>[^"'\n]++)"""),
     SecretPattern(
-        "password_flag", ("login", "sshpass", "twine"), rf"\b(?:login|sshpass|twine upload){_ARGUMENTS}-p[ =]*+{_VALUE}"
+        "written_to_file",
+        SECRET_WORDS,
+        r"""\becho[ \t]++(?:-n[ \t]++)?(?P<secret>"[^\s"=]++"|'[^\s'=]++'|[^\s"'=<>;&|]++)[ \t]*+>[ \t]*+"""
+        r"(?:[\w.~$-]*+/)*+(?P<name>[\w.-]{1,100}+)",
     ),
-    SecretPattern("redis_password", ("redis-cli",), rf"\bredis-cli{_ARGUMENTS}-a[ ]++{_VALUE}"),
     SecretPattern(
-        "piped_password", ("--password-stdin",), rf"\becho[ \t]++(?:-n[ \t]++)?{_VALUE}[ \t]*+\|[^|\n]*--password-stdin"
+        "piped_password",
+        ("-stdin", "--with-token", "sudo -s"),
+        rf"\b(?:echo|printf)[ \t]++(?:-n[ \t]++|'%s'[ \t]++)?{_VALUE}[ \t]*+\|[^|\n]*(?:--password-stdin|passwd --stdin|--with-token|sudo -S)",
     ),
     SecretPattern(
         "chpasswd",
