@@ -7,7 +7,8 @@ from typing import TypedDict
 
 from codegenie import sdk
 from probes.formats import go_mod
-from probes.semantics.import_graph.graph import NOT_FOUND, Files, Graph, Package, Resolution, prefix_of, tie
+from probes.formats.folders import prefix_of
+from probes.semantics.import_graph.graph import NOT_FOUND, Files, Graph, Package, Resolution, tie
 
 
 class _GoFile(TypedDict):

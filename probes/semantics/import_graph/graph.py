@@ -5,6 +5,7 @@ from typing import Any, NamedTuple
 
 from codegenie import sdk
 from codegenie_schemas.slices.import_graph import EdgeKind, UnresolvedReason
+from probes.formats.folders import prefix_of
 
 _STRENGTH = {"type": 0, "dynamic": 1, "value": 2}
 _MOST_CANDIDATES = 20
@@ -28,11 +29,6 @@ class Unknown(NamedTuple):
 Resolution = Files | Package | Unknown
 
 NOT_FOUND = Unknown("not_found")
-
-
-def prefix_of(folder: str) -> str:
-    """What the path of each file under `folder` starts with."""
-    return "" if folder == sdk.ROOT else f"{folder}/"
 
 
 def tie(candidates: Iterable[str]) -> Unknown:

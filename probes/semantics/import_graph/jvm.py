@@ -6,7 +6,8 @@ from functools import cache
 from typing import TypedDict
 
 from codegenie import sdk
-from probes.semantics.import_graph.graph import NOT_FOUND, Files, Graph, Package, Resolution, one_of, prefix_of
+from probes.formats.folders import prefix_of
+from probes.semantics.import_graph.graph import NOT_FOUND, Files, Graph, Package, Resolution, one_of
 
 _BUILD_FILES = {"pom.xml", "build.gradle", "build.gradle.kts", "settings.gradle", "settings.gradle.kts"}
 _SOURCE_SET = re.compile(r"(?:^|/)src/([^/]+)/(?:java|kotlin)/")

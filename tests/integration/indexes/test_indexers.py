@@ -50,3 +50,15 @@ def test_a_python_project_is_linked_and_none_of_its_code_runs(gather, tmp_path):
     assert not context.holds("only in the source")
     assert not context.holds("tree-")
     assert not (tmp_path / "ran").exists()
+
+
+def test_exported_patterns_lead_to_the_sources_that_tsconfig_names(gather):
+    files = {
+        "package.json": '{"private": true}',
+        "clock/package.json": json.dumps({"name": "clock", "exports": {"./*": "./emitted/zones/*.js"}}),
+        "clock/tsconfig.json": '{"compilerOptions": {"rootDir": "code", "outDir": "emitted"}}',
+        "clock/code/zones/utc.ts": "export function offset() { return 0 }\n",
+        "web/main.ts": "import { offset } from 'clock/utc';\noffset();\n",
+    }
+    context = gather(files, "scip_index", tools=real_tools("scip-typescript"))
+    assert _uses(context, "offset") == [("web/main.ts", 1, 10), ("web/main.ts", 2, 1)]

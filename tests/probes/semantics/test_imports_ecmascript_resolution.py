@@ -255,3 +255,31 @@ def test_aliases_that_a_framework_would_generate(gather):
     files = {"package.json": '{"devDependencies": {"@sveltejs/kit": "2"}}', "src/m.ts": importing("$lib", "$app/state")}
     graph = imports_of(gather, files | empty("src/lib/index.ts"))
     assert (graph.of("src/m.ts"), graph.packages("src/m.ts")) == ({"src/lib/index.ts"}, {"@sveltejs/kit"})
+
+
+def test_a_base_may_have_any_name(gather):
+    files = {
+        "shared/web.json": '{"compilerOptions": {"paths": {"~/*": ["${configDir}/src/*"]}}}',
+        "app/tsconfig.json": '{"extends": "../shared/web"}',
+        "app/m.ts": importing("~/a"),
+    }
+    assert imports_of(gather, files | empty("app/src/a.ts")).of("app/m.ts") == {"app/src/a.ts"}
+
+
+def test_a_sveltekit_alias_is_a_path_without_a_dot(gather):
+    files = {
+        "package.json": "{}",
+        "svelte.config.js": "export default { kit: { alias: { $ui: 'src/ui', 'data/*': 'src/data/*' } } }",
+        "src/m.ts": importing("$ui/A.svelte", "data/b"),
+    }
+    targets = ("src/ui/A.svelte", "src/data/b.ts")
+    assert imports_of(gather, files | empty(*targets)).of("src/m.ts") == set(targets)
+
+
+def test_types_versions_redirect_a_subpath(gather):
+    files = {
+        "package.json": '{"workspaces": ["lib"]}',
+        "lib/package.json": '{"name": "lib", "typesVersions": {"<4": {"*": ["old/*"]}, "*": {"*": ["code/*"]}}}',
+        "m.ts": importing("lib/a"),
+    }
+    assert imports_of(gather, files | empty("lib/old/a.ts", "lib/code/a.ts")).of("m.ts") == {"lib/code/a.ts"}

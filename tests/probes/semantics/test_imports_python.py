@@ -153,3 +153,30 @@ def test_a_package_off_the_import_path_is_only_a_candidate(gather):
 def test_sources_come_before_stubs(gather):
     files = PACKAGE | empty("p/a.pyi", "p/fast.pyx", "p/native.pyi") | {"p/m.py": "from . import a, fast, native\n"}
     assert imports_of(gather, files).of("p/m.py") == {"p/a.py", "p/fast.pyx", "p/native.pyi"}
+
+
+def test_import_module_under_another_name(gather):
+    code = "import importlib as il\nfrom importlib import import_module as load\nil.import_module('a')\nload('b')\nx.load('c')\n"
+    graph = imports_of(gather, {"m.py": code} | empty("a.py", "b.py", "c.py"))
+    assert graph.kinds("m.py") == {"a.py": "dynamic", "b.py": "dynamic"}
+
+
+@pytest.mark.parametrize(
+    "settings",
+    [
+        {"lib/setup.py": "setup(name='lib', package_dir={'': 'code', 'extra': 'other/place'})"},
+        {"lib/setup.cfg": "[metadata]\nname = lib\n[options]\npackage_dir =\n  extra = other/place\n  = code\n"},
+    ],
+)
+def test_a_package_whose_folder_has_another_name(gather, settings):
+    modules = ("lib/code/core/a.py", "lib/other/place/b.py")
+    users = dict.fromkeys(("lib/tests/test_a.py", "app/m.py"), "import core.a, extra.b\n")
+    graph = imports_of(gather, settings | users | empty(*modules))
+    assert graph.of("lib/tests/test_a.py") == graph.of("app/m.py") == set(modules)
+
+
+def test_a_requirement_by_path_chooses_among_projects(gather):
+    files = {"app/requirements.txt": "-e ../one[fast]\n", "app/m.py": "import common\n"}
+    files |= {f"{name}/pyproject.toml": f"[project]\nname = '{name}'\n" for name in ("one", "two")}
+    graph = imports_of(gather, files | empty("one/common/__init__.py", "two/common/__init__.py"))
+    assert graph.of("app/m.py") == {"one/common/__init__.py"}

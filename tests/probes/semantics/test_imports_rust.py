@@ -79,3 +79,9 @@ def test_in_the_2015_edition_a_use_starts_at_the_root(gather):
 def test_a_file_that_no_mod_names_is_placed_by_its_path(gather):
     files = {"src/lib.rs": "mod a;", "src/a.rs": "", "src/stray.rs": "use crate::a::A;"}
     assert imports_of(gather, MANIFEST | files).of("src/stray.rs") == {"src/a.rs"}
+
+
+def test_a_conditional_path_leaves_the_usual_file_too(gather):
+    code = '#[cfg_attr(windows, path = "w.rs")] mod a;\n#[path = "x.rs"] mod b;\n'
+    files = {"src/lib.rs": code} | dict.fromkeys(("src/a.rs", "src/b.rs", "src/w.rs", "src/x.rs"), "")
+    assert imports_of(gather, files).of("src/lib.rs") == {"src/a.rs", "src/w.rs", "src/x.rs"}

@@ -31,10 +31,12 @@ def _entries(table: Node) -> Iterator[tuple[str, Node]]:
             yield from ((name, entry["replacement"]) for name in possible_texts(entry["find"]) if UNKNOWN not in name)
 
 
-def _target(value: Node) -> str | None:
-    """A path from the config's folder. A plain string that is not a path names a package."""
+def _target(value: Node, config: str) -> str | None:
+    """A path from the config's folder. Except to SvelteKit, a plain string that is not a path names a package."""
     computed = next(iter(possible_texts(value)), UNKNOWN)
-    if computed.startswith((".", "/")) and UNKNOWN not in computed:
+    if value.type == "string":
+        computed = computed.removesuffix("/*")
+    if (computed.startswith((".", "/")) or config.startswith("svelte.")) and UNKNOWN not in computed:
         return computed.lstrip("/")
     found = _PATH.fullmatch(text_of(value)) if value.type != "string" else None
     return found["path"] if found else None
@@ -46,7 +48,7 @@ def extract(unit: SourceUnit) -> list[tuple[str, str]]:
         key = unit.root.descendant_for_byte_range(*found.span())
         table = key.parent.child_by_field_name("value") if key and key.parent and key.parent.type == "pair" else None
         for name, value in _entries(table) if table and text_of(key) == "alias" else ():
-            if (target := _target(value)) is not None:
+            if (target := _target(value, sdk.name_of(unit.path))) is not None:
                 aliases.append(
                     (sdk.Identifier(name.removesuffix("/*").rstrip("/$")), sdk.Identifier(target.removesuffix("/*")))
                 )

@@ -22,6 +22,7 @@ _STATEMENT = re.compile(
 )
 _LAST_STATEMENT = re.compile(rb"import[ \t]*+(?:\((?:#.*+|[^)])*+|(?:\\\n|.)*+)")
 _LOADER = re.compile(rb"import(?:_module|__(?<=__import__))\s*\(")
+_RENAMED_LOADER = re.compile(r"(importlib|import_module)[ \t]+as[ \t]+(\w+)")
 _PREAMBLE = re.compile(rb'(?:[\s)]++|#[^\n]*+|r?"""(?:[^"\\]++|\\(?s:.)|"(?!""))*+""")*+')
 _NAME = re.compile(r"[\w.]+|\*")
 _NOISE = re.compile(r"#.*|\bas[\s\\]+\w+")
@@ -93,13 +94,25 @@ def _loaded_module(arguments: Node, unit: SourceUnit) -> str | None:
     return name if re.fullmatch(r"[\w.-]+|[\w.-]*\*", name) else "*"
 
 
-def _call(found: re.Match[bytes], unit: SourceUnit) -> Iterator[_Import]:
+def _call(found: re.Match[bytes], aliases: list[str], unit: SourceUnit) -> Iterator[_Import]:
     bracket = unit.root.descendant_for_byte_range(found.end() - 1, found.end())
     arguments = bracket.parent if bracket else None
     callee = arguments.parent.child_by_field_name("function") if arguments and arguments.parent else None
-    is_load = arguments and arguments.type == "argument_list" and text_of(callee) in _LOADERS
+    is_load = arguments and arguments.type == "argument_list" and text_of(callee) in (*_LOADERS, *aliases)
     if is_load and arguments and (module := _loaded_module(arguments, unit)):
         yield module, [], "computed" if module.endswith("*") else "dynamic"
+
+
+def _loads(unit: SourceUnit) -> Iterator[tuple[_Import, int]]:
+    """The calls of `import_module` and `__import__`, under whatever name they were imported, with their offsets."""
+    aliases, pattern = [], _LOADER
+    if b"importlib" in unit.code:
+        renamed = _RENAMED_LOADER.findall(unit.text)
+        aliases = [f"{alias}.import_module" if name == "importlib" else alias for name, alias in renamed]
+    if aliases:
+        names = "|".join(map(re.escape, aliases)).encode()
+        pattern = re.compile(rb"%b|\b(?:%b)\s*\(" % (_LOADER.pattern, names))
+    return ((item, found.start()) for found in pattern.finditer(unit.code) for item in _call(found, aliases, unit))
 
 
 def _judged_by_tree(found: re.Match[bytes], start: int, unit: SourceUnit) -> Iterator[_Import]:
@@ -128,7 +141,7 @@ def extract(unit: SourceUnit) -> list[tuple[str, list[str], str, int]]:
         else:
             items = _judged_by_tree(found, start, unit)
         imports += [(item, lines.at(start)) for item in items]
-    imports += [(item, lines.at(found.start())) for found in _LOADER.finditer(code) for item in _call(found, unit)]
+    imports += [(item, lines.at(start)) for item, start in _loads(unit)]
     return [
         (sdk.Identifier(module), [*map(sdk.Identifier, names)], form, line)
         for (module, names, form), line in imports

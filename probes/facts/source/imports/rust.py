@@ -1,7 +1,8 @@
 """The modules that a Rust file declares, and the paths that it uses.
 
 It gives {modules, uses, paths, includes}. `scope` is the inline modules around an item, joined by `::`.
-- modules: [scope, name, paths, inline, line], where `paths` are those of its `path` attributes
+- modules: [scope, name, paths, inline, line], where `paths` are those of its `path` attributes,
+  with an empty one after each that `cfg_attr` may leave out
 - uses: [scope, path, name, line], for `use` and `extern crate`, where `name` is what it binds, or `*`
 - paths: [scope, path, line], for the qualified names in code
 - includes: [path, line], for `include!`, `include_str!` and `include_bytes!`
@@ -107,7 +108,8 @@ class _Reader:
         elif found["attribute"]:
             before = self._code[max(0, found.start() - _ATTRIBUTE_BYTES) : found.start()]
             if before.rfind(b"#[") > before.rfind(b"]"):
-                self._attributes = self._attributes + self._string_after(found)
+                is_optional = b"cfg_attr" in before[before.rfind(b"#[") :]
+                self._attributes = self._attributes + self._string_after(found) + [""] * is_optional
         elif found["include"]:
             self.includes += [(path, line) for path in self._string_after(found)]
         elif not found["path"][:1].isupper() and (found["path"][:1] != b"$" or found["path"].startswith(b"$crate:")):

@@ -3,8 +3,9 @@
 from collections import defaultdict
 
 from codegenie import sdk
-from probes.semantics.import_graph.ecmascript.packages import Manifest
-from probes.semantics.import_graph.graph import Package, prefix_of
+from probes.formats.ecmascript.packages import Manifest
+from probes.formats.folders import prefix_of
+from probes.semantics.import_graph.graph import Package
 
 _NUXT_SOURCES = ("app/", "src/", "")
 

@@ -6,12 +6,14 @@ from typing import NamedTuple, NotRequired, TypedDict
 
 from codegenie import sdk
 from codegenie_schemas.slices.import_graph import EdgeKind
-from probes.semantics.import_graph.ecmascript import aliases, externals, subpaths
-from probes.semantics.import_graph.ecmascript.build_output import BuildOutput
-from probes.semantics.import_graph.ecmascript.files import Lookup, Tree
-from probes.semantics.import_graph.ecmascript.packages import Manifest, Packages, split_specifier
-from probes.semantics.import_graph.ecmascript.tsconfig import Project, Projects
-from probes.semantics.import_graph.graph import NOT_FOUND, Files, Graph, Package, Resolution, Unknown, one_of, prefix_of
+from probes.formats.ecmascript import subpaths
+from probes.formats.ecmascript.build_output import BuildOutput
+from probes.formats.ecmascript.files import Lookup, Tree
+from probes.formats.ecmascript.packages import Manifest, Packages, split_specifier
+from probes.formats.ecmascript.tsconfig import Project, Projects
+from probes.formats.folders import prefix_of
+from probes.semantics.import_graph.ecmascript import aliases, externals
+from probes.semantics.import_graph.graph import NOT_FOUND, Files, Graph, Package, Resolution, Unknown, one_of
 
 _KIND_OF_FORM: dict[str, EdgeKind] = {"type": "type", "dynamic": "dynamic", "computed": "dynamic"}
 _JAVASCRIPT = (".js", ".jsx", ".mjs", ".cjs")
@@ -52,12 +54,21 @@ def _installed(path: str) -> Package | None:
     return Package(parts[0]) if parts else None
 
 
+def _by_types_versions(package: Manifest, subpath: str) -> list[str]:
+    """Where `typesVersions` sends a subpath for the newest compiler, which no range with an upper bound admits."""
+    for versions, table in package.node["typesVersions"].items():
+        if "<" not in versions:
+            found = subpaths.best_match(table.keys(), subpath.removeprefix("./"))
+            return [target.replace("*", found[1], 1) for target in table[found[0]].texts()] if found else []
+    return []
+
+
 class _Resolver:
     def __init__(self, probe: sdk.Probe, bundlers: aliases.BundlerAliases) -> None:
         self._bundlers = bundlers
-        self._tree = Tree(probe.names)
-        self._packages = Packages(probe, self._tree.paths)
-        self._projects = Projects(probe, self._packages)
+        self._tree = Tree(frozenset(probe.names))
+        self._packages = Packages(probe, probe.files, self._tree.paths)
+        self._projects = Projects(probe, probe.by_path, self._packages)
         self._output = BuildOutput(self._tree, self._projects)
         self._entries: dict[object, Resolution] = {}
         self._package_folders: dict[str, str] = {}
@@ -96,9 +107,6 @@ class _Resolver:
             self._answers[importer, specifier] = self._non_relative(specifier, importer)
         return self._answers[importer, specifier]
 
-    def _existing(self, path: str, lookup: Lookup) -> str | None:
-        return self._tree.file(path, lookup) or self._tree.index(path, lookup)
-
     def _in_folder(self, folder: str, importer: _Importer) -> str | None:
         package = self._packages.by_folder.get(folder)
         entry = self._main_entry(package, importer) if package else None
@@ -124,7 +132,7 @@ class _Resolver:
             return Files((found,))
         roots = [prefix_of(root) for root in importer.project.places("rootDirs")] if importer.project else []
         merged = (other + path[len(root) :] for root in roots if path.startswith(root) for other in roots)
-        if files := _first(self._existing(candidate, importer.lookup) for candidate in merged):
+        if files := _first(self._tree.existing(candidate, importer.lookup) for candidate in merged):
             return files
         if variants := self._tree.platform_variants(path):
             return Files(variants)
@@ -144,7 +152,7 @@ class _Resolver:
         ]
         found = [
             *(self._at(place, importer) for place in places),
-            *(self._existing(it, importer.lookup) for it in others),
+            *(self._tree.existing(it, importer.lookup) for it in others),
         ]
         # firebase.json beside the tsconfig is not the package `firebase`.
         return _first(path for path in found if path and sdk.name_of(path) != f"{specifier}.json")
@@ -195,6 +203,10 @@ class _Resolver:
             return self._mapped(package, "exports", subpath, importer)
         if subpath == ".":
             return self._main_entry(package, importer)
+        if importer.lookup.typed and (redirected := _by_types_versions(package, subpath)):
+            answer = self._built_from(package, redirected, [], importer.lookup)
+            if isinstance(answer, Files):
+                return answer
         path = sdk.join(package.folder, subpath)
         found = path and (self._at(path, importer) or self._output.beside_manifest(path, package))
         return Files((found,)) if found else self._missing([path or ""], package)
@@ -222,17 +234,10 @@ class _Resolver:
         )
 
     def _built_from(self, package: Manifest, targets: list[str], sources: list[str], lookup: Lookup) -> Resolution:
-        """The source of the first target, by the best evidence: a tsconfig, the file itself, a stated source, a name."""
         paths, stated = (
             [path for it in group if (path := sdk.join(package.folder, it))] for group in (targets, sources)
         )
-        return (
-            _first(self._output.by_compiler(path, package) or self._existing(path, lookup) for path in paths)
-            or _first(self._existing(path, lookup) for path in stated)
-            or _first(self._output.by_convention(path, package) for path in paths)
-            or _first(self._output.beside_manifest(path, package) for path in paths)
-            or self._missing(paths, package)
-        )
+        return _first([self._output.source_of(paths, stated, package, lookup)]) or self._missing(paths, package)
 
     def _missing(self, paths: list[str], package: Manifest) -> Unknown:
         if any(self._output.is_unbuilt(path, package) for path in paths):

@@ -4,7 +4,7 @@ from collections.abc import Iterable, Mapping
 from itertools import accumulate
 
 from codegenie import sdk
-from probes.semantics.import_graph.graph import prefix_of
+from probes.formats.folders import prefix_of
 from probes.semantics.import_graph.python.projects import Project
 
 _MODULE_ENDINGS = ("/__init__.py", ".py", ".pyx", "/__init__.pyi", ".pyi")  # Best first.

@@ -9,11 +9,14 @@ from codegenie import sdk
 _REQUIREMENT_NAME = re.compile(r"\s*([A-Za-z0-9][\w.-]*)")
 # In setup.py, setup.cfg and pytest's files. Only literal values are seen, since setup.py is never run.
 _STATED_FOLDERS = (
-    re.compile(r"""package_dir["']?\s*[=:]\s*\{[^{}]{0,500}?(?:""|'')\s*:\s*["']([^"'\n]+)["']"""),
     re.compile(r"""find_(?:namespace_)?packages\(\s*(?:where\s*=\s*)?["']([^"'\n]+)["']"""),
-    re.compile(r"(?m)^package_dir\s*=\s*=[ \t]*(\S+)"),
     re.compile(r"(?m)^(?:where|pythonpath)[ \t]*=(.*(?:\n[ \t]+\S.*)*)"),
 )
+_PACKAGE_FOLDERS = re.compile(
+    r"""package_dir["']?\s*[=:]\s*\{([^{}]{0,2000})|(?m:^package_dir[ \t]*=(.*(?:\n[ \t]+\S.*)*))"""
+)
+_PACKAGE_FOLDER = re.compile(r"""(?m)(?:["']|^[ \t]*)([\w.]*)(?:["']\s*:\s*["']|[ \t]*=[ \t]*)([^"'\s]+)""")
+_LOCAL_REQUIREMENT = re.compile(r"\s*(?:-e\s*|--editable[\s=]+)?(?:file:)?(\.[^\s\[#;]*)")
 _STATED_NAME = re.compile(r"""(?m)^name[ \t]*=[ \t]*([\w.-]+)$|\bname\s*=\s*["']([\w.-]+)["']""")
 _STATED_REQUIREMENTS = re.compile(
     r"(?m)^install_requires[ \t]*=(.*(?:\n[ \t]+\S.*)*)|install_requires\s*=\s*\[([^\]]{0,9999})"
@@ -32,10 +35,10 @@ class Project:
     roots: list[str] = field(default_factory=list)
     renamed: dict[str, str] = field(default_factory=dict)  # A package whose folder has another name.
     dependencies: set[str] = field(default_factory=set)
+    required_folders: list[str] = field(default_factory=list)  # As in `-e ../common`.
 
 
 def _stated_roots(tool: sdk.Node) -> Iterator[str]:
-    yield from tool["setuptools"]["package-dir"][""].texts()
     yield from tool["setuptools"]["packages"]["find"]["where"].texts()
     yield from (it["from"].text or "." for it in tool["poetry"]["packages"].elements())
     for build in (tool["hatch"]["build"], tool["hatch"]["build"]["targets"]["wheel"]):
@@ -58,13 +61,12 @@ def _requirements(root: sdk.Node) -> Iterator[str]:
 
 
 def _read(file: sdk.SourceFile, project: Project) -> None:
+    package_folders: dict[str, str] = {}
     if file.name == "pyproject.toml":
         root = file.toml()
         name = root["project"]["name"].text or root["tool"]["poetry"]["name"].text
         folders, requirements = list(_stated_roots(root["tool"])), list(_requirements(root))
-        for package, folder in root["tool"]["setuptools"]["package-dir"].text_items().items():
-            if package and (place := sdk.join(file.folder, folder)):
-                project.renamed[package] = place
+        package_folders = root["tool"]["setuptools"]["package-dir"].text_items()
     elif file.name.endswith(".txt"):
         name, folders, requirements = None, [], file.text().split("\n")
     else:
@@ -72,11 +74,20 @@ def _read(file: sdk.SourceFile, project: Project) -> None:
         named = _STATED_NAME.search(text) if file.name.startswith("setup.") else None
         name = named and (named[1] or named[2])
         folders = [folder for pattern in _STATED_FOLDERS for found in pattern.findall(text) for folder in found.split()]
+        for table in _PACKAGE_FOLDERS.findall(text):
+            package_folders.update(_PACKAGE_FOLDER.findall("".join(table)))
         requirements = [
             it for found in _STATED_REQUIREMENTS.findall(text) for it in re.split(r"""["'\n]""", "".join(found))
         ]
     project.name = project.name or normalized(name or "")
     project.is_installable |= bool(name) or (file.name == "setup.py" and "setup(" in file.text())
+    for package, folder in package_folders.items():
+        if not package:
+            folders.insert(0, folder)
+        elif place := sdk.join(file.folder, folder):
+            project.renamed[package] = place
+    local = (found[1] for it in requirements if (found := _LOCAL_REQUIREMENT.match(it)))
+    project.required_folders += filter(None, (sdk.join(file.folder, folder) for folder in local))
     project.roots += filter(None, (sdk.join(file.folder, folder) for folder in folders))
     project.dependencies.update(normalized(found[1]) for it in requirements if (found := _REQUIREMENT_NAME.match(it)))
 
@@ -90,4 +101,7 @@ def read_projects(probe: sdk.Probe) -> dict[str, Project]:
                 _read(file, project)
             if file.name == "setup.py" and project == Project():  # A module that merely has that name.
                 del projects[file.folder]
+    for project in projects.values():
+        project.dependencies.update(projects[it].name for it in project.required_folders if it in projects)
+        project.dependencies.discard("")
     return projects

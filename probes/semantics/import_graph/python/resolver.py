@@ -7,6 +7,7 @@ from functools import cache
 
 from codegenie import sdk
 from codegenie_schemas.slices.import_graph import EdgeKind
+from probes.formats.folders import prefix_of
 from probes.semantics.import_graph.graph import (
     NOT_FOUND,
     Files,
@@ -15,7 +16,6 @@ from probes.semantics.import_graph.graph import (
     Resolution,
     Unknown,
     one_of,
-    prefix_of,
     tie,
 )
 from probes.semantics.import_graph.python.layout import Layout
@@ -43,6 +43,10 @@ class _Resolver:
         for place in sorted({*layout.modules, *layout.folders} - {sdk.ROOT}):
             if sdk.name_of(place) not in _NEVER_SHARED:
                 self._providers[sdk.name_of(place)] += [(it, place) for it in roots.get(sdk.folder_of(place), ())]
+        for project in layout.projects.values():
+            for package, place in project.renamed.items():
+                if "." not in package and package not in _NEVER_SHARED:
+                    self._providers[package].append((project, place))
         self._strays: dict[str, list[str]] = defaultdict(list)
         for package in sorted(filter(layout.is_top_level, layout.packages - {sdk.ROOT})):
             self._strays[sdk.name_of(package)].append(package)

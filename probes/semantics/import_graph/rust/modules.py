@@ -4,7 +4,8 @@ from dataclasses import dataclass, field
 from typing import TypedDict
 
 from codegenie import sdk
-from probes.semantics.import_graph.graph import NOT_FOUND, Files, Graph, prefix_of
+from probes.formats.folders import prefix_of
+from probes.semantics.import_graph.graph import NOT_FOUND, Files, Graph
 
 
 class RustFile(TypedDict):
@@ -49,7 +50,9 @@ class ModuleTree:
         stated = [path for it in attributes if (path := sdk.join(base, it.replace("\\", "/"))) and path in self._paths]
         folder = prefix_of(parent.folder) + name
         usual = [(path, folder) for path in (f"{folder}.rs", f"{folder}/mod.rs") if path in self._paths]
-        return [(path, sdk.folder_of(path)) for path in stated] or usual[:1]
+        places = [(path, sdk.folder_of(path)) for path in stated]
+        is_optional = "" in attributes and not any(path in stated for path, _ in usual)
+        return places + usual[:1] if is_optional or not places else places
 
     def _read(self, path: str, pending: list[Module]) -> None:
         scopes = self.scopes[path]

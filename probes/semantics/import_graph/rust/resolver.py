@@ -1,7 +1,8 @@
 """Resolves Rust paths to the file of the innermost module that they name."""
 
 from codegenie import sdk
-from probes.semantics.import_graph.graph import NOT_FOUND, Files, Graph, Package, Resolution, Unknown, prefix_of
+from probes.formats.folders import prefix_of
+from probes.semantics.import_graph.graph import NOT_FOUND, Files, Graph, Package, Resolution, Unknown
 from probes.semantics.import_graph.rust.crates import CargoPackage, is_discovered_root, read_packages
 from probes.semantics.import_graph.rust.modules import Module, ModuleTree, RustFile
 

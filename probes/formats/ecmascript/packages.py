@@ -2,11 +2,13 @@
 
 import re
 from collections import defaultdict
+from collections.abc import Iterable
 from functools import cached_property
 
 from codegenie import sdk
 from probes.formats import version_ranges, workspace_globs
 
+_FILE_NAMES = ("package.json", "pnpm-workspace.yaml", ".npmrc", "lerna.json")
 _DEPENDENCY_FIELDS = ("peerDependencies", "devDependencies", "optionalDependencies", "dependencies")
 _FOLDER_PROTOCOL = re.compile(r"(?:file:|link:|portal:|(?:workspace:)?(?=\.\.?(?:/|$)))(.*)")
 _ALIAS = re.compile(r"(?:npm|workspace):((?:@[\w.~-]+/)?[A-Za-z_][\w.~-]*)(?:@.*)?")
@@ -42,7 +44,7 @@ class Manifest:
 
 
 class Packages:
-    def __init__(self, probe: sdk.Probe, paths: frozenset[str]) -> None:
+    def __init__(self, step: sdk.Probe | sdk.Shard, files: Iterable[sdk.SourceFile], paths: frozenset[str]) -> None:
         self.by_folder: dict[str, Manifest] = {}
         self._by_name: dict[str | None, list[Manifest]] = defaultdict(list)
         self._named_members: dict[tuple[str, str], list[Manifest]] = {}
@@ -50,8 +52,10 @@ class Packages:
         self._pnpm_links: dict[str, str | None] = {}  # Each pnpm workspace's `linkWorkspacePackages`.
         self._npmrc_links: dict[str, str] = {}
         patterns: dict[str, list[str]] = defaultdict(list)
-        for file in probe.files:
-            with probe.reading(file):
+        for file in files:
+            if file.name not in _FILE_NAMES:
+                continue
+            with step.reading(file):
                 if file.name == "package.json":
                     manifest = self.by_folder[file.folder] = Manifest(file.folder, file.json())
                     self._by_name[manifest.name].append(manifest)

@@ -2,15 +2,15 @@
 
 import re
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from functools import cached_property
 from itertools import takewhile
 from typing import NamedTuple
 
 from codegenie import sdk
-from probes.semantics.import_graph.ecmascript import subpaths
-from probes.semantics.import_graph.ecmascript.packages import Packages, split_specifier
-from probes.semantics.import_graph.graph import prefix_of
+from probes.formats.ecmascript import subpaths
+from probes.formats.ecmascript.packages import Packages, split_specifier
+from probes.formats.folders import prefix_of
 
 _MAIN_NAMES = ("tsconfig.json", "jsconfig.json")
 _CONFIG_NAME = re.compile(r"[tj]sconfig(?:[.-].+)?\.json")
@@ -84,16 +84,19 @@ class Project:
         resolution = self._value("moduleResolution").text or self._value("module").text or ""
         return resolution.lower().startswith(("node16", "node18", "node2", "nodenext"))
 
+    @property
+    def alias_patterns(self) -> list[str]:
+        return self._value("paths").keys()
+
+    def alias_targets(self, pattern: str, star: str = "*") -> list[str]:
+        base = next(iter(self.places("baseUrl")), self._settings["paths"].folder)
+        places = (self._place(base, target.replace("*", star, 1)) for target in self._value("paths")[pattern].texts())
+        return [place for place in places if place]
+
     def aliased(self, specifier: str) -> tuple[str, list[str]] | None:
         """The pattern in `paths` that applies, and where it says to look."""
-        table = self._value("paths")
-        found = subpaths.best_match(table.keys(), specifier)
-        if found is None:
-            return None
-        pattern, star = found
-        base = next(iter(self.places("baseUrl")), self._settings["paths"].folder)
-        places = (self._place(base, target.replace("*", star, 1)) for target in table[pattern].texts())
-        return pattern, [place for place in places if place]
+        found = subpaths.best_match(self.alias_patterns, specifier)
+        return (found[0], self.alias_targets(*found)) if found else None
 
     @cached_property
     def _inputs(self) -> tuple[set[str], _Selection, _Selection]:
@@ -114,17 +117,17 @@ class Project:
 
 
 class Projects:
-    def __init__(self, probe: sdk.Probe, packages: Packages) -> None:
-        self._probe, self._packages = probe, packages
+    def __init__(self, step: sdk.Probe | sdk.Shard, files: Mapping[str, sdk.SourceFile], packages: Packages) -> None:
+        self._step, self._by_path, self._packages = step, files, packages
         self._loaded: dict[str, Project] = {}
         self._settings: dict[str, dict[str, _Setting]] = {}
         self._references: dict[str, list[str]] = {}
         self._in_folder: dict[str, list[Project]] = {}
         self._above: dict[str, list[Project]] = {}
         self._files: dict[str, list[str]] = defaultdict(list)
-        for file in sorted(probe.files, key=lambda file: (file.name != "tsconfig.json", file.name not in _MAIN_NAMES)):
-            if _CONFIG_NAME.fullmatch(file.name):
-                self._files[file.folder].append(file.path)
+        configs = (file for file in files.values() if _CONFIG_NAME.fullmatch(file.name))
+        for file in sorted(configs, key=lambda file: (file.name != "tsconfig.json", file.name not in _MAIN_NAMES)):
+            self._files[file.folder].append(file.path)
 
     def _base_candidates(self, written: str, file: sdk.SourceFile) -> list[str | None]:
         """Empty for a base in a third party's package. That is not installed, and cannot know our paths anyway."""
@@ -141,18 +144,21 @@ class Projects:
 
     def _inherited(self, extends: sdk.Node, file: sdk.SourceFile, depth: int) -> dict[str, _Setting]:
         candidates = self._base_candidates((extends.text or "").replace("\\", "/"), file)
+        for path in candidates:
+            if path and path in self._by_path:
+                return self._read(self._by_path[path], depth + 1)
         if candidates:
-            with self._probe.reading(file):
-                path = next((path for path in candidates if path in self._probe.by_path), candidates[0])
-                line = None if path in self._probe.by_path else extends.line
-                return self._read(self._probe.referenced(path, file, line), depth + 1)
+            message = (
+                f"It refers to {candidates[0] or 'a path outside the repository'}, which is missing or is not read"
+            )
+            self._step.warn("undeclared_input", message, file.path, extends.line)
         return {}
 
     def _read(self, file: sdk.SourceFile, depth: int = 0) -> dict[str, _Setting]:
         if file.path in self._settings or depth > _LONGEST_CHAIN:
             return self._settings.get(file.path, {})
         settings = self._settings[file.path] = {}  # Set first, which ends a cycle.
-        with self._probe.reading(file):
+        with self._step.reading(file):
             root = file.jsonc() if file.text().strip() else sdk.Node(None)
             for extends in root["extends"].one_or_many():
                 settings.update(self._inherited(extends, file, depth))
@@ -169,7 +175,7 @@ class Projects:
 
     def _load(self, path: str) -> Project:
         if path not in self._loaded:
-            file = self._probe.by_path[path]
+            file = self._by_path[path]
             self._loaded[path] = Project(file.folder, self._read(file), self._references.get(path, []))
         return self._loaded[path]
 
@@ -177,7 +183,7 @@ class Projects:
         pending, seen = paths[::-1], set()
         while pending:
             path = pending.pop()
-            if path not in seen and path in self._probe.by_path:
+            if path not in seen and path in self._by_path:
                 seen.add(path)
                 yield self._load(path)
                 pending += self._load(path).references[::-1]

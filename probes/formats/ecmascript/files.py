@@ -1,11 +1,10 @@
 """Finds the file that a path means, when its extension is left out or is that of the emitted file."""
 
-from collections.abc import Iterable
 from functools import cached_property
 from typing import NamedTuple
 
 from codegenie import sdk
-from probes.semantics.import_graph.graph import prefix_of
+from probes.formats.folders import prefix_of
 
 _SOURCES_OF_EMITTED = {
     "js": (".ts", ".tsx", ".d.ts", ".js", ".jsx"),
@@ -28,8 +27,8 @@ class Lookup(NamedTuple):
 
 
 class Tree:
-    def __init__(self, paths: Iterable[str]) -> None:
-        self.paths = frozenset(paths)
+    def __init__(self, paths: frozenset[str]) -> None:
+        self.paths = paths
 
     @cached_property
     def folders(self) -> frozenset[str]:
@@ -60,6 +59,9 @@ class Tree:
 
     def index(self, folder: str, lookup: Lookup) -> str | None:
         return self._completed(f"{prefix_of(folder)}index", lookup)
+
+    def existing(self, path: str, lookup: Lookup) -> str | None:
+        return self.file(path, lookup) or self.index(path, lookup)
 
     @cached_property
     def _by_lower_case(self) -> dict[str, str]:

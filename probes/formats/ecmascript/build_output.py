@@ -1,12 +1,13 @@
 """Maps a file that a build would write back to the source that it is made from."""
 
 import re
+from itertools import chain
 
 from codegenie import sdk
-from probes.semantics.import_graph.ecmascript.files import Lookup, Tree
-from probes.semantics.import_graph.ecmascript.packages import Manifest
-from probes.semantics.import_graph.ecmascript.tsconfig import Projects
-from probes.semantics.import_graph.graph import prefix_of
+from probes.formats.ecmascript.files import Lookup, Tree
+from probes.formats.ecmascript.packages import Manifest
+from probes.formats.ecmascript.tsconfig import Projects
+from probes.formats.folders import prefix_of
 
 _DECLARATION = re.compile(r"\.d\.([cm]?)ts$")
 _EMITTED_ENDING = re.compile(r"(?:[.-](?:esm?|cjs|umd|modern|module|min))*(?:\.d)?\.[cm]?[jt]sx?$")
@@ -23,7 +24,7 @@ class BuildOutput:
         self._tree, self._projects = tree, projects
 
     def _source(self, path: str) -> str | None:
-        return self._tree.file(path, _SOURCES) or self._tree.index(path, _SOURCES)
+        return self._tree.existing(path, _SOURCES)
 
     def by_compiler(self, path: str, package: Manifest | None) -> str | None:
         """What a tsconfig of the package says, through `outDir` or `declarationDir`."""
@@ -55,6 +56,16 @@ class BuildOutput:
         """A package that is published from its output folder has the layout of src/ at its root."""
         root = prefix_of(package.folder)
         return self._source(f"{root}src/{_EMITTED_ENDING.sub('', path.removeprefix(root))}")
+
+    def source_of(self, paths: list[str], stated: list[str], package: Manifest, lookup: Lookup) -> str | None:
+        """The source of the first path, by the best evidence: a tsconfig, the file itself, a stated source, a name."""
+        candidates = chain(
+            (self.by_compiler(path, package) or self._tree.existing(path, lookup) for path in paths),
+            (self._tree.existing(path, lookup) for path in stated),
+            (self.by_convention(path, package) for path in paths),
+            (self.beside_manifest(path, package) for path in paths),
+        )
+        return next(filter(None, candidates), None)
 
     def is_unbuilt(self, path: str, package: Manifest) -> bool:
         """Whether it lies in an output folder that does not exist yet."""
