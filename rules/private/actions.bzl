@@ -37,7 +37,7 @@ def run_step(ctx, binary, spec, spec_path, inputs, outputs, mnemonic, message, t
     )
 
 def describe_entries(entries):
-    """Returns the entries as the SDK's `spec.py` reads them."""
+    """Returns the entries as the SDK's `SourceFile` takes them."""
     return [[entry.path, entry.kind, entry.file.path if entry.file else "", entry.group] for entry in entries]
 
 def entry_files(entries):

@@ -30,7 +30,7 @@ def _given(group, path, file):
     return struct(path = "@%s/%s" % (group, path), kind = "given", file = file, group = group)
 
 def _hash_shard(ctx, shard):
-    entries = [entry for entries in shard.by_folder.values() for entry in entries]
+    entries = [entry for _, entry in shard.rows]
     prefix = "%s.blob_ids/%s." % (ctx.label.name, shard.id)
     output, digests = ctx.actions.declare_file(prefix + "json"), ctx.actions.declare_file(prefix + "digests")
     run_step(

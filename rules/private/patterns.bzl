@@ -1,21 +1,21 @@
 """Indexes a shard's files, and matches `declared_inputs` patterns against that index."""
 
 def index_entries(entries):
-    """Builds the three indexes of a `ShardInfo`.
+    """Builds the indexes of a `ShardInfo`.
 
     Args:
         entries: structs with a `path`.
 
     Returns:
-        A dict of the fields `by_extension`, `by_folder` and `by_stem`.
+        A dict of the fields `by_extension`, `by_stem`, `rows` and `text`.
     """
-    by_extension, by_folder, by_stem = {}, {}, {}
-    for entry in entries:
-        folder, _, name = entry.path.lower().rpartition("/")
-        by_extension.setdefault(name.rpartition(".")[2], []).append(entry)
-        by_folder.setdefault(folder, []).append(entry)
-        by_stem.setdefault(name.partition(".")[0], []).append(entry)
-    return {"by_extension": by_extension, "by_folder": by_folder, "by_stem": by_stem}
+    by_extension, by_stem = {}, {}
+    rows = [(entry.path.lower(), entry) for entry in entries]
+    for row in rows:
+        name = row[0].rpartition("/")[2]
+        by_extension.setdefault(name.rpartition(".")[2], []).append(row)
+        by_stem.setdefault(name.partition(".")[0], []).append(row)
+    return {"by_extension": by_extension, "by_stem": by_stem, "rows": rows, "text": "\n".join([row[0] for row in rows])}
 
 def _segment_matches(pieces, text):
     if len(pieces) == 1:
@@ -54,7 +54,9 @@ def _compile(pattern):
         segments.append("*")
     name = segments.pop()
     extension, stem = name.rpartition(".")[2], name.partition(".")[0]
+    literals = [piece for part in pattern.lower().split("**") for piece in part.strip("/").split("*")]
     return struct(
+        needle = sorted(literals, key = len)[-1],  # Every match holds this text.
         group = group,
         folder = [None if segment == "**" else segment.split("*") for segment in segments],
         any_folder = segments == ["**"],
@@ -71,26 +73,31 @@ def compile_patterns(patterns):
         exclude = [_compile(pattern[1:]) for pattern in patterns if pattern.startswith("!")],
     )
 
-def _entry_matches(pattern, entry):
-    folder, _, name = entry.path.lower().rpartition("/")
+def _path_matches(pattern, path):
+    folder, _, name = path.rpartition("/")
     return _segment_matches(pattern.name, name) and (pattern.any_folder or _folder_matches(pattern.folder, folder))
 
 def _find(pattern, shard):
-    if pattern.group != shard.group:
-        return []
+    needle = pattern.needle
     if pattern.index_decides:
-        suffix = "." + pattern.extension
-        return [entry for entry in shard.by_extension.get(pattern.extension, []) if entry.path[-len(suffix):][0] == "."]
+        return [entry for path, entry in shard.by_extension.get(pattern.extension, []) if path.endswith(needle)]
     if pattern.stem != None:
-        candidates = shard.by_stem.get(pattern.stem, [])
+        rows = shard.by_stem.get(pattern.stem, [])
     elif pattern.extension != None:
-        candidates = shard.by_extension.get(pattern.extension, [])
+        rows = shard.by_extension.get(pattern.extension, [])
     else:
-        candidates = []
-        for folder, entries in shard.by_folder.items():
-            if pattern.any_folder or _folder_matches(pattern.folder, folder):
-                candidates.extend(entries)
-    return [entry for entry in candidates if _entry_matches(pattern, entry)]
+        rows = shard.rows if needle in shard.text else []
+    return [entry for path, entry in rows if needle in path and _path_matches(pattern, path)]
+
+def _find_all(patterns, shard):
+    # Hundreds of patterns meet each shard, and few find anything, so those are passed over without a call.
+    group, stems, extensions = shard.group, shard.by_stem, shard.by_extension
+    return [
+        entry
+        for pattern in patterns
+        if pattern.group == group and (not pattern.stem or pattern.stem in stems) and (not pattern.extension or pattern.extension in extensions)
+        for entry in _find(pattern, shard)
+    ]
 
 def match(patterns, shards):
     """Finds the files that patterns select.
@@ -104,10 +111,9 @@ def match(patterns, shards):
     """
     found = {}
     for shard in shards:
-        for pattern in patterns.include:
-            for entry in _find(pattern, shard):
-                found[entry.path] = entry
-        for pattern in patterns.exclude:
-            for entry in _find(pattern, shard):
-                found.pop(entry.path, None)
+        included = _find_all(patterns.include, shard)
+        for entry in included:
+            found[entry.path] = entry
+        for entry in _find_all(patterns.exclude, shard) if included else []:
+            found.pop(entry.path, None)
     return [found[path] for path in sorted(found)]

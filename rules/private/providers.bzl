@@ -3,12 +3,13 @@
 ShardInfo = provider(
     doc = "A few hundred neighbouring files, indexed for `patterns.bzl`.",
     fields = {
-        "by_extension": "lower-case last extension -> entries",
-        "by_folder": "lower-case folder -> entries",
-        "by_stem": "lower-case name up to its first dot -> entries",
+        "by_extension": "lower-case last extension -> rows",
+        "by_stem": "lower-case name up to its first dot -> rows",
         "group": "the name of the group, or '' for the repository's own files",
         "id": "a name that stays the same as files come and go",
         "names": "File: the shard's paths as JSON, or None",
+        "rows": "list of (lower-case path, entry)",
+        "text": "all the lower-case paths, in one string",
     },
 )
 

@@ -18,6 +18,8 @@ def test_the_samples_are_what_the_fixture_gives(gather, tmp_path, capsys, monkey
 
     monkeypatch.chdir(root)
     monkeypatch.setenv("CODEGENIE_CACHE", str(tmp_path / "cache"))
-    options = parse_arguments(["query", "blast-radius", "packages/money/src/round.ts", "--context", str(context.folder)])
+    options = parse_arguments(
+        ["query", "blast-radius", "packages/money/src/round.ts", "--context", str(context.folder)]
+    )
     assert options.run(options) == 0
     assert set(sample("text")) <= set(capsys.readouterr().out.splitlines())

@@ -87,9 +87,13 @@ SCIP_INDEX = scip.index(
     {
         "libs/money/src/index.js": b"",
         "libs/money/src/round.js": scip.definition(ROUND, 0, 16, [0, 0, 2, 1]),
-        "apps/till/src/charge.js": scip.use(ROUND, 0, 9) + scip.definition(CHARGE, 1, 16, [1, 0, 3, 1]) + scip.use(ROUND, 2, 9),
+        "apps/till/src/charge.js": scip.use(ROUND, 0, 9)
+        + scip.definition(CHARGE, 1, 16, [1, 0, 3, 1])
+        + scip.use(ROUND, 2, 9),
         "apps/till/src/charge.test.js": scip.use(CHARGE, 1, 9),
-        "apps/till/src/main.js": scip.use(CHARGE, 0, 9) + scip.definition(SERVE, 2, 16, [2, 0, 5, 1]) + scip.use(CHARGE, 3, 2),
+        "apps/till/src/main.js": scip.use(CHARGE, 0, 9)
+        + scip.definition(SERVE, 2, 16, [2, 0, 5, 1])
+        + scip.use(CHARGE, 3, 2),
         "apps/door/src/main.js": b"",
     }
 )
@@ -97,11 +101,19 @@ SCIP_INDEX = scip.index(
 
 def _sarif():
     def at(line):
-        return {"physicalLocation": {"artifactLocation": {"uri": "apps/till/src/main.js"}, "region": {"startLine": line}}}
+        return {
+            "physicalLocation": {"artifactLocation": {"uri": "apps/till/src/main.js"}, "region": {"startLine": line}}
+        }
 
     rule = {"id": "js/command-injection", "shortDescription": {"text": "A request reaches a command"}}
     flow = {"threadFlows": [{"locations": [{"location": at(3)}, {"location": at(5)}]}]}
-    result = {"ruleId": rule["id"], "level": "error", "message": {"text": "x"}, "locations": [at(5)], "codeFlows": [flow]}
+    result = {
+        "ruleId": rule["id"],
+        "level": "error",
+        "message": {"text": "x"},
+        "locations": [at(5)],
+        "codeFlows": [flow],
+    }
     driver = {"name": "CodeQL", "rules": [rule | {"properties": {"tags": ["external/cwe/cwe-078"]}}]}
     return json.dumps({"version": "2.1.0", "runs": [{"tool": {"driver": driver}, "results": [result]}]})
 
@@ -110,5 +122,9 @@ def indexed_shop(root):
     """Commits the shop, and gives it a SCIP index and a SARIF log of that commit."""
     head = commit(root, FILES)
     entries = [{"kind": kind, "path": f"index.{kind}", "commit": head} for kind in ("scip", "sarif")]
-    indexes = {"index.scip": SCIP_INDEX, "index.sarif": _sarif(), ".codegenie/config.yaml": json.dumps({"indexes": entries})}
+    indexes = {
+        "index.scip": SCIP_INDEX,
+        "index.sarif": _sarif(),
+        ".codegenie/config.yaml": json.dumps({"indexes": entries}),
+    }
     return write_files(root, indexes)

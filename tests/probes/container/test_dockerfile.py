@@ -139,6 +139,11 @@ def test_a_secret_is_not_carried_on_by_a_variable_or_an_argument(gather):
     assert context.raw("envelope")["secrets_redacted"] == 1
 
 
+def test_a_password_among_a_programs_arguments_is_taken_out(gather):
+    secret = fake_secret(length=12)
+    assert not gather({"Dockerfile": f'FROM a\nCMD ["curl", "-u", "ci:{secret}"]\n'}, "dockerfile").holds(secret)
+
+
 def test_variables_that_double_forever_are_refused(gather):
     context = gather({"Dockerfile": "FROM a\nENV A=xx\n" + "ENV A=$A$A\n" * 60}, "dockerfile")
     assert context.warnings("dockerfile") == [("limit_exceeded", "Dockerfile", None)]

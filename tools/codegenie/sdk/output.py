@@ -9,7 +9,7 @@ from functools import cache
 from itertools import pairwise
 from typing import Any, get_args
 
-from codegenie.sdk.redaction import Identifier, redact, redact_tokens, redact_variable
+from codegenie.sdk.redaction import Identifier, redact, redact_arguments, redact_tokens, redact_variable
 
 # The marks of `codegenie_schemas.base`, spelled out because an extractor must not import pydantic.
 _VERBATIM, _NOT_VARIABLES = "codegenie:verbatim", "codegenie:not-variables"
@@ -47,6 +47,7 @@ def _redacted_list(values: Any, mark: str) -> list[Any]:
     items = [redacted(item, mark) for item in values]
     if not mark and len(items) > 1 and type(values[0]) is str:
         # It may be a command's arguments, where a flag makes a secret of the next one.
+        items = redact_arguments(items) if all(type(item) is str for item in items) else items
         for index, (flag, item) in enumerate(pairwise(items), start=1):
             if isinstance(flag, str) and isinstance(item, str) and _FLAG.fullmatch(flag) and not item.startswith("-"):
                 items[index] = redact_variable(flag, item)

@@ -17,6 +17,8 @@ if TYPE_CHECKING:
 
 DEFAULT_CONTEXT_FOLDER = ".codegenie/context"
 _CONTEXT_MARKS = ("schema-version.txt", "repo-context.yaml")
+_READ_BY_ALL = 0o444
+_BYTES_PER_WEIGHT, _MOST_WEIGHT = 4096, 16
 
 Kind = Literal["file", "link", "outside", "dangling", "folder_link", "unreadable"]
 
@@ -25,6 +27,7 @@ class Entry(NamedTuple):
     path: str
     kind: Kind
     target: str = ""  # The file to read, where that is not `path` under the root.
+    weight: int = 1  # Roughly what parsing it costs. Few edits change this.
 
     @property
     def is_readable(self) -> bool:
@@ -53,12 +56,16 @@ def _link_entry(root: str, path: str) -> Entry:
 def _typed(root: Path, paths: Iterable[str], found: Discovery) -> list[Entry]:
     """Drops what is gone or is no file. git may still track a file whose folder has become a link."""
     base, entries = str(root).rstrip("/"), []
-    is_real_folder = cache(lambda folder: os.path.realpath(folder) == folder)
+
+    @cache
+    def is_real_folder(folder: str) -> bool:
+        return not folder or (is_real_folder(folder.rpartition("/")[0]) and not os.path.islink(f"{base}/{folder}"))
+
     for path in sorted(paths):
         location = f"{base}/{path}"
         try:
             path.encode()
-            mode = os.lstat(location).st_mode
+            status = os.lstat(location)
         except UnicodeEncodeError:
             found.warn("name_not_utf8", path, "The file's name is not UTF-8, so it was not read")
             continue
@@ -67,12 +74,14 @@ def _typed(root: Path, paths: Iterable[str], found: Discovery) -> list[Entry]:
             continue
         except OSError:
             continue
-        if not is_real_folder(location.rpartition("/")[0] or "/"):
+        if not is_real_folder(path.rpartition("/")[0]):
             continue
-        if stat.S_ISLNK(mode):
+        if stat.S_ISLNK(status.st_mode):
             entries.append(_link_entry(base, path))
-        elif stat.S_ISREG(mode):
-            entries.append(Entry(path, "file" if os.access(location, os.R_OK) else "unreadable"))
+        elif stat.S_ISREG(status.st_mode):
+            readable = status.st_mode & _READ_BY_ALL == _READ_BY_ALL or os.access(location, os.R_OK)
+            weight = min(1 << (status.st_size // _BYTES_PER_WEIGHT).bit_length(), _MOST_WEIGHT)
+            entries.append(Entry(path, "file" if readable else "unreadable", "", weight))
     return entries
 
 

@@ -1,15 +1,20 @@
 """Cuts a listing into shards, and writes it as the `shards` extension reads it."""
 
 import json
+from bisect import bisect
 from collections.abc import Iterator
+from functools import cache
 from hashlib import blake2b
+from itertools import accumulate
 
 from codegenie.sources.listing import Entry, Listing
 
 # Each shard costs a Python start in a cold gather, and one is parsed again for each edit.
-MOST_FILES = 400
+MOST_FILES = 400  # Small ones: a large file counts as several.
+_FEWEST_FILES = 100
 
 
+@cache
 def _digest(text: str) -> str:
     return blake2b(text.encode(), digest_size=8).hexdigest()
 
@@ -26,13 +31,16 @@ def cut(entries: list[Entry]) -> Iterator[tuple[str, list[Entry]]]:
         "0" + _digest(folder) if index and folder != folders[index - 1] else "1" + _digest(ordered[index].path)
         for index, folder in enumerate(folders)
     ]
+    weights = [0, *accumulate(entry.weight for entry in ordered)]
     pending = [(0, len(ordered))] if ordered else []
     while pending:
         start, end = pending.pop()
-        if end - start <= MOST_FILES:
+        if weights[end] - weights[start] <= MOST_FILES:
             yield ranks[start][:13] if start else "first", ordered[start:end]
         else:
-            middle = min(range(start + 1, end), key=ranks.__getitem__)
+            earliest = bisect(weights, weights[start] + _FEWEST_FILES)
+            latest = bisect(weights, weights[end] - _FEWEST_FILES)
+            middle = min(range(earliest, latest), key=ranks.__getitem__)
             pending += [(middle, end), (start, middle)]
 
 
