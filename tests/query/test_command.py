@@ -10,6 +10,7 @@ from codegenie.cli.errors import CommandError
 from codegenie.cli.main import parse_arguments
 from tests.support.declarations import CHECKOUT
 from tests.support.repository import write_files
+from tests.support.shop import FILES
 
 ROUND = "libs/money/src/round.js"
 QUESTIONS = {
@@ -55,6 +56,18 @@ def test_every_verb_answers_as_text_and_as_json(shop, query, monkeypatch):
         assert list(json.loads(as_json))[:4] == ["results", "total", "truncated", "confidence"]
     assert query("blast-radius", ROUND, "--mermaid").out.startswith("flowchart LR\n")
     assert query("blast-radius", ROUND, "--markdown").out.startswith("## Blast radius\n")
+
+
+@pytest.mark.parametrize("kept", [(), (".js",), (".js", "package.json")])
+def test_every_verb_copes_with_probes_that_could_read_nothing(ask, query, monkeypatch, kept):
+    broken = ask({path: text if path.endswith(kept) else b"\0\1{\0\0\0" for path, text in FILES.items()})
+    monkeypatch.chdir(broken.root)
+    assert json.loads(query("blast-radius", ROUND, "--json").out)["confidence"]["kind"] == "degraded"
+    for verb, (arguments, _) in QUESTIONS.items():
+        try:
+            query(verb, *arguments)
+        except CommandError as error:
+            assert "raw/" not in error.message, verb
 
 
 def test_the_terminal_gets_a_table_and_remarks_go_to_stderr(ask, query, monkeypatch):

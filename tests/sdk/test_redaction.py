@@ -119,6 +119,7 @@ def test_random_tokens_are_taken_out():
         "htpasswd -c users admin && vault login -method=oidc",
         "echo done > /tmp/status && ssh-keygen -N '' -f id",
         "--mount=type=secret,id=npm_token,target=/run/x",
+        '(password = "…") or DB_PASSWORD=********',
     ],
 )
 def test_what_only_looks_secret_is_kept(text):

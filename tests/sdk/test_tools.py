@@ -5,7 +5,6 @@ import sys
 import pytest
 
 from codegenie import sdk
-from tests.support.declarations import CHECKOUT
 from tests.support.real_tools import fake_tool
 
 
@@ -67,6 +66,6 @@ def test_a_result_file_must_exist_and_keep_to_the_limit(tool, tmp_path):
 def test_importing_the_sdk_does_not_import_the_port():
     code = "import sys; from codegenie import sdk; print({'subprocess', 'codegenie.sdk.tools'} & set(sys.modules))"
     done = subprocess.run(
-        [sys.executable, "-c", code], env={"PYTHONPATH": str(CHECKOUT / "tools")}, capture_output=True, check=True
+        [sys.executable, "-c", code], env={"PYTHONPATH": os.pathsep.join(sys.path)}, capture_output=True, check=True
     )
     assert done.stdout == b"set()\n"

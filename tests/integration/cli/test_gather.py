@@ -107,7 +107,7 @@ def test_nothing_that_the_repository_plants_is_run(cli, tmp_path):
 
     context = cli.gather()
     asked = cli.run("query", "blast-radius", "--since", "HEAD", "--context", cli.out)
-    assert (asked.returncode, mark.exists()) == (0, False)
+    assert (asked.returncode, mark.exists()) == (0, False), asked.stderr
     assert "package.json" in context.printed and "\x1b" not in context.printed + asked.stdout + context.report
 
 

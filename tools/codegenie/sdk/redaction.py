@@ -53,7 +53,7 @@ _MODE = re.compile(
 )
 _WITH_DEFAULT = re.compile(r"(\$\{\w+:?[-=])([^${}]+)\}")
 _NO_SECRET = re.compile(
-    r"""(?isx) \s* | true | false | null | none | yes | no | on | off | [01] | read | write | inherit
+    r"""(?isx) \s* | true | false | null | none | yes | no | on | off | [01] | read | write | inherit | … | \*+
     | \$\w+ | \$\{.*\} | \$\(.* | `.* | %\w+% | \{\{.*\}\} | \$env:\w+ | /run/secrets/.* | <REDACTED:fingerprint=\w{8}>"""
 )
 _INSTRUCTION_HINTS = ("instruction", "prompt", "you are now", "<|", "[inst]", "<system", "the user")

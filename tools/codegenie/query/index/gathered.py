@@ -50,11 +50,18 @@ class Gathered:
             problem = f"is damaged, or is not of schema {SCHEMA_VERSION}"
         raise NoContext(f"{self._folder / 'raw' / name} {problem}", "run `codegenie gather`")
 
+    def _has_facts(self, probe: str) -> bool:
+        status = self.envelope.probes.get(probe)
+        if status is None or status.status != "ran":
+            return False
+        # One that could read none of its inputs leaves only its warnings.
+        return raw_file_name(probe) in self._raw or status.confidence != "low" or not status.warnings
+
     def facts(self, model: type[F]) -> F | None:
-        """None unless its probe ran."""
+        """None unless its probe ran, and could read something."""
         if model not in self._facts:
-            status = self.envelope.probes.get(probe := probe_of(model))
-            self._facts[model] = self._load(raw_file_name(probe), model) if status and status.status == "ran" else None
+            probe = probe_of(model)
+            self._facts[model] = self._load(raw_file_name(probe), model) if self._has_facts(probe) else None
         facts: F | None = self._facts[model]
         return facts
 
