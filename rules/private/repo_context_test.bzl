@@ -37,7 +37,7 @@ repo_context_test(name = "repo_context_test", context = ":repo_context")
 ```
 
 An exception that is active at the commit's time, names no task, and has the id of a convention or a policy rule
-waives that rule for its paths.
+waives that rule for its paths. A rule that could not be read or supplied fails the test too.
 """,
     attrs = {
         "context": attr.label(

@@ -24,15 +24,19 @@ _SAMPLE_SECONDS = 0.1
 
 def _resident_bytes(pids):
     total = 0
-    pending = list(pids)
+    pending = [(pid, None) for pid in pids]
     while pending:
         with contextlib.suppress(psutil.Error, OSError):
-            process = psutil.Process(pending.pop())
-            total += process.memory_info().rss
+            pid, parents_program = pending.pop()
+            process = psutil.Process(pid)
+            program, resident = process.exe(), process.memory_info().rss
+            # Between its fork and its exec, a child of the JVM shows the JVM's memory as its own.
+            if not (program == parents_program and program.endswith("/java")):
+                total += resident
             # psutil's children() reads every process of the machine, which would slow what is timed.
             for thread in os.listdir(f"/proc/{process.pid}/task"):
                 with contextlib.suppress(OSError), open(f"/proc/{process.pid}/task/{thread}/children") as children:
-                    pending += map(int, children.read().split())
+                    pending += [(int(child), program) for child in children.read().split()]
     return total
 
 

@@ -40,3 +40,17 @@ def test_a_stale_index_fails_unless_that_check_is_left_out(errors):
 def test_only_an_active_exception_for_that_rule_and_path_waives_it(errors, exception, waived):
     found = errors({**POLICY, ".codegenie/exceptions.yaml": f"exceptions: [{{reason: r, {exception}}}]"})
     assert found == ([] if waived else ["Dockerfile:2: root breaks allow_root_user in .codegenie/policy.yaml"])
+
+
+@pytest.mark.parametrize(
+    ("path", "text"),
+    [
+        (".codegenie/policy.yaml", "allow_root_user: [\n"),
+        (".codegenie/conventions/a.yaml", "rules: [\n"),
+        (".codegenie/conventions/a.yaml", "rules: [{id: a, kind: no_such_kind}]\n"),
+        ("AGENTS.md", "---\npolicy_repos: [acme/policy]\n---\n"),
+    ],
+)
+def test_a_rule_that_was_not_checked_does_not_pass(errors, path, text):
+    (error,) = errors({"Dockerfile": "FROM a\n", path: text}, ALL[2:])
+    assert error.startswith(path) and "a rule was not checked" in error

@@ -19,6 +19,7 @@ F = TypeVar("F", bound=Facts)
 Problem = tuple[str, str]  # What is wrong, and how to fix it.
 
 _WAIVE = "or waive it until a date, with an exception whose id is {} in .codegenie/exceptions.yaml"
+_NO_RULE_LOST = ("convention_shadowed", "not_searched")
 _POLICY_FIXES = {
     "allowed_base_images": "use one of the policy's base images",
     "allowed_registries": "pull from one of the policy's registries",
@@ -73,7 +74,17 @@ def _stale_index(context: _Context) -> Iterator[Problem]:
             yield f"the index {name} is {describe_freshness(index.freshness)}", fix
 
 
+def _unchecked_rules(context: _Context, probe: str) -> Iterator[Problem]:
+    """A rule that was lost must not look like one that is kept."""
+    status = context.envelope.probes.get(probe)
+    for warning in status.warnings if isinstance(status, Ran) else []:
+        if warning.code not in _NO_RULE_LOST:
+            where = ":".join(str(part) for part in (warning.path or probe, warning.line) if part)
+            yield f"{where}: a rule was not checked: {warning.message}", "mend that, or take the rule out"
+
+
 def _violated_convention(context: _Context) -> Iterator[Problem]:
+    yield from _unchecked_rules(context, "conventions")
     facts = context.facts("conventions", ConventionsFacts)
     for rule in facts.conventions if facts else []:
         places = [(found.path, found.line) for found in rule.violations] or [(rule.declared_in, rule.line)]
@@ -85,6 +96,7 @@ def _violated_convention(context: _Context) -> Iterator[Problem]:
 
 
 def _violated_policy(context: _Context) -> Iterator[Problem]:
+    yield from _unchecked_rules(context, "policy")
     facts = context.facts("policy", PolicyFacts)
     for check in facts.checks if facts else []:
         if check.outcome == "fail" and not context.waives(check.rule, check.path):
