@@ -102,7 +102,7 @@ class Codegenie(Contender):
                 await session.initialize()
                 times = [time.perf_counter()]
                 for _ in range(runs + 1):
-                    assert not (await session.call_tool("reverse_lookup", {"file": file})).is_error
+                    assert not (await session.call_tool("reverse_lookup", {"module": file})).is_error
                     times.append(time.perf_counter())
                 return times
 
