@@ -1,7 +1,7 @@
 """Times `codegenie gather` against dependency-cruiser on one folder, or on generated monorepos.
 
 tools/bench FOLDER
-tools/bench --generate 1000 10000 100000 --no-peer
+tools/bench --generate 1000 10000 --no-peer
 """
 
 import argparse
