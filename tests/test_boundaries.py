@@ -7,7 +7,8 @@ import pytest
 
 from tests.support.declarations import CHECKOUT
 
-ACTION_CODE = ["probes", "schemas", "tools/codegenie/sdk", "tools/codegenie/aggregate", "tools/codegenie/targets"]
+LAYERS = ["sdk", "syntax", "ecosystems", "languages", "delivery", "indexes", "aggregate", "targets"]
+ACTION_CODE = ["probes", "schemas", *(f"tools/codegenie/{layer}" for layer in LAYERS)]
 NETWORK = {
     "asyncio",
     "ftplib",
@@ -86,6 +87,4 @@ def test_only_the_sdks_port_starts_programs():
 def test_no_probe_imports_another():
     for file, module in imports_by_file():
         own = file.replace("/", ".").split(".")[:3]
-        assert (
-            not module.startswith("probes.") or module.startswith("probes.formats") or module.split(".")[:3] == own
-        ), file
+        assert not module.startswith("probes.") or module.split(".")[:3] == own, file

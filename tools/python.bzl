@@ -49,3 +49,24 @@ def shared_library(name, srcs, deps = [], wheels = [], **kwargs):
         **kwargs: Passed to `py_library`.
     """
     py_library(name = name, srcs = srcs, deps = deps + _wheel_labels(wheels), precompile = "enabled", **kwargs)
+
+def layer(name, deps):
+    """A package of `codegenie` that probes build on.
+
+    A module there imports its own wheels, and the probe that uses the module names them. So no action stages a wheel
+    that it does not need.
+
+    Args:
+        name: The package's name.
+        deps: The layers that it may import.
+    """
+    shared_library(
+        name = name,
+        srcs = native.glob(["**/*.py"]),
+        imports = ["../.."],
+        visibility = [
+            "//probes:__subpackages__",
+            "//tools/codegenie:__subpackages__",
+        ],
+        deps = deps,
+    )

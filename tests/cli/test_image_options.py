@@ -2,9 +2,9 @@ from argparse import ArgumentParser
 
 import pytest
 
-from codegenie.cli.errors import CommandError, Exit
-from codegenie.cli.inputs import image
-from codegenie.cli.request import Request
+from codegenie.gather.errors import CommandError, Exit
+from codegenie.gather.inputs import image
+from codegenie.gather.request import Request
 from tests.support.images import ImageOf
 from tests.support.real_tools import fake_tool
 from tests.support.repository import write_files

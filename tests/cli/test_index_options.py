@@ -2,9 +2,9 @@ from argparse import Namespace
 
 import pytest
 
-from codegenie.cli.errors import CommandError, Exit
-from codegenie.cli.inputs.indexes import extend
-from codegenie.cli.request import Request
+from codegenie.gather.errors import CommandError, Exit
+from codegenie.gather.inputs.indexes import extend
+from codegenie.gather.request import Request
 from codegenie.sources.listing import list_files
 from tests.support.repository import write_files
 

@@ -6,8 +6,8 @@ import sys
 import pytest
 
 from codegenie.cli.commands.query import _VERBS
-from codegenie.cli.errors import CommandError
 from codegenie.cli.main import parse_arguments
+from codegenie.gather.errors import CommandError
 from tests.support.declarations import CHECKOUT
 from tests.support.repository import write_files
 from tests.support.shop import FILES

@@ -7,7 +7,7 @@ import subprocess
 from typing import NamedTuple
 
 from codegenie.bazel.install import bazelisk_environment
-from codegenie.cli.execution_log import read_spawns
+from codegenie.gather.execution_log import read_spawns
 from tests.support.context import Context
 from tests.support.declarations import CHECKOUT
 from tests.support.repository import write_files

@@ -8,7 +8,7 @@ import subprocess
 import tarfile
 from typing import NamedTuple
 
-from probes.formats.image_layout import host_platform
+from codegenie.delivery.images.image_layout import host_platform
 from tests.support.repository import Link, write_files
 
 

@@ -2,7 +2,7 @@
 
 import json
 
-from codegenie.cli.output_folder import files_under, publish
+from codegenie.gather.output_folder import files_under, publish
 
 
 def publish_gather(gathered, out=None, **record):

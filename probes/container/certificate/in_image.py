@@ -3,6 +3,11 @@
 from typing import IO
 
 from codegenie import sdk
+from codegenie.delivery.docker.build_context import absolute
+from codegenie.delivery.images import certificate_places as places
+from codegenie.delivery.images import x509
+from codegenie.delivery.images.image_files import File, ImageFiles
+from codegenie.delivery.images.image_layout import Image
 from codegenie_schemas.slices.certificate import (
     Certificate,
     CertificateFile,
@@ -10,11 +15,6 @@ from codegenie_schemas.slices.certificate import (
     ImageCertificates,
     TrustStore,
 )
-from probes.container.certificate import x509
-from probes.formats import certificate_places as places
-from probes.formats.build_context import absolute
-from probes.formats.image_files import File, ImageFiles
-from probes.formats.image_layout import Image
 
 # Libraries carry certificates for their own tests and servers.
 _LIBRARY_FOLDERS = (

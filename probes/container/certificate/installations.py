@@ -6,12 +6,12 @@ from itertools import pairwise
 from typing import Literal, NamedTuple
 
 from codegenie import sdk
+from codegenie.delivery.docker.build_context import BuildContext, Tree, absolute
+from codegenie.delivery.images import certificate_places as places
+from codegenie.syntax.programs import program_name, unwrap
+from codegenie.syntax.shell_script import Invocation, Script
 from codegenie_schemas.slices.certificate import Installation
 from codegenie_schemas.slices.dockerfile import Copy, Dockerfile, Stage
-from probes.formats import certificate_places as places
-from probes.formats.build_context import BuildContext, Tree, absolute
-from probes.formats.programs import program_name, unwrap
-from probes.formats.shell_script import Invocation, Script
 
 _HINT = re.compile(r"(?i)cert|trust|keytool|\.(?:crt|pem|cer)\b|ca[-_]?(?:file|info|bundle)")
 _PACKAGE_MANAGERS = {"apt", "apt-get", "apk", "yum", "dnf", "microdnf", "tdnf", "zypper"}

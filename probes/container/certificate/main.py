@@ -1,9 +1,9 @@
 """Reports certificates in the repository and the image, and how Dockerfiles install them."""
 
 from codegenie import sdk
+from codegenie.delivery.images.x509 import read_certificates
 from codegenie_schemas.slices.certificate import CertificateFacts, CertificateFile, ImageCertificates, Installation
 from codegenie_schemas.slices.dockerfile import DockerfileFacts
-from probes.container.certificate.x509 import read_certificates
 
 
 def _files(probe: sdk.Probe) -> list[CertificateFile]:
@@ -22,16 +22,16 @@ def _files(probe: sdk.Probe) -> list[CertificateFile]:
 
 
 def _installations(probe: sdk.Probe, facts: DockerfileFacts, files: list[CertificateFile]) -> list[Installation]:
+    from codegenie.delivery.docker.build_context import Tree
     from probes.container.certificate.installations import installations
-    from probes.formats.build_context import Tree
 
     tree, paths = Tree(probe.names), {file.path for file in files}
     return [step for dockerfile in facts.dockerfiles for step in installations(dockerfile, tree, paths)]
 
 
 def _in_image(probe: sdk.Probe, files: list[CertificateFile]) -> ImageCertificates | None:
+    from codegenie.delivery.images.image_layout import image_parts, open_image
     from probes.container.certificate.in_image import image_certificates
-    from probes.formats.image_layout import image_parts, open_image
 
     try:
         with open_image(image_parts(probe.files)) as image:

@@ -1,10 +1,10 @@
 """Reports each Dockerfile's stages."""
 
 from codegenie import sdk
+from codegenie.delivery.docker.dockerfile_names import is_dockerfile
+from codegenie.delivery.docker.stages import evaluate
+from codegenie.delivery.docker.syntax import parse
 from codegenie_schemas.slices.dockerfile import Dockerfile, DockerfileFacts
-from probes.container.dockerfile.stages import evaluate
-from probes.container.dockerfile.syntax import parse
-from probes.formats.dockerfile_names import is_dockerfile
 
 
 def _read(probe: sdk.Probe, file: sdk.SourceFile) -> Dockerfile | None:

@@ -4,9 +4,9 @@ import re
 from itertools import pairwise
 from typing import NamedTuple
 
+from codegenie.syntax.programs import INITS, is_builtin, is_shell, program_name, shell_call, unwrap
+from codegenie.syntax.shell_script import Script
 from codegenie_schemas.slices.dockerfile import Command, Stage
-from probes.formats.programs import INITS, is_builtin, is_shell, program_name, shell_call, unwrap
-from probes.formats.shell_script import Script
 
 _DEEPEST_NESTING = 4
 _INTERPRETER = re.compile(r"node|nodejs|nodemon|bun|deno|tsx|ts-node|python[\d.]*|pypy3?|ruby|perl|php|dotnet|Rscript")

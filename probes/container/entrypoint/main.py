@@ -4,6 +4,9 @@ import posixpath
 from typing import Literal
 
 from codegenie import sdk
+from codegenie.delivery.docker.build_context import BuildContext, Tree, absolute
+from codegenie.syntax.programs import interpreter_of, is_computed, is_shell
+from codegenie.syntax.shell_script import Script
 from codegenie_schemas.slices.dockerfile import Dockerfile, DockerfileFacts, Stage
 from codegenie_schemas.slices.entrypoint import (
     Entrypoint,
@@ -16,9 +19,6 @@ from codegenie_schemas.slices.entrypoint import (
 )
 from probes.container.entrypoint.command import Launch, first_process, launch_of
 from probes.container.entrypoint.script import bash_features, exec_line, traps
-from probes.formats.build_context import BuildContext, Tree, absolute
-from probes.formats.programs import interpreter_of, is_computed, is_shell
-from probes.formats.shell_script import Script
 
 _DEFAULT_PATH = "/usr/local/sbin:/usr/local/bin:/usr/sbin:/usr/bin:/sbin:/bin"
 

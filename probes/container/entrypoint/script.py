@@ -4,8 +4,8 @@ import re
 
 from tree_sitter import Node
 
+from codegenie.syntax.shell_script import Script, text_of
 from codegenie_schemas.slices.entrypoint import Mention
-from probes.formats.shell_script import Script, text_of
 
 _FEATURE_OF_NODE = {
     "[[": "[[ ]]",

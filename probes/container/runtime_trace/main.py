@@ -3,11 +3,11 @@
 import errno
 
 from codegenie import sdk
+from codegenie.delivery.images.image_layout import given_identity, host_platform, image_parts, open_image
 from codegenie_schemas.scenarios import Scenarios
 from codegenie_schemas.slices.runtime_trace import Failed, RuntimeTraceFacts
 from probes.container.runtime_trace.isolation import unavailable
 from probes.container.runtime_trace.tracing import trace_image
-from probes.formats.image_layout import given_identity, host_platform, image_parts, open_image
 
 _SETTINGS = ".codegenie/scenarios.yaml"
 

@@ -5,12 +5,12 @@ import re
 from collections import defaultdict
 from typing import NamedTuple
 
+from codegenie.delivery.docker.build_context import absolute
+from codegenie.delivery.images import certificate_places as places
+from codegenie.delivery.images.image_files import File, Folder
+from codegenie.syntax.programs import is_shell, program_name, shell_call
 from probes.container.runtime_trace.rootfs import RootFileSystem
 from probes.container.runtime_trace.strace import Call
-from probes.formats import certificate_places as places
-from probes.formats.build_context import absolute
-from probes.formats.image_files import File, Folder
-from probes.formats.programs import is_shell, program_name, shell_call
 
 _KERNEL_FILES = re.compile(r"/(?:proc|sys|dev(?!/shm/))(?:/|$)")
 _TEMPORARY_FOLDERS = ("/tmp/", "/var/tmp/", "/dev/shm/")

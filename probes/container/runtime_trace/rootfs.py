@@ -8,8 +8,8 @@ import struct
 from pathlib import Path
 from typing import IO
 
-from probes.formats.image_files import File, Folder, ImageFiles, Link
-from probes.formats.image_layout import Image, bad_image
+from codegenie.delivery.images.image_files import File, Folder, ImageFiles, Link
+from codegenie.delivery.images.image_layout import Image, bad_image
 
 _HOSTS = "127.0.0.1 localhost container\n::1 localhost\n"
 _RESOLVER = "nameserver 127.0.0.1\n"

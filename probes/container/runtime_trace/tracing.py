@@ -6,6 +6,7 @@ from collections import defaultdict
 from pathlib import Path
 
 from codegenie import sdk
+from codegenie.delivery.images.image_layout import Image
 from codegenie_schemas.scenarios import ALL_SCENARIOS_SECONDS, Scenario, Scenarios
 from codegenie_schemas.slices.runtime_trace import (
     SCENARIO_NAMES,
@@ -24,7 +25,6 @@ from probes.container.runtime_trace.plans import Plan, plan_of
 from probes.container.runtime_trace.rootfs import RootFileSystem, unlock
 from probes.container.runtime_trace.sandbox import Log, Sandbox
 from probes.container.runtime_trace.scenario import LARGEST_TRACE_BYTES
-from probes.formats.image_layout import Image
 
 _LISTS = [name for name, field in RuntimeTraceFacts.model_fields.items() if field.annotation == list[Observed]]
 

@@ -5,10 +5,10 @@ import tempfile
 from pathlib import Path
 
 from codegenie import sdk
+from codegenie.delivery.images.image_files import File, ImageFiles
+from codegenie.delivery.images.image_layout import given_identity, image_parts, open_image, write_layout
 from codegenie_schemas.slices.sbom import OfImage, OfSources, Prebuilt, SbomFacts
 from probes.container.sbom import syft
-from probes.formats.image_files import File, ImageFiles
-from probes.formats.image_layout import given_identity, image_parts, open_image, write_layout
 
 _PYTHON_LOCKS = ("poetry.lock", "uv.lock", "pdm.lock", "pipfile.lock", "*requirements*.txt")
 _LOCKS_OF_MANIFEST = {

@@ -3,11 +3,11 @@
 from collections.abc import Iterator
 from typing import Literal, NamedTuple
 
+from codegenie.syntax.programs import is_shell, program_name, shell_call, unwrap
+from codegenie.syntax.shell_script import Script
 from codegenie_schemas.slices.dockerfile import Command, Dockerfile, Stage
 from codegenie_schemas.slices.entrypoint import Entrypoint, ShellScript
 from codegenie_schemas.slices.shell_usage import ImageShellUse
-from probes.formats.programs import is_shell, program_name, shell_call, unwrap
-from probes.formats.shell_script import Script
 
 Instruction = Literal["RUN", "ENTRYPOINT", "CMD", "HEALTHCHECK"]
 

@@ -4,8 +4,8 @@ import re
 from typing import Any
 
 from codegenie import sdk
+from codegenie.sdk.located import packed
 from probes.facts.constructs.program import Program
-from probes.formats.located import packed
 
 _LIBRARY = re.compile(r"(?:@pulumi/|pulumi_|aws-cdk-lib\W+(?:aws[-_])?|@aws-cdk/(?:aws-)?|aws_cdk\.(?:aws_)?)(.+)")
 _RUNS_CONTAINERS = re.compile(

@@ -5,7 +5,7 @@ from functools import cache
 from typing import TYPE_CHECKING, Any
 
 from codegenie import sdk
-from probes.formats.located import Located
+from codegenie.sdk.located import Located
 
 if TYPE_CHECKING:
     from tree_sitter import Node, Parser

@@ -7,9 +7,9 @@ import re
 from contextlib import suppress
 
 from codegenie import sdk
-from probes.formats.convention_search import TOO_SLOW, UNREADABLE, Search
-from probes.formats.dockerfile_names import is_dockerfile
-from probes.formats.user_regex import TooSlow, UserRegex
+from codegenie.delivery.convention_search import TOO_SLOW, UNREADABLE, Search
+from codegenie.delivery.docker.dockerfile_names import is_dockerfile
+from codegenie.sdk.user_regex import TooSlow, UserRegex
 
 _MOST_LINES = 20
 _FROM = re.compile(r"(?m)^FROM\s")

@@ -5,7 +5,7 @@ from pathlib import Path
 from typing import Any, NamedTuple, TypeVar
 
 from codegenie import sdk
-from probes.formats.weaknesses import category_of, cwes_in
+from codegenie.indexes.weaknesses import category_of, cwes_in
 
 T = TypeVar("T")
 

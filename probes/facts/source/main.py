@@ -3,9 +3,10 @@
 from collections.abc import Callable
 
 from codegenie import sdk
-from probes.facts.source import generated, reflection, shell_outs, symbols, test_markers
-from probes.facts.source.imports import stream as imports
-from probes.facts.source.unit import SourceUnit
+from codegenie.languages import generated, shell_outs, symbols, test_markers
+from codegenie.languages import import_stream as imports
+from codegenie.languages.ecmascript import reflection
+from codegenie.languages.unit import SourceUnit
 
 # Each returns a file's facts as JSON data, or None if it has none.
 _STREAMS: dict[str, Callable[[SourceUnit], object]] = {

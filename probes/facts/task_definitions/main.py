@@ -1,9 +1,9 @@
 """Finds the ECS task definitions among JSON files, which have no usual name."""
 
 from codegenie import sdk
-from probes.formats.ecs_documents import task_definitions
-from probes.formats.kubernetes_objects import text_if_readable
-from probes.formats.located import located, packed
+from codegenie.delivery.kubernetes_objects import text_if_readable
+from codegenie.delivery.workloads.ecs_documents import task_definitions
+from codegenie.sdk.located import located, packed
 
 _LARGEST = 1_000_000  # ECS accepts 64 KB, and CloudFormation 1 MB.
 

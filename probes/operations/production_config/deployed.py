@@ -3,9 +3,9 @@
 from collections.abc import Iterator
 from typing import NamedTuple
 
+from codegenie.delivery.environments import PRODUCTION, environment_of
 from codegenie_schemas.slices.deployment import Container, DeploymentFacts, Override, Place, Variable, Workload
 from codegenie_schemas.slices.production_config import ConfigSource, RequiredVariable
-from probes.formats.environments import PRODUCTION, environment_of
 from probes.operations.production_config.settings import Entry, source
 
 

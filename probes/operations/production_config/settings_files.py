@@ -4,11 +4,11 @@ import re
 from collections.abc import Iterator
 
 from codegenie import sdk
+from codegenie.delivery.environments import PRODUCTION, environment_of
+from codegenie.sdk.located import line_of, located
+from codegenie.syntax.dotenv import parse_dotenv
+from codegenie.syntax.hcl import Evaluator, read_hcl
 from codegenie_schemas.slices.production_config import ConfigSource, Kind, RequiredVariable
-from probes.formats.dotenv import parse_dotenv
-from probes.formats.environments import PRODUCTION, environment_of
-from probes.formats.hcl import Evaluator, read_hcl
-from probes.formats.located import line_of, located
 from probes.operations.production_config.settings import Entry, source
 
 _EXAMPLE = re.compile(r"\.?env(?:\.\w+)?\.(?:example|sample|template|dist)|example\.env")

@@ -3,8 +3,8 @@
 from collections import defaultdict
 
 from codegenie import sdk
+from codegenie.delivery.kubernetes_objects import objects_in
 from codegenie_schemas.slices.service_topology import Evidence
-from probes.formats.kubernetes_objects import objects_in
 from probes.operations.service_topology.graph import Graph, Key
 
 

@@ -4,10 +4,10 @@ import re
 from collections.abc import Iterator
 
 from codegenie import sdk
+from codegenie.delivery.kubernetes_objects import text_if_readable
+from codegenie.sdk.located import line_of, located
+from codegenie.syntax.hcl import Evaluator, read_hcl
 from codegenie_schemas.slices.deployment import Link
-from probes.formats.hcl import Evaluator, read_hcl
-from probes.formats.kubernetes_objects import text_if_readable
-from probes.formats.located import line_of, located
 
 
 def _below(node: sdk.Node, *keys: str) -> list[sdk.Node]:

@@ -3,9 +3,9 @@
 from collections.abc import Iterator
 
 from codegenie import sdk
+from codegenie.delivery.kubernetes_objects import text_if_readable
+from codegenie.delivery.workloads.terraform_module import read_modules
 from codegenie_schemas.slices.slo import Objective
-from probes.formats.kubernetes_objects import text_if_readable
-from probes.formats.terraform_module import read_modules
 from probes.operations.slo.fields import percent, runbook_urls, texts_under
 
 _RESOURCE = "datadog_service_level_objective"

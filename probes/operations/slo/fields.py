@@ -4,8 +4,8 @@ import re
 from collections.abc import Iterator
 
 from codegenie import sdk
+from codegenie.delivery.kubernetes_objects import descendants
 from codegenie_schemas.slices.slo import Runbook
-from probes.formats.kubernetes_objects import descendants
 
 _RUNBOOK_KEY = re.compile(r"(?i)(?:.*[/.])?(?:runbooks?(?:[-_]?(?:url|link))?|playbook[-_]?url)")
 _URL = r"https?://[^\s<>()\"']*[^\s<>()\"'.,]"

@@ -3,8 +3,8 @@
 from collections.abc import Iterator
 
 from codegenie import sdk
+from codegenie.delivery.kubernetes_objects import objects_in
 from codegenie_schemas.slices.slo import Objective, Runbook, SloFacts
-from probes.formats.kubernetes_objects import objects_in
 from probes.operations.slo import datadog, openslo, prometheus
 from probes.operations.slo.fields import runbooks_in
 

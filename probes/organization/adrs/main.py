@@ -4,9 +4,9 @@ import re
 
 from codegenie import sdk
 from codegenie.sdk.documents import DocumentText
+from codegenie.syntax import markup
+from codegenie.syntax.indexed_documents import metadata
 from codegenie_schemas.slices.adrs import Adr, AdrsFacts
-from probes.formats import markup
-from probes.formats.indexed_documents import metadata
 from probes.organization.adrs.record import Record, id_in_path
 
 _FOLDER = re.compile(r"(?i)(?:^|/)(?:[^/]*[-_. ])?(?:adrs?|decisions|decision[-_ ]?(?:records?|logs?))/")

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 
 from codegenie import sdk
-from probes.formats import markup
+from codegenie.syntax import markup
 
 _HEAD_LINES = 40
 _NUMBER_IN_NAME = re.compile(r"(?i)(?:[a-z]{2,8}[-_ ]?)??(\d{4}-\d\d-\d\d|\d{1,14})(?:[-_. ]|$)")

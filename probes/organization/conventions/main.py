@@ -3,10 +3,10 @@
 from collections import defaultdict
 
 from codegenie import sdk
+from codegenie.delivery.convention_search import TOO_SLOW, UNREADABLE, Search
+from codegenie.sdk.authored_files import by_tier, entries
+from codegenie.sdk.user_regex import UserRegex
 from codegenie_schemas.slices.conventions import Convention, ConventionRule, ConventionsFacts, Violation, outcome_of
-from probes.formats.authored_files import by_tier, entries
-from probes.formats.convention_search import TOO_SLOW, UNREADABLE, Search
-from probes.formats.user_regex import UserRegex
 
 Matches = dict[str, list[int] | str]  # By path.
 

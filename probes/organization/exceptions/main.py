@@ -1,8 +1,8 @@
 """Reports the time-bounded waivers. Whether one has expired is judged later, so that this needs no date."""
 
 from codegenie import sdk
+from codegenie.sdk.authored_files import entries
 from codegenie_schemas.slices.exceptions import ExceptionsFacts, Waiver, WaiverRule
-from probes.formats.authored_files import entries
 
 
 def gather(probe: sdk.Probe) -> ExceptionsFacts | sdk.Skip:

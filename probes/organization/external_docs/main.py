@@ -1,8 +1,8 @@
 """Indexes the documents that the user asked for, by heading. It fetches nothing."""
 
 from codegenie import sdk
+from codegenie.syntax.indexed_documents import index_documents
 from codegenie_schemas.slices.external_docs import ExternalDocsFacts
-from probes.formats.indexed_documents import index_documents
 
 
 def gather(probe: sdk.Probe) -> ExternalDocsFacts | sdk.Skip:

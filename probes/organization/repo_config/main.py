@@ -7,9 +7,9 @@ from pydantic import JsonValue
 
 from codegenie import sdk
 from codegenie.sdk.documents import DocumentText
+from codegenie.syntax import markup
+from codegenie.syntax.indexed_documents import metadata
 from codegenie_schemas.slices.repo_config import Audience, InstructionFile, PolicyRepo, RepoConfigFacts
-from probes.formats import markup
-from probes.formats.indexed_documents import metadata
 
 # Below the root only capitals count, since docs/agents.md is a page about agents.
 _AUDIENCES: dict[Audience, str] = {

@@ -1,8 +1,8 @@
 """Indexes the notes in `.codegenie/notes/`."""
 
 from codegenie import sdk
+from codegenie.syntax.indexed_documents import index_documents
 from codegenie_schemas.slices.repo_notes import NotesFacts
-from probes.formats.indexed_documents import index_documents
 
 
 def gather(probe: sdk.Probe) -> NotesFacts | sdk.Skip:

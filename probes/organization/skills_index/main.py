@@ -3,12 +3,12 @@
 from pydantic import ConfigDict, Field
 
 from codegenie import sdk
+from codegenie.sdk.authored_files import by_tier, tier_of
 from codegenie.sdk.documents import DocumentText
+from codegenie.syntax import markup
 from codegenie_schemas.authored import Names
 from codegenie_schemas.base import Model
 from codegenie_schemas.slices.skills_index import AppliesTo, Skill, SkillsFacts
-from probes.formats import markup
-from probes.formats.authored_files import by_tier, tier_of
 from probes.organization.skills_index.applicability import Evidence
 
 

@@ -1,12 +1,13 @@
 """Reports how each project is built, tested and linted."""
 
 from codegenie import sdk
+from codegenie.ecosystems.bazel import workspace as bazel
+from codegenie.ecosystems.builds import managed, standalone
+from codegenie.ecosystems.builds.pins import Pins
+from codegenie.ecosystems.builds.tree import Tree
 from codegenie_schemas.slices.build_system import BuildFacts, Project
 from codegenie_schemas.slices.language_detection import LanguageFacts
 from codegenie_schemas.slices.manifests import ManifestFacts
-from probes.repo_map.build_system import bazel, managed, standalone
-from probes.repo_map.build_system.pins import Pins
-from probes.repo_map.build_system.tree import Tree
 
 # The languages that tools build. Where languages do not decide between two tools, this order does.
 _LANGUAGES = {

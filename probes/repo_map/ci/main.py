@@ -3,9 +3,9 @@
 from collections.abc import Callable, Iterable
 
 from codegenie import sdk
+from codegenie.delivery.ci import argo, buildkite, circleci, drone, github, gitlab, jenkins, tekton
+from codegenie.delivery.kubernetes_objects import objects_in
 from codegenie_schemas.slices.ci import CiFacts, Pipeline
-from probes.formats.kubernetes_objects import objects_in
-from probes.repo_map.ci import argo, buildkite, circleci, drone, github, gitlab, jenkins, tekton
 
 _Reader = Callable[[sdk.Probe, sdk.SourceFile], Iterable[Pipeline]]
 _BY_PATH: list[tuple[str, _Reader]] = [

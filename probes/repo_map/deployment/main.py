@@ -1,11 +1,11 @@
 """Reports what the repository deploys: workloads, their containers, and the images that they run."""
 
 from codegenie import sdk
+from codegenie.delivery.workloads import compose, ecs, image_builds, manifests, nomad, programs, terraform
+from codegenie.delivery.workloads.findings import Findings
+from codegenie.delivery.workloads.helm import charts
+from codegenie.delivery.workloads.kustomize import overlays
 from codegenie_schemas.slices.deployment import DeploymentFacts
-from probes.repo_map.deployment import compose, ecs, image_builds, manifests, nomad, programs, terraform
-from probes.repo_map.deployment.findings import Findings
-from probes.repo_map.deployment.helm import charts
-from probes.repo_map.deployment.kustomize import overlays
 
 # Those that claim files of any name come first, so that a template or a patch is not taken for a manifest.
 _READERS = (charts, overlays, compose, image_builds, ecs, manifests, terraform, nomad, programs)

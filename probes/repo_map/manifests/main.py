@@ -1,14 +1,20 @@
 """Reports each manifest and lockfile, whether they agree, and the native modules among their packages."""
 
 from codegenie import sdk
+from codegenie.ecosystems.cargo import manifests as cargo
+from codegenie.ecosystems.composer import manifests as composer
+from codegenie.ecosystems.gem import manifests as ruby
+from codegenie.ecosystems.go import manifests as go
+from codegenie.ecosystems.gradle import projects as gradle
+from codegenie.ecosystems.locks import Lock
+from codegenie.ecosystems.maven import manifests as maven
+from codegenie.ecosystems.native import native_modules
+from codegenie.ecosystems.npm import package_json
+from codegenie.ecosystems.nuget import manifests as dotnet
+from codegenie.ecosystems.pypi import projects as python
+from codegenie.ecosystems.reading import Reading
+from codegenie.ecosystems.swift import manifests as swift
 from codegenie_schemas.slices.manifests import LockedPackage, Lockfile, ManifestFacts
-from probes.repo_map.manifests import cargo, composer, dotnet, go, maven, ruby, swift
-from probes.repo_map.manifests.gradle import projects as gradle
-from probes.repo_map.manifests.locks import Lock
-from probes.repo_map.manifests.native import native_modules
-from probes.repo_map.manifests.npm import package_json
-from probes.repo_map.manifests.python import projects as python
-from probes.repo_map.manifests.reading import Reading
 
 _ECOSYSTEMS = (package_json, python, go, cargo, maven, gradle, dotnet, ruby, composer, swift)
 

@@ -4,9 +4,13 @@ import re
 from collections import defaultdict
 
 from codegenie import sdk
+from codegenie.languages import compiled_tests as compiled
+from codegenie.languages.ecmascript.testing import inventory as javascript
+from codegenie.languages.php import testing as php
+from codegenie.languages.python.testing import inventory as python
+from codegenie.languages.repository import Found, Repository
+from codegenie.languages.ruby import testing as ruby
 from codegenie_schemas.slices.test_inventory import CoverageFile, InventoriedFile, InventoryFacts, Kind, Suite
-from probes.repo_map.test_inventory import compiled, javascript, php, python, ruby
-from probes.repo_map.test_inventory.repository import Found, Repository
 
 _FINDERS = (
     javascript.find,

@@ -1,8 +1,8 @@
 """Reports where secrets are, in the files and, if that was asked for, in the history."""
 
 from codegenie import sdk
+from codegenie.indexes.scan_results import joined
 from codegenie_schemas.slices.secret_scan import SecretFacts
-from probes.formats.scan_results import joined
 
 
 def gather(probe: sdk.Probe) -> SecretFacts | sdk.Skip:

@@ -6,6 +6,10 @@ from dataclasses import dataclass, field
 from functools import cache
 
 from codegenie import sdk
+from codegenie.indexes.coverage import structured_reports, text_reports
+from codegenie.indexes.coverage.coverage_database import read_database
+from codegenie.indexes.coverage.locator import Locator
+from codegenie.indexes.coverage.measurement import Measurement, Measurements
 from codegenie_schemas.slices.test_coverage_mapping import (
     CoverageFacts,
     CoveredFile,
@@ -14,10 +18,6 @@ from codegenie_schemas.slices.test_coverage_mapping import (
     LineRange,
     Report,
 )
-from probes.scanners.test_coverage_mapping import structured_reports, text_reports
-from probes.scanners.test_coverage_mapping.coverage_database import read_database
-from probes.scanners.test_coverage_mapping.locator import Locator
-from probes.scanners.test_coverage_mapping.measurement import Measurement, Measurements
 
 _SAMPLE = re.compile(r"(?i)(?:^|/)(?:_*fixtures?_*|test-?data|test/resources|_*snapshots_*)/")
 _BESIDE_REPORTS = re.compile(

@@ -4,11 +4,11 @@ from collections import defaultdict
 from collections.abc import Iterator
 
 from codegenie import sdk
+from codegenie.indexes import scip
+from codegenie.indexes.scip_symbol import parse_symbol
 from codegenie_schemas.slices.cross_repo import CrossRepoFacts, Sample, SymbolUse
 from codegenie_schemas.slices.dep_graph import DepGraphFacts
 from codegenie_schemas.slices.symbol_graph import SymbolGraphFacts
-from probes.formats import scip
-from probes.formats.scip_symbol import parse_symbol
 from probes.semantics.cross_repo.own_code import OwnCode, qualified
 
 _MOST_SAMPLES = 5

@@ -7,10 +7,10 @@ import re
 from collections import defaultdict
 
 from codegenie import sdk
+from codegenie.indexes.scip_symbol import Symbol
 from codegenie_schemas.slices.cross_repo import Place
 from codegenie_schemas.slices.dep_graph import Package
 from codegenie_schemas.slices.symbol_graph import FileSymbols
-from probes.formats.scip_symbol import Symbol
 
 _ECOSYSTEMS = {"gomod": "go", "pip": "pypi", "python": "pypi"}  # SCIP's other managers have our names.
 

@@ -5,8 +5,8 @@ A dependency that points to a folder needs no strategy. One that only has a name
 
 from collections.abc import Callable
 
+from codegenie.ecosystems.version_ranges import allows
 from codegenie_schemas.slices.manifests import Dependency, Manager, Manifest, Workspace
-from probes.formats.version_ranges import allows
 
 # Whether a dependency of the first manifest installs the second, which has the right name.
 Strategy = Callable[[Dependency, Manifest, Manifest, Workspace | None], bool]

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 class Language(NamedTuple):
     name: str
-    resolver: str | None  # A module of this probe, with a function `link`.
+    resolver: str | None  # A module of `codegenie.languages`, with a function `link`.
     extensions: str
 
 
@@ -17,9 +17,9 @@ _LANGUAGES = (
     Language("vue", _ECMASCRIPT, "vue"),
     Language("svelte", _ECMASCRIPT, "svelte"),
     Language("python", "python.resolver", "py pyi"),
-    Language("go", "go", "go"),
-    Language("java", "jvm", "java"),
-    Language("kotlin", "jvm", "kt kts"),
+    Language("go", "go.resolver", "go"),
+    Language("java", "jvm.resolver", "java"),
+    Language("kotlin", "jvm.resolver", "kt kts"),
     Language("rust", "rust.resolver", "rs"),
     Language("astro", None, "astro"),
     Language("c", None, "c"),

@@ -5,8 +5,8 @@ from collections import defaultdict
 from typing import Any
 
 from codegenie import sdk
+from codegenie.languages.graph import Graph
 from codegenie_schemas.slices.import_graph import ImportGraph
-from probes.semantics.import_graph.graph import Graph
 from probes.semantics.import_graph.languages import Language, language_of
 
 
@@ -39,7 +39,7 @@ def gather(probe: sdk.Probe) -> ImportGraph:
             unread += [path for path in paths if path not in imports]
     graph = Graph()
     for resolver, facts in by_resolver.items():
-        importlib.import_module(f"probes.semantics.import_graph.{resolver}").link(probe, facts, graph)
+        importlib.import_module(f"codegenie.languages.{resolver}").link(probe, facts, graph)
     languages = [{"name": it.name, "covered": bool(it.resolver), "files": paths} for it, paths in files.items()]
     return ImportGraph.model_validate({**graph.lists(), "languages": languages, "unread": sorted(unread)})
 

@@ -3,8 +3,8 @@
 from typing import Any
 
 from codegenie import sdk
+from codegenie.indexes import scip
 from codegenie_schemas.slices.scip_index import Index, ScipIndexFacts, language_of
-from probes.formats import scip
 from probes.semantics.scip_index.merge import Merger
 from probes.semantics.scip_index.placement import find_root
 

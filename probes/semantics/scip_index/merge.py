@@ -3,6 +3,8 @@
 from collections.abc import Sequence
 
 from codegenie import sdk
+from codegenie.indexes import scip
+from codegenie.indexes.scip_symbol import parse_symbol
 from codegenie_schemas.slices.scip_index import (
     Document,
     Index,
@@ -12,8 +14,6 @@ from codegenie_schemas.slices.scip_index import (
     Unindexed,
     language_of,
 )
-from probes.formats import scip
-from probes.formats.scip_symbol import parse_symbol
 
 
 def _symbol(text: str) -> Symbol:

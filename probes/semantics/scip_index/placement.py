@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from urllib.parse import unquote
 
 from codegenie import sdk
-from probes.formats.scip import Index
+from codegenie.indexes.scip import Index
 
 _MOST_SAMPLES = 200
 

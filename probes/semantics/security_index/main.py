@@ -1,9 +1,9 @@
 """Reports data flows, from semgrep's taint rules and from supplied SARIF logs."""
 
 from codegenie import sdk
+from codegenie.indexes.sarif import read_log
+from codegenie.indexes.sarif_locations import Files
 from codegenie_schemas.slices.security_index import Analysis, Flow, SecurityFacts
-from probes.semantics.security_index.locations import Files
-from probes.semantics.security_index.sarif import read_log
 
 Found = tuple[list[Analysis], list[Flow]]
 

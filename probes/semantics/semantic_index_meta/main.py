@@ -3,9 +3,9 @@
 from collections import Counter
 
 from codegenie import sdk
+from codegenie.indexes.scip_symbol import parse_symbol
 from codegenie_schemas.slices.scip_index import ScipIndexFacts, language_of
 from codegenie_schemas.slices.semantic_index_meta import FileCoverage, SemanticIndexMetaFacts
-from probes.formats.scip_symbol import parse_symbol
 
 
 def _external_packages(scip: ScipIndexFacts) -> dict[int, str]:

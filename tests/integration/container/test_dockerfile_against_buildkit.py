@@ -4,7 +4,7 @@ import random
 
 import dockerfile
 
-from probes.container.dockerfile.syntax import json_array, parse
+from codegenie.delivery.docker.syntax import json_array, parse
 
 # Two forms are left out, as we follow a later BuildKit than this package has: `<< EOF`, with a space, is now a heredoc,
 # and `CMD ["a"] b` is now the shell form.

@@ -5,7 +5,7 @@ from datetime import UTC, datetime
 
 import pytest
 
-from probes.container.certificate.x509 import read_certificates
+from codegenie.delivery.images.x509 import read_certificates
 from tests.support.images import ImageOf, new_certificate, openssl
 from tests.support.repository import Link, as_people_save_it
 

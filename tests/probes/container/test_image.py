@@ -5,10 +5,10 @@ import random
 import pytest
 
 from codegenie import sdk
+from codegenie.delivery.images import image_files
+from codegenie.delivery.images.image_files import File, ImageFiles
+from codegenie.delivery.images.image_layout import host_platform, open_image
 from probes.container.runtime_trace.rootfs import RootFileSystem
-from probes.formats import image_files
-from probes.formats.image_files import File, ImageFiles
-from probes.formats.image_layout import host_platform, open_image
 from tests.support.images import HardLink, ImageOf, blob, tar_of
 from tests.support.repository import Link, write_files
 

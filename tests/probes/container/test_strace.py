@@ -1,10 +1,10 @@
 import pytest
 
 from codegenie import sdk
+from codegenie.delivery.images.image_layout import open_image
 from probes.container.runtime_trace.observations import Observations, Shell
 from probes.container.runtime_trace.rootfs import RootFileSystem
 from probes.container.runtime_trace.strace import calls
-from probes.formats.image_layout import open_image
 from tests.support.images import ImageOf
 
 # 10 is bwrap, and 11 the sandbox's first process.

@@ -2,7 +2,7 @@ from types import SimpleNamespace
 
 import pytest
 
-from probes.facts.source.test_markers import extract
+from codegenie.languages.test_markers import extract
 from tests.support.repository import as_people_save_it
 
 FUNCTION = "def test_a():\n    pass\n"

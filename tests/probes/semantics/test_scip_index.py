@@ -3,9 +3,9 @@ import random
 import pytest
 
 from codegenie import sdk
+from codegenie.indexes.scip import read_index
+from codegenie.indexes.scip_symbol import parse_symbol
 from codegenie_schemas.slices.scip_index import ScipIndexFacts
-from probes.formats.scip import read_index
-from probes.formats.scip_symbol import parse_symbol
 from tests.support.real_tools import fake_tool
 from tests.support.repository import fake_secret
 from tests.support.scip import config, definition, field, index, symbol, use, varint

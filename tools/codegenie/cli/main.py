@@ -6,8 +6,8 @@ import os
 import signal
 import sys
 
-from codegenie.cli.errors import CommandError, Exit
-from codegenie.cli.terminal import say
+from codegenie.gather.errors import CommandError, Exit
+from codegenie.gather.terminal import say
 
 # Each is a module in `commands/` with `add_arguments(parser)` and `run(options)`. Only the chosen one is imported.
 _COMMANDS = {

@@ -8,11 +8,11 @@ from collections import defaultdict
 from functools import cached_property
 
 from codegenie import sdk
-from probes.formats.ecmascript.build_output import BuildOutput
-from probes.formats.ecmascript.files import Lookup, Tree
-from probes.formats.ecmascript.packages import Manifest, Packages
-from probes.formats.ecmascript.tsconfig import Projects
-from probes.formats.folders import prefix_of
+from codegenie.ecosystems.npm.packages import Manifest, Packages
+from codegenie.languages.ecmascript.build_output import BuildOutput
+from codegenie.languages.ecmascript.files import Lookup, Tree
+from codegenie.languages.ecmascript.tsconfig import Projects
+from codegenie.sdk.folders import prefix_of
 from probes.semantics.scip_index.indexers.projects import UNNAMED, Project, unique_version
 
 _NAME = re.compile(r"(?:@\w[\w.~-]*/)?\w[\w.~-]*")

@@ -6,7 +6,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from codegenie import sdk
-from probes.formats import scip
+from codegenie.indexes import scip
 
 UNNAMED = "unnamed"
 

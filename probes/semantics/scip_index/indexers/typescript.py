@@ -10,8 +10,8 @@ from functools import cache
 from pathlib import Path
 
 from codegenie import sdk
-from probes.formats.ecmascript import tsconfig
-from probes.formats.ecmascript.packages import Packages
+from codegenie.ecosystems.npm.packages import Packages
+from codegenie.languages.ecmascript import tsconfig
 from probes.semantics.scip_index.indexers.node_packages import link_packages
 from probes.semantics.scip_index.indexers.projects import Indexer, Project, index_projects
 

@@ -7,8 +7,8 @@ from pathlib import Path
 
 from codegenie.bazel.locations import cache_folder
 from codegenie.cli.commands.shutdown import add_arguments, chosen_workspaces
-from codegenie.cli.errors import Exit
-from codegenie.cli.terminal import say
+from codegenie.gather.errors import Exit
+from codegenie.gather.terminal import say
 
 __all__ = ["add_arguments", "run"]
 

@@ -12,9 +12,9 @@ from typing import Literal, NamedTuple
 from codegenie.bazel.install import BazelNotFound, conda_program, find_bazel, pinned_version, version_of
 from codegenie.bazel.locations import cache_folder, home_folder
 from codegenie.cli.commands.tools import statuses
-from codegenie.cli.errors import Exit
-from codegenie.cli.terminal import printable
-from codegenie.cli.workspace import Workspace
+from codegenie.gather.errors import Exit
+from codegenie.gather.terminal import printable
+from codegenie.gather.workspace import Workspace
 
 _LEAST_FREE_BYTES = 1_000_000_000
 

@@ -8,15 +8,15 @@ from pathlib import Path
 
 from codegenie.bazel.install import BazelNotFound, find_or_install_bazel
 from codegenie.bazel.locations import home_folder
-from codegenie.cli.builder import Builder
-from codegenie.cli.errors import CommandError, Exit
-from codegenie.cli.inputs import input_modules
-from codegenie.cli.output_folder import check_output_folder, files_under, publish
-from codegenie.cli.remote_cache import RemoteCache
-from codegenie.cli.request import Request
-from codegenie.cli.run_record import make_run_record, run_file_name, summarize
-from codegenie.cli.terminal import Progress, say
-from codegenie.cli.workspace import Workspace
+from codegenie.gather.builder import Builder
+from codegenie.gather.errors import CommandError, Exit
+from codegenie.gather.inputs import input_modules
+from codegenie.gather.output_folder import check_output_folder, files_under, publish
+from codegenie.gather.remote_cache import RemoteCache
+from codegenie.gather.request import Request
+from codegenie.gather.run_record import make_run_record, run_file_name, summarize
+from codegenie.gather.terminal import Progress, say
+from codegenie.gather.workspace import Workspace
 from codegenie.sources.errors import ConfigError, ListingError
 from codegenie.sources.listing import DEFAULT_CONTEXT_FOLDER
 

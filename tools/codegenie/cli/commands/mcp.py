@@ -3,7 +3,7 @@
 from argparse import ArgumentParser, Namespace
 from pathlib import Path
 
-from codegenie.cli.errors import Exit
+from codegenie.gather.errors import Exit
 from codegenie.query import Context
 
 

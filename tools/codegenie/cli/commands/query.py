@@ -6,8 +6,8 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from codegenie.cli.answers import describe, remarks
-from codegenie.cli.errors import CommandError, Exit
-from codegenie.cli.terminal import printable, say
+from codegenie.gather.errors import CommandError, Exit
+from codegenie.gather.terminal import printable, say
 from codegenie.query import Context, NoContext, QueryError
 
 

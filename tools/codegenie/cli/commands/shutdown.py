@@ -3,9 +3,9 @@
 from argparse import ArgumentParser, Namespace
 from pathlib import Path
 
-from codegenie.cli.errors import Exit
-from codegenie.cli.terminal import say
-from codegenie.cli.workspace import Workspace
+from codegenie.gather.errors import Exit
+from codegenie.gather.terminal import say
+from codegenie.gather.workspace import Workspace
 
 
 def add_arguments(parser: ArgumentParser) -> None:

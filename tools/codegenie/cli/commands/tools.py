@@ -5,8 +5,8 @@ from argparse import ArgumentParser, Namespace
 from pathlib import Path
 from typing import NamedTuple
 
-from codegenie.cli.errors import CommandError, Exit
-from codegenie.cli.terminal import printable, say
+from codegenie.gather.errors import CommandError, Exit
+from codegenie.gather.terminal import printable, say
 from codegenie.toolbox import discovery
 from codegenie.toolbox.catalog import GRYPE_DATABASE, PINNED, PROGRAMS
 from codegenie.toolbox.errors import InstallError

@@ -1,0 +1,1 @@
+"""Dockerfiles, images, CI providers and workload formats."""

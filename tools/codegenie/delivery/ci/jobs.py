@@ -1,0 +1,189 @@
+"""Collects a job's steps in the same way for every provider, and works out what they do."""
+
+import re
+from collections.abc import Iterable, Iterator, Mapping
+from dataclasses import dataclass, field
+from itertools import islice, product
+from typing import Any, TypeVar
+
+from codegenie import sdk
+from codegenie.delivery.ci.image_commands import built_image, images_built_by
+from codegenie.delivery.ci.purposes import action_purposes, command_purposes, unwrapped
+from codegenie.delivery.ci.shell import ASSIGNMENT, expand, invocations, locate, script_lines
+from codegenie.sdk.sequences import distinct
+from codegenie_schemas.slices.ci import BuiltImage, Job, Purpose, PurposeCommand, Step
+
+T = TypeVar("T")
+
+_MOST_COMBINATIONS = 256  # GitHub's own limit.
+_MOST_STEPS = 5000  # Templates that use each other can multiply.
+_SHELL_VARIABLE = re.compile(r"\$\{?(?:env[.:])?([A-Za-z_]\w*)")
+
+
+def combinations(axes: Mapping[str, list[T]]) -> list[dict[str, T]]:
+    filled = {name: values for name, values in axes.items() if values}
+    return [dict(zip(filled, values, strict=True)) for values in islice(product(*filled.values()), _MOST_COMBINATIONS)]
+
+
+def first_line(script: sdk.Node) -> int | None:
+    """A block of text starts on the line after its key."""
+    return script.line and script.line + ("\n" in (script.text or ""))
+
+
+@dataclass(frozen=True)
+class Scope:
+    """Where a step runs, and with what."""
+
+    variables: Mapping[str, str] = field(default_factory=dict)
+    folder: str = sdk.ROOT
+    called_at: int | None = None  # Set for the steps of another file, which are all placed at this line.
+
+    def setting(self, variables: Mapping[str, str], prefix: str = "") -> "Scope":
+        added = {prefix + name: expand(value, self.variables) for name, value in variables.items()}
+        return Scope({**self.variables, **added}, self.folder, self.called_at)
+
+    def inside(self, folder: str | None) -> "Scope":
+        return Scope(self.variables, folder or self.folder, self.called_at)
+
+    def called(self, line: int | None) -> "Scope":
+        return Scope(self.variables, self.folder, self.called_at or line)
+
+
+class JobBuilder:
+    def __init__(self, probe: sdk.Probe, name: str, defined_in: str, line: int | None) -> None:
+        self.name, self.defined_in, self.line = name, defined_in, line
+        self.secrets: set[str] = set()
+        self.matrix: list[dict[str, str]] = []  # The variables of each combination.
+        self.commands: list[str] = []
+        self._files = probe.by_path
+        self._steps: list[Step] = []
+        self._evidence: list[PurposeCommand] = []
+        self._builds: dict[str, BuiltImage] = {}
+        self._undefined: set[str] = set()
+
+    def _variants(self, scope: Scope) -> Iterator[dict[str, str]]:
+        return ({**scope.variables, **combination} for combination in self.matrix or [{}])
+
+    def _add_build(self, build: BuiltImage, line: int | None) -> None:
+        self._builds.setdefault(build.model_dump_json(), build.model_copy(update={"line": line}))
+
+    def _add_step(self, step: Step, evidence: Iterable[PurposeCommand]) -> None:
+        if len(self._steps) >= _MOST_STEPS:
+            raise sdk.InputError(f"A job has more than {_MOST_STEPS:,} steps", self.line, "limit_exceeded")
+        found = distinct(evidence)
+        self._evidence += found
+        self._steps.append(step.model_copy(update={"purposes": distinct(each.purpose for each in found)}))
+
+    def _trace(
+        self, lines: list[tuple[int | None, str]], variables: dict[str, str], start: str
+    ) -> Iterator[PurposeCommand]:
+        """Follows `cd` and assignments through a script."""
+        folders = [locate(sdk.ROOT, expand(start, variables))]
+        for line, command in lines:
+            for written in invocations(command):
+                expanded = [expand(word, variables) for word in written]
+                words = unwrapped(expanded)
+                match words:
+                    case [] | ["export", *_]:
+                        variables.update(found.groups() for word in expanded if (found := ASSIGNMENT.match(word)))  # type: ignore[misc]
+                    case ["cd", target, *_]:
+                        folders[-1] = None if target == "-" else locate(folders[-1], target)
+                    case ["pushd", target, *_]:
+                        folders.append(locate(folders[-1], target))
+                    case ["popd", *_] if len(folders) > 1:
+                        folders.pop()
+                purposes = command_purposes(words)
+                for build in images_built_by(words, folders[-1], self._files):
+                    self._add_build(build, line)
+                    purposes.insert(0, "image_build")
+                yield from (PurposeCommand(purpose=purpose, command=command, line=line) for purpose in purposes)
+
+    def run(self, scripts: Iterable[tuple[str, int | None]], scope: Scope, name: str | None = None) -> None:
+        """Adds a step of scripts that run in one shell, each given with its first line."""
+        # Redacted whole, since a private key spans lines.
+        lines = [
+            (scope.called_at or (line and line + offset), command)
+            for script, line in scripts
+            for offset, command in script_lines(sdk.redact(script) if "PRIVATE KEY" in script else script)
+        ]
+        if not lines:
+            return
+        commands = [command for _, command in lines]
+        evidence = [each for variables in self._variants(scope) for each in self._trace(lines, variables, scope.folder)]
+        if "smoke" in (name or self.name).lower():
+            evidence = [
+                each.model_copy(update={"purpose": "smoke_test"}) if each.purpose == "test" else each
+                for each in evidence
+            ]
+            if not evidence and name and "smoke" in name.lower():
+                shown = commands[0] if len(commands) == 1 else f"(the step {name})"
+                evidence = [PurposeCommand(purpose="smoke_test", command=shown, line=lines[0][0])]
+        folder = locate(sdk.ROOT, expand(scope.folder, scope.variables))
+        step = Step(
+            name=name, line=lines[0][0], commands=commands, working_directory=None if folder == sdk.ROOT else folder
+        )
+        self._add_step(step, evidence)
+        self._undefined.update(
+            set(_SHELL_VARIABLE.findall("\n".join([*commands, *scope.variables.values()]))) - set(scope.variables)
+        )
+        if scope.called_at is None:
+            self.commands += commands
+
+    def run_nodes(self, scripts: Iterable[sdk.Node], scope: Scope, name: str | None = None) -> None:
+        self.run([(script.text, first_line(script)) for script in scripts if script.text], scope, name)
+
+    def use(
+        self, reference: str, line: int | None, scope: Scope, name: str | None = None, also: Iterable[Purpose] = ()
+    ) -> None:
+        """Adds a step that is an action, an orb's command or a plugin."""
+        line = scope.called_at or line
+        purposes = [*also, *action_purposes(reference)]
+        evidence = [PurposeCommand(purpose=purpose, command=reference, line=line) for purpose in purposes]
+        self._add_step(Step(name=name, line=line, uses=reference), evidence)
+
+    def builds_image(
+        self,
+        tool: str,
+        line: int | None,
+        scope: Scope,
+        context: str,
+        dockerfile: str | None,
+        tags: list[str],
+        target: str | None = None,
+    ) -> None:
+        for variables in self._variants(scope):
+            names = [expand(tag, variables) for tag in tags]
+            file = dockerfile and expand(dockerfile, variables)
+            build = built_image(
+                tool, sdk.ROOT, expand(context, variables), file, names, target and expand(target, variables)
+            )
+            self._add_build(build, scope.called_at or line)
+
+    def builds_from(self, tool: str, line: int | None, scope: Scope, config: str) -> None:
+        path = locate(sdk.ROOT, expand(config, scope.variables))
+        self._add_build(BuiltImage(tool=tool, dockerfile=None, context=None, config=path), scope.called_at or line)
+
+    def take_secrets_from_variables(self) -> None:
+        """For providers that hand over secrets as plain variables: those named as secrets that the file does not set."""
+        self.secrets.update(filter(sdk.is_secret_name, self._undefined))
+
+    def job(self, **fields: Any) -> Job:
+        axes = distinct(name for combination in self.matrix for name in combination)
+        return Job(
+            name=self.name,
+            defined_in=self.defined_in,
+            line=self.line,
+            matrix={
+                name.rpartition("matrix.")[2]: distinct(
+                    sdk.redact_variable(name, each[name]) for each in self.matrix if name in each
+                )
+                for name in axes
+            },
+            commands=self.commands,
+            secrets=sorted(self.secrets),
+            purposes=sorted({each.purpose for each in self._evidence}),
+            evidence=distinct(self._evidence),
+            image_builds=list(self._builds.values()),
+            steps=self._steps,
+            **fields,
+        )

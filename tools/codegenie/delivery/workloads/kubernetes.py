@@ -1,0 +1,169 @@
+"""Reads Kubernetes objects, however they were made. Their strings are located."""
+
+from collections.abc import Iterator, Sequence
+from typing import Any, NamedTuple
+
+from codegenie import sdk
+from codegenie.delivery.workloads.findings import Finding, container, literal_variable, place_of, settings_of
+from codegenie.delivery.workloads.links import links_among
+from codegenie.sdk.sequences import distinct
+from codegenie_schemas.slices.deployment import (
+    ConfigMap,
+    Container,
+    HealthCheck,
+    Place,
+    Service,
+    Source,
+    Variable,
+    Volume,
+    Workload,
+)
+
+_POD_TEMPLATES = (("spec", "template"), ("spec", "jobTemplate", "spec", "template"))
+_NOT_WORKLOADS = {"PodTemplate", "AnalysisTemplate", "ScaledObject"}
+_VOLUME_SOURCES = ("claimName", "secretName", "name", "path")
+
+
+class Rendering(NamedTuple):
+    """What a set of objects came from."""
+
+    path: str
+    source: Source
+    environment: str | None
+    inputs: Sequence[str] = ()
+
+
+def _variable(entry: sdk.Node) -> Variable:
+    name, source = entry["name"].text or "", entry["valueFrom"]
+    if not source:
+        found = literal_variable(name, entry["value"])
+        return found.model_copy(update={"set_at": found.set_at or place_of(entry.value)})
+    kind, selector = next(iter(source.items()), ("", source))
+    parts = [text for key in ("name", "key", "fieldPath", "resource") for text in selector[key].texts()]
+    return Variable(
+        name=name,
+        origin="secret" if kind == "secretKeyRef" else "config_map" if kind == "configMapKeyRef" else "platform",
+        reference="/".join(parts) or None,
+        set_at=place_of(entry.value),
+    )
+
+
+def _health_checks(node: sdk.Node) -> Iterator[HealthCheck]:
+    named_ports = {port["name"].text: port["containerPort"].integer for port in node["ports"].elements()}
+    for kind in ("liveness", "readiness", "startup"):
+        for key, action in (("httpGet", "http"), ("tcpSocket", "tcp"), ("grpc", "grpc"), ("exec", "exec")):
+            if check := node[kind + "Probe"][key]:
+                port = check["port"].integer or named_ports.get(check["port"].text or "")
+                target = check["path"].text or " ".join(check["command"].texts()) or None
+                yield HealthCheck.model_validate({"kind": kind, "action": action, "target": target, "port": port})
+
+
+def read_container(node: sdk.Node, pod: sdk.Node, init: bool = False) -> Container:
+    return container(
+        node["name"].text,
+        node["image"],
+        [_variable(entry) for entry in node["env"].elements() if entry["name"].text],
+        [port["containerPort"].integer for port in node["ports"].elements()],
+        init=init,
+        command=node["command"].texts() + node["args"].texts(),
+        env_from=[
+            f"{kind}:{name}"
+            for entry in node["envFrom"].elements()
+            for key, kind in (("configMapRef", "config_map"), ("secretRef", "secret"))
+            for name in entry[key]["name"].texts()
+        ],
+        health_checks=list(_health_checks(node)),
+        resources=settings_of(node["resources"]),
+        security={key: "true" for key in ("hostNetwork", "hostPID", "hostIPC") if pod[key].boolean}
+        | settings_of(pod["securityContext"])
+        | settings_of(node["securityContext"]),
+        mounts=[path for mount in node["volumeMounts"].elements() for path in mount["mountPath"].texts()],
+    )
+
+
+def _volume(node: sdk.Node) -> Volume:
+    kind, settings = next(((key, child) for key, child in node.items() if key != "name"), ("emptyDir", node[""]))
+    holders = [settings, *(each for projected in settings["sources"].elements() for _, each in projected.items())]
+    source = next(filter(None, (holder[key].text for holder in holders for key in _VOLUME_SOURCES)), None)
+    return Volume(name=node["name"].text or "", kind=str(kind), source=source)
+
+
+def pod_template(node: sdk.Node) -> sdk.Node | None:
+    """Any kind whose spec holds a pod in a usual place counts, such as Argo's Rollout or Knative's Service."""
+    candidates = [node] if node["kind"].text == "Pod" else []
+    for path in _POD_TEMPLATES:
+        candidates.append(node)
+        for key in path:
+            candidates[-1] = candidates[-1][key]
+    return next((each for each in candidates if each["spec"]["containers"].is_list), None)
+
+
+def _name(node: sdk.Node) -> str:
+    return node["metadata"]["name"].text or node["metadata"]["generateName"].text or ""
+
+
+def _defined_at(node: sdk.Node, rendering: Rendering) -> Place:
+    return place_of(node["kind"].value) or Place(path=rendering.path)
+
+
+def read_workload(node: sdk.Node, rendering: Rendering) -> Workload | None:
+    template = pod_template(node)
+    if template is None or not node["kind"].text or node["kind"].text in _NOT_WORKLOADS:
+        return None
+    pod, spec = template["spec"], node["spec"]
+    claims = [
+        Volume(name=_name(claim), kind="volumeClaimTemplate") for claim in spec["volumeClaimTemplates"].elements()
+    ]
+    return Workload(
+        path=rendering.path,
+        source=rendering.source,
+        kind=node["kind"].text or "",
+        name=_name(node),
+        defined_at=_defined_at(node, rendering),
+        inputs=list(rendering.inputs),
+        namespace=node["metadata"]["namespace"].text,
+        environment=rendering.environment,
+        replicas=spec["replicas"].integer,
+        schedule=spec["schedule"].text,
+        service_account=pod["serviceAccountName"].text,
+        labels=template["metadata"]["labels"].text_items(),
+        containers=[
+            read_container(each, pod, key == "initContainers")
+            for key in ("containers", "initContainers")
+            for each in pod[key].elements()
+            if each.is_mapping
+        ],
+        volumes=[_volume(volume) for volume in pod["volumes"].elements()] + claims,
+    )
+
+
+def _service(node: sdk.Node, rendering: Rendering) -> Service:
+    return Service(
+        path=rendering.path,
+        name=_name(node),
+        defined_at=_defined_at(node, rendering),
+        namespace=node["metadata"]["namespace"].text,
+        type=node["spec"]["type"].text or "ClusterIP",
+        ports=distinct(number for port in node["spec"]["ports"].elements() if (number := port["port"].integer)),
+        selector=node["spec"]["selector"].text_items(),
+        external_name=node["spec"]["externalName"].text,
+    )
+
+
+def read_objects(objects: list[Any], rendering: Rendering) -> Iterator[Finding]:
+    """A Secret is never read."""
+    nodes = [sdk.Node(each) for each in objects]
+    for node in nodes:
+        if workload := read_workload(node, rendering):
+            yield workload
+        elif node["kind"].text == "Service" and "/" not in (node["apiVersion"].text or ""):
+            yield _service(node, rendering)
+        elif node["kind"].text == "ConfigMap":
+            yield ConfigMap(
+                path=rendering.path,
+                name=_name(node),
+                defined_at=_defined_at(node, rendering),
+                environment=rendering.environment,
+                variables=[literal_variable(name, value) for name, value in node["data"].items()],
+            )
+    yield from links_among(nodes)

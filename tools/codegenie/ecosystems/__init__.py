@@ -1,0 +1,1 @@
+"""A package for each ecosystem: its manifests, lockfiles, workspaces, versions and commands."""

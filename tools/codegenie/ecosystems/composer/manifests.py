@@ -1,0 +1,74 @@
+"""composer.json and composer.lock."""
+
+from collections.abc import Iterator
+
+from codegenie import sdk
+from codegenie.ecosystems import locks
+from codegenie.ecosystems.reading import Reading, mapping
+from codegenie.ecosystems.version_ranges import allows
+from codegenie.ecosystems.workspace_globs import members
+from codegenie_schemas.slices.manifests import Dependency, LockDifference, Manifest, Scope
+
+_SECTIONS: dict[str, Scope] = {"require": "runtime", "require-dev": "dev"}
+_STANDS_IN = "replaced or provided"
+
+
+def _parse_lock(text: str) -> locks.Lock:
+    root = mapping(sdk.parse_json(text))
+    lock = locks.Lock("composer", "composer", root["plugin-api-version"].text, requested={_STANDS_IN: {}})
+    for package in [*root["packages"].elements(), *root["packages-dev"].elements()]:
+        name, version = package["name"].text, package["version"].text
+        if name and version and package["dist"]["type"].text != "path":
+            lock.packages.add((name, version))
+        elif name:
+            lock.requested[_STANDS_IN][name] = ""
+        lock.requested[_STANDS_IN].update(package["replace"].text_items() | package["provide"].text_items())
+    return lock
+
+
+def _dependencies(reading: Reading, file: sdk.SourceFile, packages: dict[str, sdk.Node]) -> Iterator[Dependency]:
+    root = packages[file.folder]
+    repositories = [*root["repositories"].elements(), *(each for _, each in root["repositories"].items())]
+    patterns = [each["url"].text or "" for each in repositories if each["type"].text == "path"]
+    local = {packages[folder]["name"].text: folder for folder in members(file.folder, patterns, packages)}
+    for section, scope in _SECTIONS.items():
+        for name, entry in reading.table(file, root[section]):
+            if "/" in name:  # Any other name is the platform's: PHP, or an extension of it.
+                yield Dependency(
+                    name=name.lower(),
+                    constraint=entry.text,
+                    scope=scope,
+                    line=entry.line,
+                    source="path" if name in local else "registry",
+                    folder=local.get(name),
+                )
+
+
+def _manifest(reading: Reading, file: sdk.SourceFile, packages: dict[str, sdk.Node]) -> Manifest:
+    root, dependencies = packages[file.folder], list(_dependencies(reading, file, packages))
+
+    def compare(lock: locks.Lock) -> list[LockDifference]:
+        supplied = {*lock.requested[_STANDS_IN], *root["replace"].keys(), *root["provide"].keys()}
+        expected = [each for each in dependencies if each.name not in supplied]
+        return locks.unmet(expected, lock, lambda constraint, version: allows(constraint, version, "composer"))
+
+    return Manifest(
+        path=file.path,
+        ecosystem="composer",
+        folder=file.folder,
+        manager="composer",
+        name=root["name"].text,
+        version=root["version"].text,
+        scripts={name: " && ".join(steps.texts()) for name, steps in root["scripts"].items() if steps.texts()},
+        engines={name: text for name, text in root["require"].text_items().items() if "/" not in name},
+        outputs=root["bin"].texts(),
+        dependencies=dependencies,
+        lock=locks.state(reading.present(file.folder, "composer.lock"), reading.locks, dependencies, compare),
+    )
+
+
+def read(reading: Reading) -> None:
+    reading.read_locks({"composer.lock": _parse_lock})
+    packages = reading.by_folder("composer.json", lambda file: mapping(file.json()))
+    files = [file for file in reading.named("composer.json") if file.folder in packages]
+    reading.manifests += reading.parse_each(files, lambda file: _manifest(reading, file, packages)).values()

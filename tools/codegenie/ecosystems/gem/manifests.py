@@ -1,0 +1,177 @@
+"""Gemfile, gemspec files and Gemfile.lock."""
+
+import re
+from collections.abc import Iterator
+from typing import TYPE_CHECKING, NamedTuple
+
+from codegenie import sdk
+from codegenie.ecosystems import locks
+from codegenie.ecosystems.reading import Reading
+from codegenie_schemas.slices.manifests import Dependency, LockDifference, LockNotApplicable, Manifest, Scope, Source
+
+if TYPE_CHECKING:
+    from tree_sitter import Node
+
+_LOCKFILES = {"Gemfile": "Gemfile.lock", "gems.rb": "gems.locked"}
+_ENTRY = re.compile(r"( {2}| {4})([^\s(!]+)(?: \((.*)\))?!?\s*")
+_ADDERS: dict[str, Scope] = {
+    "add_dependency": "runtime",
+    "add_runtime_dependency": "runtime",
+    "add_development_dependency": "dev",
+}
+_BRANCHES = ("if", "unless", "if_modifier", "unless_modifier", "case")
+
+
+def _parse_lock(text: str) -> locks.Lock:
+    lock, section = locks.Lock("gem", "bundler", requested={sdk.ROOT: {}}), ""
+    for line, raw in enumerate(text.split("\n"), start=1):
+        entry = _ENTRY.fullmatch(raw)
+        if raw[:1].strip():
+            if not re.fullmatch("[A-Z ]+", section := raw.strip()):
+                raise sdk.InputError("Expected the name of a section", line)
+        elif section == "BUNDLED WITH" and raw.strip():
+            lock.format_version = raw.strip()
+        elif entry and section == "DEPENDENCIES":
+            lock.requested[sdk.ROOT][entry[2]] = entry[3] or ""
+        elif entry and entry[3] and section in ("GEM", "GIT") and len(entry[1]) == 4:
+            version, _, platform = entry[3].partition("-")
+            lock.packages.add((entry[2], version))
+            if platform:
+                lock.native[entry[2]] = "platform_binaries"
+    return lock
+
+
+def _text(node: "Node | None") -> str:
+    return (node.text or b"").decode() if node else ""
+
+
+def _values(node: "Node | None") -> list[str | None]:
+    """The strings and symbols in an expression; None for each part that is computed."""
+    if node is None or node.type == "comment":
+        return []
+    if node.type in ("array", "string_array", "symbol_array"):
+        return [value for child in node.named_children for value in _values(child)]
+    if node.type == "call" and _text(node.child_by_field_name("method")) == "freeze":
+        return _values(node.child_by_field_name("receiver"))
+    if node.type in ("simple_symbol", "hash_key_symbol"):
+        return [_text(node).lstrip(":")]
+    is_text = node.type in ("string", "bare_string", "bare_symbol")
+    if is_text and all(child.type != "interpolation" for child in node.named_children):
+        return ["".join(map(_text, node.named_children))]
+    return [None]
+
+
+class _Call(NamedTuple):
+    method: str  # An assignment to an attribute ends in "=".
+    values: list[str | None]
+    options: dict[str, list[str | None]]  # Its own, over those that the blocks around it stand for.
+    line: int
+
+
+def _call(node: "Node", outer: dict[str, list[str | None]]) -> _Call:
+    line = node.start_point[0] + 1
+    if node.type == "assignment":
+        attribute = _text(node.child_by_field_name("left")).rpartition(".")[2]
+        return _Call(attribute + "=", _values(node.child_by_field_name("right")), outer, line)
+    values, options = [], dict(outer)
+    for argument in getattr(node.child_by_field_name("arguments"), "named_children", []):
+        if argument.type == "pair":
+            key = "".join(filter(None, _values(argument.child_by_field_name("key"))))
+            options[key.removesuffix("s")] = _values(argument.child_by_field_name("value"))
+        else:
+            values += _values(argument)
+    return _Call(_text(node.child_by_field_name("method")), values, options, line)
+
+
+def _calls(text: str) -> Iterator[_Call]:
+    import tree_sitter_ruby  # On demand: most repositories have no Ruby.
+    from tree_sitter import Language, Parser
+
+    root = Parser(Language(tree_sitter_ruby.language())).parse(text.encode()).root_node
+    pending: list[tuple[Node, dict[str, list[str | None]]]] = [(root, {})]
+    while pending:
+        node, options = pending.pop()
+        if node.is_error or (node.has_error and not any(child.has_error for child in node.named_children)):
+            raise sdk.InputError("Invalid Ruby syntax", node.start_point[0] + 1)
+        if node.type in ("call", "assignment"):
+            yield (call := _call(node, options))
+            key = call.method.removesuffix("s")
+            if key in ("group", "platform", "path", "git", "github"):
+                options = options | {key: [*options.get(key, []), *call.values]}
+        elif node.type == "identifier" and _text(node) == "gemspec":
+            yield _Call("gemspec", [], options, node.start_point[0] + 1)
+        elif node.type in _BRANCHES:
+            options = options | {"if": [_text(node.child_by_field_name("condition")) or "case"]}
+        pending += [(child, options) for child in reversed(node.named_children)]
+
+
+def _dependency(call: _Call, name: str, folder: str) -> Dependency:
+    groups = [group for group in call.options.get("group", []) if group]
+    for_development = groups and not {"default", "production", "staging"}.intersection(groups)
+    path = next(iter(call.options.get("path", [])), None)
+    source: Source = (
+        "path" if "path" in call.options else "git" if {"git", "github"} & call.options.keys() else "registry"
+    )
+    conditions = [*call.options.get("if", []), *call.options.get("platform", [])]
+    return Dependency(
+        name=name,
+        constraint=None if None in call.values else ", ".join(filter(None, call.values[1:])),
+        scope=_ADDERS.get(call.method) or ("test" if groups == ["test"] else "dev" if for_development else "runtime"),
+        line=call.line,
+        source=source,
+        folder=sdk.join(folder, path) if path else None,
+        group=", ".join(groups) or None,
+        condition=", ".join(filter(None, conditions)) or None,
+    )
+
+
+def _clauses(constraint: str) -> set[str]:
+    return {clause.replace(" ", "").removeprefix("=") for clause in constraint.split(",")} - {"", ">=0"}
+
+
+def _differences(dependencies: list[Dependency], recorded: dict[str, str], is_whole: bool) -> Iterator[LockDifference]:
+    for each in dependencies:
+        locked = recorded.get(each.name)
+        is_edited = locked is not None and each.constraint is not None and _clauses(locked) != _clauses(each.constraint)
+        if not each.condition and (locked is None or is_edited):
+            yield LockDifference(name=each.name, declared=each.constraint or "", locked=locked)
+    if is_whole:
+        yield from locks.dropped(dependencies, recorded)
+
+
+def _manifest(reading: Reading, file: sdk.SourceFile) -> Manifest:
+    calls, dependencies = list(file.parse(lambda text: list(_calls(text)))), []
+    is_whole = not any(call.method in ("gemspec", "eval_gemfile", "eval", "instance_eval") for call in calls)
+    for call in (call for call in calls if call.method == "gem" or call.method in _ADDERS):
+        if call.values and call.values[0]:
+            dependencies.append(_dependency(call, call.values[0], file.folder))
+        else:
+            is_whole = False
+            reading.warn_unknown("A gem's name", file.path, call.line)
+    settings = {call.method: ", ".join(filter(None, call.values)) or None for call in reversed(calls)}
+    ruby, is_gemfile = settings.get("ruby") or settings.get("required_ruby_version="), file.name in _LOCKFILES
+    lockfiles = reading.present(file.folder, _LOCKFILES[file.name]) if is_gemfile else []
+    lock = reading.locks.get(lockfiles[0]) if lockfiles else None
+
+    def compare(lock: locks.Lock) -> Iterator[LockDifference]:
+        return _differences(dependencies, lock.requested[sdk.ROOT], is_whole)
+
+    return Manifest(
+        path=file.path,
+        ecosystem="gem",
+        folder=file.folder,
+        manager="bundler",
+        manager_version=lock.format_version if lock else None,
+        manager_evidence=lockfiles[0] if lock else None,
+        name=None if is_gemfile else settings.get("name=") or file.name.removesuffix(".gemspec"),
+        version=None if is_gemfile else settings.get("version="),
+        engines={"ruby": ruby} if ruby else {},
+        dependencies=dependencies,
+        lock=locks.state(lockfiles, reading.locks, dependencies, compare) if is_gemfile else LockNotApplicable(),
+    )
+
+
+def read(reading: Reading) -> None:
+    reading.read_locks(dict.fromkeys(_LOCKFILES.values(), _parse_lock))
+    files = reading.named(*_LOCKFILES) + reading.ending(".gemspec")
+    reading.manifests += reading.parse_each(files, lambda file: _manifest(reading, file)).values()

@@ -1,0 +1,156 @@
+"""Runs Bazel until the context is built, or cannot be."""
+
+import os
+import re
+import shutil
+import signal
+import subprocess
+from collections.abc import Callable
+from typing import Literal, NamedTuple
+
+from codegenie.bazel.install import Bazel, bazelisk_environment
+from codegenie.gather.errors import CommandError, Exit
+from codegenie.gather.execution_log import Spawn, read_spawns
+from codegenie.gather.remote_cache import RemoteCache
+from codegenie.gather.terminal import Progress
+from codegenie.gather.workspace import Workspace, build_options, disk_cache_folder
+
+Mode = Literal["fresh", "cached-only", "force-refresh"]
+
+_PROGRESS_LINE = re.compile(r"\[[\d,]+ / [\d,]+\].*|(?:Analyzing|Loading|Starting local Bazel server|Computing main).*")
+_MOST_ATTEMPTS = 5
+_SERVER_DIED = 37
+_REMOTE_FAILED = (32, 34, 39)
+
+
+class _Outcome(NamedTuple):
+    exit_code: int
+    output: str
+    spawns: list[Spawn]
+
+
+class Builder:
+    """`relist` lists the files again, and says whether that changed anything."""
+
+    def __init__(
+        self, bazel: Bazel, workspace: Workspace, progress: Progress, options: list[str], relist: Callable[[], bool]
+    ) -> None:
+        self._bazel, self._workspace, self._progress, self._relist = bazel, workspace, progress, relist
+        self._options = [*build_options(), *options]
+        self._remote: RemoteCache | None = None
+        self.spawns: list[Spawn] = []
+        self.warnings: list[str] = []
+
+    def use_remote_cache(self, cache: RemoteCache) -> None:
+        if problem := cache.problem():
+            self.warnings.append(f"the remote cache {cache.url} cannot be reached ({problem}), so it was not used")
+        else:
+            self._remote = cache
+
+    def _run(self, *arguments: str) -> tuple[int, str]:
+        lines = []
+        with subprocess.Popen(
+            self._workspace.command(self._bazel, *arguments),
+            cwd=self._workspace.module,
+            env={**os.environ, **bazelisk_environment(), **(self._remote.environment() if self._remote else {})},
+            stdin=subprocess.DEVNULL,
+            stdout=subprocess.PIPE,
+            stderr=subprocess.STDOUT,
+            errors="replace",
+        ) as client:
+            try:
+                for line in client.stdout or ():
+                    if found := _PROGRESS_LINE.match(line):
+                        self._progress.show(found[0])
+                    elif line.strip():
+                        lines.append(line)
+            except KeyboardInterrupt:
+                client.send_signal(signal.SIGINT)
+                client.communicate()
+                raise
+        return client.returncode, "".join(lines)
+
+    def _build(self, *options: str) -> _Outcome:
+        log = self._workspace.folder / "execution-log.json"
+        log.unlink(missing_ok=True)
+        logging = [f"--execution_log_json_file={log}", "--noexecution_log_sort"]
+        progress = "--show_progress_rate_limit=0.1" if self._progress.is_live else "--noshow_progress"
+        remote = self._remote.bazel_options(self._workspace.folder) if self._remote else []
+        exit_code, output = self._run("build", *self._options, *remote, *logging, progress, *options, "//:all")
+        spawns = read_spawns(log)
+        self.spawns += spawns
+        if self._remote and (exit_code in _REMOTE_FAILED or "WARNING: Remote Cache" in output):
+            self.warnings.append(
+                f"the remote cache {self._remote.url} failed or refused a request, so that work was done here"
+            )
+            if exit_code in _REMOTE_FAILED:
+                self._remote = None
+                return self._build(*options)
+        return _Outcome(exit_code, output, spawns)
+
+    def _build_around_failures(self, *options: str) -> None:
+        """An action that fails is not cached. The context is then built without that probe, and says so."""
+        failed: dict[str, str] = {}
+        for attempt in range(1, _MOST_ATTEMPTS + 1):
+            flag = ",".join(f"{name}:{reason}" for name, reason in sorted(failed.items()))
+            outcome = self._build(*options, *[f"--@rules_codegenie//rules:failed_probes={flag}"] * bool(failed))
+            if outcome.exit_code == 0:
+                return
+            if self._relist() or (outcome.exit_code == _SERVER_DIED and attempt == 1):
+                continue
+            new = {
+                spawn.name: spawn.failure for spawn in outcome.spawns if spawn.failure and spawn.is_probe_or_extractor
+            }
+            if not new:
+                break
+            failed |= new
+        raise self._failure(outcome)
+
+    def _failure(self, outcome: _Outcome) -> CommandError:
+        from codegenie.sdk import redact
+
+        if found := re.search(r"WARNING: Download from (\S+) failed: (?:class \S+ )?(.*)", outcome.output):
+            message = redact(f"{found[1]} could not be fetched: {found[2]}")
+            return CommandError(Exit.NO_CONTEXT, message, "check the URL and its hash")
+        lines = [line for line in outcome.output.splitlines() if not line.startswith("INFO: ")]
+        shown = "\n".join(f"  {redact(line[:500])}" for line in lines[-25:])
+        message = f"Bazel exited with {outcome.exit_code}, so no context was made:\n{shown}"
+        return CommandError(
+            Exit.NO_CONTEXT, message, "`codegenie doctor` checks this machine, and `codegenie clean` starts afresh"
+        )
+
+    def _require_cached_probes(self) -> None:
+        # Bazel has no such mode for local actions. It looks in its caches before it sets up a sandbox,
+        # so with a sandbox that cannot be set up, each hit succeeds and nothing else runs.
+        missing = self._workspace.folder / "cached-only"
+        outcome = self._build(
+            "--output_groups=probes", f"--sandbox_writable_path={missing}", "--spawn_strategy=sandboxed"
+        )
+        if outcome.exit_code and str(missing) not in outcome.output:
+            raise self._failure(outcome)
+        if outcome.exit_code:
+            raise CommandError(
+                Exit.NO_CONTEXT, "the cache lacks results for these files", "gather without `--mode cached-only`"
+            )
+
+    def _rerun_everything(self) -> None:
+        # Bazel cannot be told to write to its disk cache but not read it, so it gets an empty one, merged afterwards.
+        fresh = self._workspace.folder / "refreshed"
+        shutil.rmtree(fresh, ignore_errors=True)
+        self._run(
+            "clean", *[option for option in self._options if option.startswith(("--override_module", "--lockfile"))]
+        )
+        self._build_around_failures(f"--disk_cache={fresh}", "--noremote_accept_cached")
+        for entry in fresh.glob("*/*/*"):
+            target = disk_cache_folder() / entry.relative_to(fresh)
+            target.parent.mkdir(parents=True, exist_ok=True)
+            entry.replace(target)
+        shutil.rmtree(fresh, ignore_errors=True)
+
+    def build(self, mode: Mode) -> None:
+        if mode == "force-refresh":
+            self._rerun_everything()
+            return
+        if mode == "cached-only":
+            self._require_cached_probes()
+        self._build_around_failures()

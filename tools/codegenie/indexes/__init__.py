@@ -1,0 +1,1 @@
+"""What other tools wrote: SCIP, SARIF and coverage reports."""

@@ -1,0 +1,1 @@
+"""A package for each language: what is extracted from a file, how its modules resolve, and how its tests are found."""

@@ -1,0 +1,1 @@
+"""Grammars and small languages that several kinds of file share."""
