@@ -63,6 +63,7 @@ def layer(name, deps):
     shared_library(
         name = name,
         srcs = native.glob(["**/*.py"]),
+        data = native.glob(["**/*.scm"], allow_empty = True),
         imports = ["../.."],
         visibility = [
             "//probes:__subpackages__",

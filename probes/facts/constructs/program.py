@@ -1,14 +1,14 @@
 """The calls in a TypeScript, JavaScript or Python file, and those of their arguments that are literal."""
 
 import re
-from functools import cache
 from typing import TYPE_CHECKING, Any
 
 from codegenie import sdk
 from codegenie.sdk.located import Located
+from codegenie.syntax import trees
 
 if TYPE_CHECKING:
-    from tree_sitter import Node, Parser
+    from tree_sitter import Node
 
 _CALLS = {"call", "call_expression", "new_expression"}
 _ASSIGNMENTS = {
@@ -23,16 +23,6 @@ _IMAGE_SOURCE = re.compile(r"\.from_?(?:(registry)|(?:image_?)?asset)$", re.IGNO
 _NAME = re.compile(r"[\w.]{1,100}")
 _DEEPEST = 40
 _MOST_STEPS = 200_000
-
-
-@cache
-def _parser(is_python: bool) -> "Parser":
-    import tree_sitter
-    import tree_sitter_python
-    import tree_sitter_typescript
-
-    language = tree_sitter_python.language() if is_python else tree_sitter_typescript.language_typescript()
-    return tree_sitter.Parser(tree_sitter.Language(language))
 
 
 def _source(node: "Node | None") -> str:
@@ -53,7 +43,7 @@ class Program:
         self._imports: dict[str, str] = {}
         self._constants: dict[str, Node | None] = {}  # None for a name that is assigned more than once.
         self.calls: list[Node] = []
-        pending = [_parser(path.endswith(".py")).parse(text.encode(errors="replace")).root_node]
+        pending = [trees.parse("python" if path.endswith(".py") else "typescript", text.encode(errors="replace"))]
         while pending:
             node = pending.pop()
             pending += reversed(node.named_children)

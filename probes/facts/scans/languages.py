@@ -2,15 +2,13 @@
 
 from collections.abc import Iterable
 
-# Only extensions on which semgrep and ast-grep agree.
+from codegenie.syntax.languages import extensions_of
+
+# Only languages on whose extensions semgrep and ast-grep agree.
 _EXTENSIONS = {
-    "go": (".go",),
-    "java": (".java",),
-    "javascript": (".js", ".jsx", ".cjs", ".mjs"),
+    **{name: extensions_of(name) for name in ("go", "java", "javascript", "rust", "typescript")},
     "python": (".py", ".pyi"),
-    "rust": (".rs",),
     "tsx": (".tsx",),
-    "typescript": (".ts", ".tsx", ".cts", ".mts"),
 }
 _ALIASES = {"golang": "go", "js": "javascript", "jsx": "javascript", "py": "python", "rs": "rust", "ts": "typescript"}
 

@@ -7,6 +7,7 @@ from codegenie.languages import generated, shell_outs, symbols, test_markers
 from codegenie.languages import import_stream as imports
 from codegenie.languages.ecmascript import reflection
 from codegenie.languages.unit import SourceUnit
+from codegenie.syntax.languages import language_of
 
 # Each returns a file's facts as JSON data, or None if it has none.
 _STREAMS: dict[str, Callable[[SourceUnit], object]] = {
@@ -20,7 +21,10 @@ _STREAMS: dict[str, Callable[[SourceUnit], object]] = {
 
 
 def extract(file: sdk.SourceFile) -> dict[str, object]:
-    unit = SourceUnit(file)
+    language = language_of(file.path)
+    if not (language and language.imports_are_read):
+        return {}
+    unit = SourceUnit(file, language)
     return {stream: facts for stream, extractor in _STREAMS.items() if (facts := extractor(unit)) is not None}
 
 

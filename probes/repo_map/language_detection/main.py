@@ -3,12 +3,14 @@
 from collections import Counter, defaultdict
 
 from codegenie import sdk
+from codegenie.syntax.languages import LANGUAGES, language_of
 from codegenie_schemas.slices.language_detection import Language, LanguageFacts, MonorepoTool, Reason, SetAside
 from codegenie_schemas.slices.manifests import ManifestFacts, Workspace
 from probes.repo_map.language_detection.frameworks import frameworks
-from probes.repo_map.language_detection.languages import KIND_OF, from_linguist, header_language, language_of
+from probes.repo_map.language_detection.languages import from_linguist, header_language
 from probes.repo_map.language_detection.set_aside import Attributes, reason_for
 
+_KINDS = {language.name: language.kind for language in LANGUAGES}
 _MONOREPO_FILES = {
     "MODULE.bazel": "bazel",
     "WORKSPACE": "bazel",
@@ -33,7 +35,8 @@ def _classify(probe: sdk.Probe, attributes: Attributes) -> tuple[list[Language],
     aside: dict[Reason, list[str]] = defaultdict(list)
     for path in probe.names:
         own = attributes.of(path)
-        language = from_linguist(own.get("linguist-language", "")) or language_of(sdk.name_of(path))
+        by_name = language_of(path)
+        language = from_linguist(own.get("linguist-language", "")) or (by_name and by_name.name)
         if language and (reason := reason_for(path, own, by_content.get(path))):
             aside[reason].append(path)
         elif language:
@@ -43,7 +46,7 @@ def _classify(probe: sdk.Probe, attributes: Attributes) -> tuple[list[Language],
     for path, language in counted.items():
         files[headers if language == "c" and path.endswith(".h") else language].append(path)
     return (
-        [Language(name=name, kind=KIND_OF.get(name, "support"), files=files[name]) for name in sorted(files)],
+        [Language(name=name, kind=_KINDS.get(name, "support"), files=files[name]) for name in sorted(files)],
         [SetAside(reason=reason, files=aside[reason]) for reason in sorted(aside)],
     )
 

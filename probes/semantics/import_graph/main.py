@@ -2,24 +2,15 @@
 
 import importlib
 from collections import defaultdict
-from typing import Any
 
 from codegenie import sdk
 from codegenie.languages.graph import Graph
+from codegenie.syntax.languages import language_of
 from codegenie_schemas.slices.import_graph import ImportGraph
-from probes.semantics.import_graph.languages import Language, language_of
 
 
-def _files_by_language(names: list[str]) -> dict[Language, list[str]]:
-    files = defaultdict(list)
-    for path in names:
-        if language := language_of(path):
-            files[language].append(path)
-    return {language: files[language] for language in sorted(files, key=lambda language: language.name)}
-
-
-def _report_uncovered(probe: sdk.Probe, files: dict[Language, list[str]]) -> None:
-    uncovered = {language.name: paths for language, paths in files.items() if not language.resolver}
+def _report_uncovered(probe: sdk.Probe, files: dict[tuple[str, bool], list[str]]) -> None:
+    uncovered = {name: paths for (name, is_covered), paths in files.items() if not is_covered}
     for name, paths in uncovered.items():
         count = "1 file is" if len(paths) == 1 else f"{len(paths)} files are"
         probe.warn("language_not_covered", f"Imports are not read in {name}, so {count} not in the graph", paths[0])
@@ -29,19 +20,23 @@ def _report_uncovered(probe: sdk.Probe, files: dict[Language, list[str]]) -> Non
 
 def gather(probe: sdk.Probe) -> ImportGraph:
     imports = probe.stream("imports")
-    files = _files_by_language(probe.names)
-    _report_uncovered(probe, files)
-    by_resolver: dict[str, dict[str, Any]] = defaultdict(dict)
+    files: dict[tuple[str, bool], list[str]] = defaultdict(list)
+    by_reader: dict[str, dict[str, object]] = defaultdict(dict)
     unread = []
-    for language, paths in files.items():
-        if language.resolver:
-            by_resolver[language.resolver].update((path, imports[path]) for path in paths if path in imports)
-            unread += [path for path in paths if path not in imports]
+    for path in probe.names:
+        language = language_of(path)
+        if language and (language.reader or language.kind == "programming"):
+            files[language.name, language.imports_are_read].append(path)
+            if language.reader and path in imports:
+                by_reader[language.reader][path] = imports[path]
+            elif language.reader:
+                unread.append(path)
+    _report_uncovered(probe, files)
     graph = Graph()
-    for resolver, facts in by_resolver.items():
-        importlib.import_module(f"codegenie.languages.{resolver}").link(probe, facts, graph)
-    languages = [{"name": it.name, "covered": bool(it.resolver), "files": paths} for it, paths in files.items()]
-    return ImportGraph.model_validate({**graph.lists(), "languages": languages, "unread": sorted(unread)})
+    for reader, facts in sorted(by_reader.items()):
+        importlib.import_module(f"codegenie.languages.{reader}.resolver").link(probe, facts, graph)
+    languages = [{"name": name, "covered": covered, "files": paths} for (name, covered), paths in sorted(files.items())]
+    return ImportGraph.model_validate({**graph.lists(), "languages": languages, "unread": unread})
 
 
 if __name__ == "__main__":

@@ -13,21 +13,6 @@ EdgeKind = Literal["value", "dynamic", "type"]
 UnresolvedReason = Literal["not_found", "not_exported", "not_built", "ambiguous", "computed", "outside_repository"]
 
 _MOST_LISTED = 15
-_RUNTIMES = {
-    "py": "python",
-    "pyi": "python",
-    "pyx": "python",
-    "go": "go",
-    "java": "jvm",
-    "kt": "jvm",
-    "kts": "jvm",
-    "rs": "rust",
-}
-
-
-def runtime_of(path: str) -> str:
-    """An import never leaves its runtime. Assets count as JavaScript's, which alone can load them by a computed name."""
-    return _RUNTIMES.get(path.rpartition(".")[2], "javascript")
 
 
 class Edge(Model):
@@ -54,10 +39,6 @@ class Unresolved(Model):
         default=None,
         description="It could lead to any file of its runtime whose path starts with this, which may be empty.",
     )
-
-    def could_reach(self, path: str) -> bool:
-        is_under_prefix = self.prefix is not None and path.startswith(self.prefix)
-        return path in self.candidates or (is_under_prefix and runtime_of(path) == runtime_of(self.from_))
 
 
 class Language(Model):

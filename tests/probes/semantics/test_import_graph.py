@@ -1,9 +1,7 @@
 import random
 import re
 
-from codegenie_schemas.slices.import_graph import ImportGraph, Unresolved
-from probes.semantics.import_graph.languages import BY_EXTENSION
-from tests.support.declarations import default_probes
+from codegenie_schemas.slices.import_graph import ImportGraph
 from tests.support.imports import empty, imports_of
 
 SAMPLES = {
@@ -55,21 +53,10 @@ def test_a_language_that_is_not_covered_lowers_the_confidence_by_name(gather):
     assert "ruby" in some["warnings"][0]["message"]
 
 
-def test_the_probe_runs_for_every_language_that_it_knows():
-    assert sorted(default_probes()["import_graph"].requires) == sorted(
-        f"**/*.{extension}" for extension in BY_EXTENSION
-    )
-
-
 def test_a_share_counts_only_its_own_files(gather):
     raw = imports_of(gather, {"a/m.ts": "import '../b/m'", "b/m.ts": "import './n'", "b/n.ts": "", "b/x.py": ""}).raw
     summary = ImportGraph.model_validate(raw).within({"a", "a/m.ts"}).summary()
     assert (summary.files, summary.edges, len(summary.languages)) == (1, 1, 1)
-
-
-def test_a_prefix_reaches_only_files_of_the_same_runtime():
-    computed = Unresolved(from_="a/m.js", specifier="*", reason="computed", line=1, prefix="a/")
-    assert list(filter(computed.could_reach, ["a/x.ts", "a/x.json", "a/x.py", "b/x.ts"])) == ["a/x.ts", "a/x.json"]
 
 
 def test_damaged_files_never_crash_it_and_every_edge_joins_two_files(gather):

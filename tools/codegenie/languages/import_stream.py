@@ -4,16 +4,7 @@ import importlib
 
 from codegenie.languages.unit import SourceUnit
 
-_READER_OF_GRAMMAR = {
-    **dict.fromkeys(("javascript", "typescript", "tsx"), "ecmascript"),
-    **dict.fromkeys(("java", "kotlin"), "jvm"),
-    "go": "go",
-    "python": "python",
-    "rust": "rust",
-}
-
 
 def extract(unit: SourceUnit) -> object:
-    reader = _READER_OF_GRAMMAR.get(unit.grammar)
     # On demand: a shard seldom holds more than one language, and each reader compiles its patterns.
-    return importlib.import_module(f"codegenie.languages.{reader}.imports").extract(unit) if reader else None
+    return importlib.import_module(f"codegenie.languages.{unit.language.reader}.imports").extract(unit)

@@ -8,9 +8,10 @@ from tree_sitter import Node
 
 from codegenie import sdk
 from codegenie.languages.shell_outs_names import Names, Style, may_start_programs
-from codegenie.languages.unit import SourceUnit, line_of, text_of
+from codegenie.languages.unit import SourceUnit
 from codegenie.syntax.programs import is_builtin, is_computed, is_shell, shell_call, unwrap
 from codegenie.syntax.shell_commands import split_commands
+from codegenie.syntax.trees import line_of, text_of
 
 _COMPUTED = "$_"
 _CALLS = {"call_expression", "call", "new_expression", "method_invocation", "object_creation_expression"}

@@ -5,7 +5,8 @@ from typing import Literal, NamedTuple
 
 from tree_sitter import Node
 
-from codegenie.languages.unit import SourceUnit, text_of
+from codegenie.languages.unit import SourceUnit
+from codegenie.syntax.trees import text_of
 
 # How the command is given: to a shell, as arguments, as one line that is split, or as arguments after another value.
 Style = Literal["shell", "arguments", "line", "after_first"]

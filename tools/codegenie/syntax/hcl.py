@@ -4,15 +4,15 @@ import re
 import textwrap
 from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass, field
-from functools import cache
 from typing import TYPE_CHECKING, Any
 
 from codegenie import sdk
 from codegenie.sdk.located import Located, Unknown
+from codegenie.syntax import trees
 from codegenie.syntax.hcl_functions import FUNCTIONS, OPERATORS, Encoded, is_known, to_text
 
 if TYPE_CHECKING:
-    from tree_sitter import Node, Parser
+    from tree_sitter import Node
 
 _DEEPEST = 64
 _MOST_STEPS = 500_000
@@ -36,14 +36,6 @@ class Block:
 
     def of_kind(self, kind: str) -> list["Block"]:
         return [block for block in self.blocks if block.kind == kind]
-
-
-@cache
-def _parser() -> "Parser":
-    import tree_sitter
-    import tree_sitter_hcl
-
-    return tree_sitter.Parser(tree_sitter.Language(tree_sitter_hcl.language()))
 
 
 def _source(node: "Node") -> str:
@@ -76,7 +68,7 @@ def _fill(block: Block, node: "Node", depth: int) -> Block:
 
 
 def parse_hcl(text: str, path: str) -> Block:
-    node = root = _parser().parse(text.encode(errors="replace") + b"\n").root_node
+    node = root = trees.parse("hcl", text.encode(errors="replace") + b"\n")
     if root.has_error:
         while not node.is_error and (faulty := [child for child in node.children if child.has_error]):
             node = faulty[0]

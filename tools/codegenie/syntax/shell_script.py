@@ -2,12 +2,11 @@
 
 import re
 from collections.abc import Iterator
-from functools import cache
 from typing import NamedTuple
 
-import tree_sitter_bash
-from tree_sitter import Language, Node, Parser
+from tree_sitter import Node
 
+from codegenie.syntax import trees
 from codegenie.syntax.programs import is_builtin, is_computed, is_shell, shell_call, unwrap
 
 _DEEPEST_NESTING = 4
@@ -17,11 +16,6 @@ class Invocation(NamedTuple):
     arguments: list[str]  # Unquoted. Variables stay as written.
     line: int
     writes_to: list[str]
-
-
-@cache
-def _parser() -> Parser:
-    return Parser(Language(tree_sitter_bash.language()))
 
 
 def text_of(node: Node | None) -> str:
@@ -61,7 +55,7 @@ def _inner_script(command: list[str]) -> str | None:
 
 class Script:
     def __init__(self, text: str) -> None:
-        self.root = _parser().parse(text.encode(errors="replace") + b"\n").root_node
+        self.root = trees.parse("bash", text.encode(errors="replace") + b"\n")
 
     def nodes(self) -> Iterator[Node]:
         """In the order in which they start."""

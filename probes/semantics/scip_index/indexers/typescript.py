@@ -12,10 +12,11 @@ from pathlib import Path
 from codegenie import sdk
 from codegenie.ecosystems.npm.packages import Packages
 from codegenie.languages.ecmascript import tsconfig
+from codegenie.syntax.languages import extensions_of
 from probes.semantics.scip_index.indexers.node_packages import link_packages
 from probes.semantics.scip_index.indexers.projects import Indexer, Project, index_projects
 
-_EXTENSIONS = (".cjs", ".cts", ".js", ".jsx", ".mjs", ".mts", ".ts", ".tsx")
+_EXTENSIONS = extensions_of("javascript", "typescript")
 _CONFIG_NAMES = ("tsconfig.json", "jsconfig.json")
 _FIXED_OPTIONS: dict[str, object] = {
     "allowImportingTsExtensions": True,

@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING, NamedTuple
 from codegenie import sdk
 from codegenie.ecosystems import locks
 from codegenie.ecosystems.reading import Reading
+from codegenie.syntax import trees
 from codegenie_schemas.slices.manifests import Dependency, LockDifference, LockNotApplicable, Manifest, Scope, Source
 
 if TYPE_CHECKING:
@@ -84,10 +85,7 @@ def _call(node: "Node", outer: dict[str, list[str | None]]) -> _Call:
 
 
 def _calls(text: str) -> Iterator[_Call]:
-    import tree_sitter_ruby  # On demand: most repositories have no Ruby.
-    from tree_sitter import Language, Parser
-
-    root = Parser(Language(tree_sitter_ruby.language())).parse(text.encode()).root_node
+    root = trees.parse("ruby", text.encode())
     pending: list[tuple[Node, dict[str, list[str | None]]]] = [(root, {})]
     while pending:
         node, options = pending.pop()

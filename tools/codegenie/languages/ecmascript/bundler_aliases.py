@@ -7,7 +7,8 @@ from tree_sitter import Node
 
 from codegenie import sdk
 from codegenie.languages.ecmascript.ecmascript_arguments import UNKNOWN, possible_texts
-from codegenie.languages.unit import SourceUnit, text_of
+from codegenie.languages.unit import SourceUnit
+from codegenie.syntax.trees import text_of
 
 _CONFIG_NAME = re.compile(r"(?:vite|vitest|webpack|rspack|rsbuild|vue|craco|svelte)(?:\.\w+)?\.config(?:\.\w+)+")
 _KEY = re.compile(rb"alias\b")

@@ -5,7 +5,7 @@ from itertools import islice, product
 
 from tree_sitter import Node
 
-from codegenie.languages.unit import text_of
+from codegenie.syntax.trees import text_of
 
 UNKNOWN = "*"
 

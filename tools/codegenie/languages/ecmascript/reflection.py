@@ -10,8 +10,9 @@ from collections.abc import Iterator
 from tree_sitter import Node
 
 from codegenie.languages.generated import is_minified
-from codegenie.languages.unit import SourceUnit, line_of, text_of
+from codegenie.languages.unit import SourceUnit
 from codegenie.sdk import Identifier
+from codegenie.syntax.trees import line_of, text_of
 
 _GLOBAL = r"(?:(?:globalThis|window|global|self)\.)?"
 _NO_PLAIN_STRING = rb"""(?!\s*["'][^"'\n]*["']\s*\))"""

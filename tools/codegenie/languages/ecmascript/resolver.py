@@ -13,10 +13,11 @@ from codegenie.languages.ecmascript.files import Lookup, Tree
 from codegenie.languages.ecmascript.tsconfig import Project, Projects
 from codegenie.languages.graph import NOT_FOUND, Files, Graph, Package, Resolution, Unknown, one_of
 from codegenie.sdk.folders import prefix_of
+from codegenie.syntax.languages import extensions_of
 from codegenie_schemas.slices.import_graph import EdgeKind
 
 _KIND_OF_FORM: dict[str, EdgeKind] = {"type": "type", "dynamic": "dynamic", "computed": "dynamic"}
-_JAVASCRIPT = (".js", ".jsx", ".mjs", ".cjs")
+_JAVASCRIPT = extensions_of("javascript")
 _RELATIVE = re.compile(r"\.\.?(?:/|$)")
 _BUNDLER_SYNTAX = re.compile(r"^.*!|(?<=.)[?#].*$")  # webpack's loaders before a path, and a query after it.
 _SOURCE_CONDITION = re.compile(r"\b(?:source|src|development)\b")

@@ -11,7 +11,8 @@ from tree_sitter import Node
 
 from codegenie import sdk
 from codegenie.languages.scanning import Lines, overlapping
-from codegenie.languages.unit import SourceUnit, text_of
+from codegenie.languages.unit import SourceUnit
+from codegenie.syntax.trees import text_of
 
 _SPACE = r"(?:[ \t\f]|\\\n)"
 _WORD = r"[\w\x80-\xff]"

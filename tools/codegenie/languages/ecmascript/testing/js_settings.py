@@ -11,8 +11,9 @@ from codegenie.languages.ecmascript.testing.js_globs import glob_to_regex
 from codegenie.languages.ecmascript.testing.js_values import Computed, Regex, exported_value
 from codegenie.languages.repository import Repository, is_at_or_under
 from codegenie.sdk.user_regex import TooSlow, user_regex
+from codegenie.syntax.languages import extensions_of
 
-EXTENSIONS = ("js", "jsx", "mjs", "cjs", "ts", "tsx", "mts", "cts")
+EXTENSIONS = tuple(extension[1:] for extension in extensions_of("javascript", "typescript"))
 _MOST_IMPORT_DEPTH = 4
 _SAYS_DEFAULTS = re.compile(r"(?i)defaults?\W*(?:ex|in)clude|defaults\.\w+")
 

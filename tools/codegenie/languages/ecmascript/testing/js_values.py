@@ -3,13 +3,13 @@
 import re
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
-from functools import cache
 from typing import TYPE_CHECKING, Any
 
 from codegenie import sdk
+from codegenie.syntax import trees
 
 if TYPE_CHECKING:
-    from tree_sitter import Node, Parser
+    from tree_sitter import Node
 
 OTHER_BRANCH = "<other branch>"  # The key for the line of a branch that returns other test settings.
 UNKNOWN_SPREAD = "..."  # The key for settings that are spread in from what was not read.
@@ -42,14 +42,6 @@ class Computed:
     line: int
 
 
-@cache
-def _parser() -> "Parser":
-    import tree_sitter_typescript
-    from tree_sitter import Language, Parser
-
-    return Parser(Language(tree_sitter_typescript.language_typescript()))
-
-
 def _text(node: "Node | None") -> str:
     return (node.text or b"").decode(errors="replace") if node else ""
 
@@ -67,7 +59,7 @@ def merged(base: Any, over: Any) -> Any:
 
 class _Module:
     def __init__(self, text: str, imported: Callable[[str], Any]) -> None:
-        self._root = _parser().parse(text.encode(errors="replace")).root_node
+        self._root = trees.parse("typescript", text.encode(errors="replace"))
         self._imported = imported
         self._bindings: dict[str, Node] = {}
         self._open: set[str] = set()

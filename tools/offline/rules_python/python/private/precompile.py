@@ -1,4 +1,4 @@
-"""Packs a library and its bytecode into one zip, so that a sandbox stages one file and compiles none.
+"""Packs a library, its data and its bytecode into one zip, so that a sandbox stages one file and compiles none.
 
 Usage: precompile.py OUTPUT [SOURCE NAME_IN_ZIP]...
 """
@@ -16,8 +16,9 @@ def main(output: str, *pairs: str) -> None:
     for source, name in zip(pairs[::2], pairs[1::2], strict=True):
         with open(source, "rb") as file:
             members[name] = text = file.read()
-        header = importlib.util.MAGIC_NUMBER + UNCHECKED_HASH + importlib.util.source_hash(text)
-        members[name + "c"] = header + marshal.dumps(compile(text, name, "exec", dont_inherit=True))
+        if name.endswith(".py"):
+            header = importlib.util.MAGIC_NUMBER + UNCHECKED_HASH + importlib.util.source_hash(text)
+            members[name + "c"] = header + marshal.dumps(compile(text, name, "exec", dont_inherit=True))
         # zipimport finds a namespace package only by its folder's entry.
         members.update((name[: end + 1], b"") for end, character in enumerate(name) if character == "/")
     with zipfile.ZipFile(output, "w") as archive:

@@ -32,19 +32,19 @@ def _collect(ctx, files, paths, keys = []):
         paths = depset(paths, transitive = [dep.paths for dep in deps], order = "preorder"),
     )
     others = [target[DefaultInfo].default_runfiles for target in ctx.attr.deps + ctx.attr.data]
-    return info, ctx.runfiles(files + keys + ctx.files.data).merge_all(others)
+    return info, ctx.runfiles(files + keys).merge_all(others)
 
 def _precompile(ctx):
     archive = ctx.actions.declare_file(ctx.label.name + ".zip")
     root = _import_roots(ctx)[0] + "/"
     arguments = ctx.actions.args().add_all([ctx.file._python, ctx.file._precompile, archive])
-    for source in ctx.files.srcs:
+    for source in ctx.files.srcs + ctx.files.data:
         arguments.add(source).add(_runfiles_path(ctx, source).removeprefix(root))
     ctx.actions.run_shell(
         command = 'key=$(readlink -f "$1"); shift; exec "${key%.key}" -sSPB "$@"',
         arguments = [arguments],
         env = {"PATH": "/usr/bin:/bin", "PYTHONHASHSEED": "0"},
-        inputs = ctx.files.srcs + [ctx.file._python, ctx.file._precompile],
+        inputs = ctx.files.srcs + ctx.files.data + [ctx.file._python, ctx.file._precompile],
         outputs = [archive],
         mnemonic = "PyCompile",
         progress_message = "Compiling %{label}",
@@ -56,7 +56,7 @@ def _py_library_impl(ctx):
         archive = _precompile(ctx)
         info, runfiles = _collect(ctx, [archive], [_runfiles_path(ctx, archive)])
     else:
-        info, runfiles = _collect(ctx, ctx.files.srcs, _import_roots(ctx))
+        info, runfiles = _collect(ctx, ctx.files.srcs + ctx.files.data, _import_roots(ctx))
     return [info, DefaultInfo(files = depset(ctx.files.srcs), runfiles = runfiles)]
 
 def _wheel_impl(ctx):
@@ -70,7 +70,7 @@ def _py_executable_impl(ctx):
         if not named:
             fail("%s needs `main`, as no source is named %s.py" % (ctx.label, ctx.label.name))
         main = named[0]
-    info, runfiles = _collect(ctx, ctx.files.srcs + [main, ctx.file._python], _import_roots(ctx))
+    info, runfiles = _collect(ctx, ctx.files.srcs + ctx.files.data + [main, ctx.file._python], _import_roots(ctx))
     launcher = ctx.actions.declare_file(ctx.label.name)
     keys = [ctx.file._python] + info.keys.to_list()
     ctx.actions.expand_template(
@@ -92,7 +92,7 @@ _DEPENDENCY_ATTRS = {
 
 _SOURCE_ATTRS = _DEPENDENCY_ATTRS | {
     "imports": attr.string_list(),
-    "precompile": attr.string(doc = "`enabled` packs a library into a zip with its bytecode."),
+    "precompile": attr.string(doc = "`enabled` packs a library into a zip with its bytecode and its `data`."),
     "srcs": attr.label_list(allow_files = [".py"]),
     "_python": attr.label(default = "@python_3_11_host//:python.key", allow_single_file = True),
 }

@@ -1,0 +1,49 @@
+"""The one tree-sitter set-up. A grammar is loaded on first use, and its action must name the wheel."""
+
+import importlib
+from functools import cache
+from typing import TYPE_CHECKING
+
+if TYPE_CHECKING:
+    from tree_sitter import Language, Node, Parser, Query
+
+_WHEELS_OF_SEVERAL = {"tsx": "typescript"}
+
+
+def wheel_of(grammar: str) -> str:
+    return f"tree_sitter_{_WHEELS_OF_SEVERAL.get(grammar, grammar)}"
+
+
+@cache
+def _language(grammar: str) -> "Language":
+    from tree_sitter import Language
+
+    wheel = importlib.import_module(wheel_of(grammar))
+    return Language((getattr(wheel, f"language_{grammar}", None) or wheel.language)())
+
+
+@cache
+def _parser(grammar: str) -> "Parser":
+    from tree_sitter import Parser
+
+    return Parser(_language(grammar))
+
+
+def parse(grammar: str, code: bytes) -> "Node":
+    """The root of the tree of UTF-8 code."""
+    return _parser(grammar).parse(code).root_node
+
+
+@cache
+def query(grammar: str, source: str) -> "Query":
+    from tree_sitter import Query
+
+    return Query(_language(grammar), source)
+
+
+def text_of(node: "Node | None") -> str:
+    return (node.text or b"").decode(errors="replace") if node else ""
+
+
+def line_of(node: "Node") -> int:
+    return node.start_point[0] + 1
