@@ -10,7 +10,7 @@ from codegenie import sdk
 from codegenie.aggregate.sanitizer import sanitized
 from codegenie.sdk import redaction
 from codegenie.sdk.output import redacted, to_json
-from codegenie.sdk.secret_patterns import CONTEXTS, TOKENS
+from codegenie.sdk.secret_patterns import CONTEXTS, KEYS, TOKENS
 from codegenie_schemas.base import Model, NamedText, RepoPath
 from tests.support.repository import fake_secret
 
@@ -27,7 +27,7 @@ SAMPLES = {
     "npm": ("use {}", "npm_" + PLAIN[:36]),
     "pypi": ("use {}", "pypi-Ag" + PLAIN),
     "model_api": ("use {}", "sk-ant-" + PLAIN),
-    "slack": ("use {}", "xoxb-" + PLAIN[:12]),
+    "slack": ("use {}", "xoxb-" + PLAIN[:24]),
     "slack_webhook": ("https://hooks.slack.com/services/{}", "T0/B0/" + PLAIN[:18]),
     "stripe": ("use {}", "sk_live_" + PLAIN[:24]),
     "google": ("use {}", "AIza" + PLAIN[:35]),
@@ -67,7 +67,8 @@ SAMPLES = {
 
 
 def placeholder(secret):
-    return f"<REDACTED:fingerprint={blake3(secret.encode()).hexdigest()[:8]}>"
+    is_key = secret in [SAMPLES[key.name][1] for key in KEYS if "webhook" not in key.name]
+    return f"<REDACTED:fingerprint={blake3(secret.encode()).hexdigest()[:8]}>" if is_key else redaction.WITHHELD
 
 
 @pytest.mark.parametrize("pattern", [*TOKENS, *CONTEXTS], ids=lambda pattern: pattern.name)
@@ -79,6 +80,7 @@ def test_each_pattern_alone_takes_out_its_secret(pattern, monkeypatch):
 
     # Without the pattern the secret stays, so weakening any one of them fails here.
     monkeypatch.setattr(pattern, "hints", ())
+    monkeypatch.setattr(redaction, "without_generated", lambda text, _: text)
     redaction.redact_tokens.cache_clear()
     assert secret in redact(text)
     redaction.redact_tokens.cache_clear()
@@ -156,7 +158,7 @@ def test_a_field_is_redacted_by_its_type():
         scripts: NamedText
 
     random_text, key = fake_secret(length=40), SAMPLES["github"][1]
-    pairs = {"token": WORD}
+    pairs = {"token": "rotate"}
     assert redacted(Sample(path=random_text, paths=[random_text, key], text=random_text, env=pairs, scripts=pairs)) == {
         "path": random_text,
         "paths": [random_text, placeholder(key)],
@@ -213,7 +215,7 @@ def test_a_generated_value_is_a_secret_wherever_the_name_hints_at_it(name):
         ("SMTP_AUTH", "plain"),
         ("EOS_TOKEN", "</s>"),
         ("SHARD_KEY", "tenant"),
-        ("TOKEN_AUDIENCE", PLAIN[:12]),
+        ("TOKEN_AUDIENCE", "storefront"),
         ("SECRET_STORE", "vault"),
         ("GPG_KEYS", HEX.upper()),
     ],

@@ -39,7 +39,7 @@ services:
     image: example.com/web:${TAG}-${EMPTY:-${FLAVOUR:-slim}}${TAG:+x}
     env_file: web.env
     ports: ["[::1]:80:8080/tcp", "7000-7001:9000-9001", "${PORT:-81}:53/udp"]
-    environment: [PRICE=$$5, "REGION=${REGION:?}", FROM_HOST]
+    environment: [PRICE=$$RATE, "REGION=${REGION:?}", FROM_HOST]
     volumes: ["./data:/data:ro", /tmp]
     depends_on: [cache]
   cache: {image: redis, healthcheck: {test: [CMD, redis-cli, ping]}}
@@ -58,7 +58,7 @@ variable "region" {}
 variable "apps" { default = ["a", "b"] }
 locals {
   image    = format("%s/%s", "example.com", lower("API"))
-  settings = { MODE = var.tag == "2" ? "new" : "old", REGION = var.region }
+  settings = { MODE = var.tag == "2" ? "on" : "off", REGION = var.region }
   loop     = local.loop
 }
 """,

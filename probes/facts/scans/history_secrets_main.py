@@ -41,12 +41,12 @@ def _keep_reachable_commits(git: sdk.Tool, root: Path) -> int:
 
 def _first_appearances(leaks: list[Leak]) -> list[dict[str, object]]:
     """A secret is in each later version of its file too."""
-    first: dict[tuple[str, str, str], Leak] = {}
+    first: dict[tuple[str, str, int], Leak] = {}
     for leak in sorted((leak for leak in leaks if leak.commit), key=lambda leak: (leak.committed_at, leak)):
-        first.setdefault((leak.path, leak.rule, leak.fingerprint), leak)
+        first.setdefault((leak.path, leak.rule, leak.sameness), leak)
     return [
         {"path": sdk.Identifier(path), "line": line, "rule": rule, "fingerprint": fingerprint, "commit": commit}
-        for path, line, rule, fingerprint, commit, _ in sorted(first.values())
+        for path, line, rule, fingerprint, commit, *_ in sorted(first.values())
     ]
 
 

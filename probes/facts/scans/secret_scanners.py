@@ -8,6 +8,7 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from codegenie import sdk
+from codegenie.sdk.redaction import fingerprint
 from probes.facts.scans.coverage import number
 
 # Without the first two, kingfisher sends each secret to the service that issued it, and looks for updates.
@@ -22,6 +23,7 @@ class Leak(NamedTuple):
     fingerprint: sdk.Identifier
     commit: sdk.Identifier | None = None
     committed_at: float = 0
+    sameness: int = 0  # Equal for equal secrets. It is never written.
 
 
 class Report(NamedTuple):
@@ -37,8 +39,8 @@ def _leak(path: str, line: object, rule: str, secret: str, commit: str | None, d
     # A rule that goes by a file's name alone has no line.
     place = path.removeprefix("./"), max(1, number(line, least=0))
     when = datetime.fromisoformat(date).timestamp() if commit and date else 0
-    names = sdk.Identifier(rule), sdk.Identifier(sdk.fingerprint(secret))
-    return Leak(*place, *names, sdk.Identifier(commit) if commit else None, when)
+    names = sdk.Identifier(rule), sdk.Identifier(fingerprint(secret, *place, rule))
+    return Leak(*place, *names, sdk.Identifier(commit) if commit else None, when, hash(secret))
 
 
 def _gitleaks(tool: sdk.Tool, tree: sdk.Tree, history: bool) -> Report:

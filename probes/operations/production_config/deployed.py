@@ -54,12 +54,14 @@ def _workload_entries(version: _Version) -> Iterator[Entry]:
         yield from (_entry(each, here, prefix) for each in container.variables if each.origin == "literal")
 
 
-def sources(deployment: DeploymentFacts) -> list[ConfigSource]:
+def sources(deployment: DeploymentFacts, known: set[str]) -> list[ConfigSource]:
     found = [
         each
         for version in _versions(deployment)
         if version.environment == PRODUCTION
-        for each in source(version.path, "workload", version.workload.name, PRODUCTION, _workload_entries(version))
+        for each in source(
+            version.path, "workload", version.workload.name, PRODUCTION, _workload_entries(version), known
+        )
     ]
     # A ConfigMap is built once for each overlay that uses it. Production's is kept, or else the one as written.
     seen: set[Place] = set()
@@ -74,6 +76,7 @@ def sources(deployment: DeploymentFacts) -> list[ConfigSource]:
                 each.name,
                 each.environment,
                 (_entry(variable, each.defined_at) for variable in each.variables),
+                known,
             )
     return found
 

@@ -8,10 +8,11 @@ from probes.operations.production_config import deployed, settings_files
 
 def gather(probe: sdk.Probe) -> ProductionConfigFacts | sdk.Skip:
     deployment = probe.facts_of("deployment", DeploymentFacts) or DeploymentFacts(workloads=[])
-    sources, required = deployed.sources(deployment), deployed.required_variables(deployment)
+    known = deployment.names()
+    sources, required = deployed.sources(deployment, known), deployed.required_variables(deployment)
     for file in probe.files:
         with probe.reading(file):
-            sources += settings_files.production_settings(file)
+            sources += settings_files.production_settings(file, known)
             required += settings_files.example_variables(file)
     if not sources and not required:
         return sdk.Skip()

@@ -1,11 +1,11 @@
 """Sorts settings into those that are shown and those that are only named."""
 
 import re
-from collections.abc import Iterable
+from collections.abc import Container, Iterable
 from typing import NamedTuple
 
 from codegenie import sdk
-from codegenie_schemas.slices.production_config import ConfigSource, Kind, Setting
+from codegenie_schemas.slices.production_config import ConfigSource, Kind, Setting, WithheldSetting
 
 # Wider than redaction's rule, since the values of these files are listed one by one.
 _SENSITIVE = re.compile(
@@ -21,29 +21,35 @@ class Entry(NamedTuple):
     line: int | None
 
 
-def _is_shown(entry: Entry) -> bool:
+def _shown(entry: Entry, known: Container[str]) -> str | None:
     value = entry.value
     if value is None or "\n" in value.rstrip("\n") or len(value) > _LONGEST_VALUE:
-        return False
-    is_secret = (
-        sdk.is_secret_name(entry.name) or _SENSITIVE.search(entry.name) or "secret" in sdk.name_of(entry.path).lower()
-    )
-    return value in ("true", "false") or not (is_secret or value.startswith(("ENC[", "ENC(", "<REDACTED:")))
+        return None
+    if value in ("true", "false"):
+        return value
+    if sdk.is_secret_name(entry.name) or _SENSITIVE.search(entry.name) or "secret" in sdk.name_of(entry.path).lower():
+        return None
+    plain = sdk.redact_setting(entry.name, value, known)
+    return None if plain.startswith("<REDACTED:") else plain
 
 
 def source(
-    path: str, kind: Kind, name: str | None, environment: str | None, entries: Iterable[Entry]
+    path: str, kind: Kind, name: str | None, environment: str | None, entries: Iterable[Entry], known: Container[str]
 ) -> list[ConfigSource]:
-    """A list of one, or of none if there are no entries."""
-    judged = [(entry, _is_shown(entry)) for entry in entries]
-    settings = [
-        Setting(name=each.name, value=each.value or "", path=each.path, line=each.line)
-        for each, shown in judged
-        if shown
-    ]
-    withheld = [each.name for each, shown in judged if not shown]
-    return (
-        [ConfigSource(path=path, kind=kind, name=name, environment=environment, settings=settings, withheld=withheld)]
-        if judged
-        else []
+    """A list of one, or of none if there are no entries. `known` are the names of what is deployed."""
+    settings, withheld = [], []
+    for entry in entries:
+        if (value := _shown(entry, known)) is None:
+            withheld.append(WithheldSetting(name=entry.name, path=entry.path, line=entry.line))
+        else:
+            settings.append(Setting(name=entry.name, value=value, path=entry.path, line=entry.line))
+    found = ConfigSource(
+        path=path,
+        kind=kind,
+        name=name,
+        environment=environment,
+        settings=settings,
+        withheld=[setting.name for setting in withheld],
+        withheld_at=withheld,
     )
+    return [found] if settings or withheld else []

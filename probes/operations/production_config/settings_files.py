@@ -61,7 +61,7 @@ def _entries(file: sdk.SourceFile) -> tuple[Kind, list[Entry]]:
     return "dotenv", [Entry(key, str(value), file.path, value.line) for key, value in values.items()]
 
 
-def production_settings(file: sdk.SourceFile) -> list[ConfigSource]:
+def production_settings(file: sdk.SourceFile, known: set[str]) -> list[ConfigSource]:
     if (
         environment_of(file.path) != PRODUCTION
         or _EXAMPLE.fullmatch(file.name.lower())
@@ -69,7 +69,7 @@ def production_settings(file: sdk.SourceFile) -> list[ConfigSource]:
     ):
         return []
     kind, entries = _entries(file)
-    return source(file.path, kind, None, PRODUCTION, entries)
+    return source(file.path, kind, None, PRODUCTION, entries, known)
 
 
 def example_variables(file: sdk.SourceFile) -> list[RequiredVariable]:

@@ -238,6 +238,14 @@ class DeploymentFacts(Facts):
     stacks: list[Stack] = Field(default_factory=list)
     required_inputs: list[RequiredInput] = Field(default_factory=list)
 
+    def names(self) -> set[str]:
+        """What is deployed, by each name under which a setting may refer to it."""
+        names = {thing.name for things in (self.services, self.config_maps, self.charts) for thing in things}
+        for workload in self.workloads:
+            names.update([workload.name, *workload.aliases, *(container.name for container in workload.containers)])
+            names.update(filter(None, [workload.namespace, workload.service_account, workload.environment]))
+        return names | {name.removeprefix("release-name-") for name in names}
+
     def _dockerfiles_by_image(self) -> dict[str, set[str]]:
         dockerfiles = defaultdict(set)
         for build in self.image_builds + self.ci_image_builds:

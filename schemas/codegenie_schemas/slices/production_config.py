@@ -20,13 +20,20 @@ class Setting(Model):
     line: int | None = None
 
 
+class WithheldSetting(Model):
+    name: Verbatim
+    path: RepoPath
+    line: int | None = None
+
+
 class ConfigSource(Model):
     path: RepoPath
     kind: Kind
     name: Verbatim | None = Field(default=None, description="The ConfigMap or workload.")
     environment: str | None = Field(description="Null for a ConfigMap that every environment gets.")
     settings: list[Setting]
-    withheld: list[Verbatim] = Field(description="The names of the settings that are secrets or whole files.")
+    withheld: list[Verbatim] = Field(description="The names of the settings that may be secrets, or are whole files.")
+    withheld_at: list[WithheldSetting] = Field(default_factory=list, description="Where each of those is set.")
 
 
 class RequiredVariable(Model):

@@ -14,7 +14,9 @@ class Secret(Model):
     path: RepoPath
     line: int = Field(ge=1)
     rule: Verbatim
-    fingerprint: Verbatim = Field(description="The first 8 hex digits of its BLAKE3, as in a redaction.")
+    fingerprint: Verbatim = Field(
+        description="For a key of a known form, the start of its BLAKE3. For any other, of its place."
+    )
 
 
 class PastSecret(Secret):

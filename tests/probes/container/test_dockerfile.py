@@ -136,7 +136,7 @@ def test_a_secret_is_not_carried_on_by_a_variable_or_an_argument(gather):
     text = f'FROM a\nARG DB_PASSWORD={secret}\nENV URL=x-$DB_PASSWORD\nENV API_TOKEN {secret}\nCMD ["a", "--password", "{secret}"]\n'
     context = gather({"Dockerfile": text}, "dockerfile")
     assert not context.holds(secret)
-    assert context.raw("envelope")["secrets_redacted"] == 1
+    assert context.raw("envelope")["secrets_redacted"] == 4
 
 
 def test_a_password_among_a_programs_arguments_is_taken_out(gather):

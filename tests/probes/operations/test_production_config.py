@@ -27,7 +27,7 @@ def test_only_production_is_reported(gather):
 def test_secrets_are_named_but_not_shown(gather):
     secret = fake_secret(length=8)
     files = {
-        "values.prod.yaml": f"env: [{{name: MODE, value: fast}}, {{name: API_TOKEN, value: {secret}}}]\nsecrets: {{mail: {secret}}}\n",
+        "values.prod.yaml": f"env: [{{name: MODE, value: strict}}, {{name: API_TOKEN, value: {secret}}}]\nsecrets: {{mail: {secret}}}\n",
         ".env.production": f"export HOST=example.com # main\nSENTRY_DSN={secret}\nDB=postgres://app:{secret}@db/app\n",
         "prod.tfvars": f'zones = ["a", "b"]\ndb = {{ size = 20, password = "{secret}" }}\n',
         "prod/secret-values.yaml": f"mail: {secret}\n",
@@ -37,7 +37,7 @@ def test_secrets_are_named_but_not_shown(gather):
     context = gather(files, "production_config")
     assert not context.holds(secret)
     found = settings(context)
-    assert found["values.prod.yaml", "values"] == {"env.MODE": "fast"}
+    assert found["values.prod.yaml", "values"] == {"env.MODE": "strict"}
     assert found["prod.tfvars", "tfvars"] == {"zones": "a b", "db.size": "20"}
     assert found["application-prod.properties", "application"] == {"server.port": "80"}
     assert found[".env.production", "dotenv"]["HOST"] == "example.com"

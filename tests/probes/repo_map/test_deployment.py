@@ -74,7 +74,7 @@ def test_compose_applies_variables_extends_and_overrides(read):
     assert values(web) == {
         "CACHE_HOST": "cache",
         "MAILER": None,
-        "PRICE": "$5",
+        "PRICE": "$RATE",
         "REGION": "${REGION}",
         "FROM_HOST": None,
     }
@@ -101,7 +101,7 @@ def test_terraform_is_evaluated_as_far_as_its_files_decide(read):
         "run": [("example.com/run", [8080])],
     }
     for index in (0, 3):
-        assert values(facts["workloads"][index]["containers"][0]) == {"MODE": "new", "REGION": "${var.region}"}
+        assert values(facts["workloads"][index]["containers"][0]) == {"MODE": "on", "REGION": "${var.region}"}
     (stack,) = facts["stacks"]
     assert (stack["backend"], stack["providers"]) == ("s3", ["aws", "google", "kubernetes"])
     assert [(each["name"], each["line"]) for each in facts["required_inputs"]] == [("region", 5)]

@@ -4,6 +4,7 @@ from typing import NamedTuple
 
 from codegenie import sdk
 from codegenie.delivery.docker.dockerfile_names import is_dockerfile
+from codegenie.sdk.redaction import short_digest
 
 # What the stream holds for a file that was not searched. Otherwise it holds a list of lines.
 TOO_SLOW, UNREADABLE = "too_slow", "unreadable"
@@ -16,7 +17,7 @@ class Search(NamedTuple):
 
     @property
     def key(self) -> str:
-        return sdk.fingerprint(repr(self))
+        return short_digest(self)
 
     def covers(self, path: str) -> bool:
         glob = (self.file_glob or "**").removeprefix("./").lstrip("/")

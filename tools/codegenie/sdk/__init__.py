@@ -12,7 +12,7 @@ from codegenie.sdk.limits import LOCKFILE_BYTES, SOURCE_BYTES
 from codegenie.sdk.node import Node
 from codegenie.sdk.paths import ROOT, ancestors, folder_of, glob_regex, join, matches, name_of, nearest
 from codegenie.sdk.probe import Probe, Skip
-from codegenie.sdk.redaction import Identifier, fingerprint, is_secret_name, redact, redact_variable
+from codegenie.sdk.redaction import Identifier, fingerprint, is_secret_name, redact, redact_setting, redact_variable
 from codegenie.sdk.runner import run, run_per_file
 from codegenie.sdk.text import decode, line_at
 from codegenie.sdk.toml_reader import parse_toml
@@ -74,6 +74,7 @@ __all__ = [
     "parse_yaml",
     "parse_yaml_documents",
     "redact",
+    "redact_setting",
     "redact_variable",
     "run",
     "run_extractor",

@@ -1,11 +1,13 @@
 """Plain values whose strings remember where they were written, so that they can be merged and still be traced."""
 
+import re
 from collections.abc import Callable
 from typing import Any, Self
 
 from codegenie import sdk
 
 _LINES = "@lines"
+_HOLDS_SETTINGS = re.compile(r"(?i)envs?|environment(?:_?variables)?|variables|(?:build_?args)")
 
 
 class Located(str):
@@ -47,12 +49,24 @@ def line_of(value: Any) -> int | None:
     return None if found is None else found.line
 
 
-def packed(value: Any) -> Any:
-    """As JSON data for an extractor's stream. Mappings keep their shape, since redaction goes by their keys."""
+def _setting_named(mapping: dict[str, Any], key: str, outer: str | None) -> str | None:
+    """The name of the variable whose value is under `key`, as in `env: {A: b}` and `{name: A, value: b}`."""
+    if key == "value" and "name" in mapping:
+        return str(mapping["name"])
+    is_entry = "name" in mapping and len(mapping) <= 2 and any(other.startswith("value") for other in mapping)
+    return str(key) if _HOLDS_SETTINGS.fullmatch(key) or (outer is not None and not is_entry) else None
+
+
+def packed(value: Any, setting: str | None = None) -> Any:
+    """As JSON data for an extractor's stream, which is cached, so a variable keeps only what is plainly no secret."""
     if isinstance(value, dict):
-        return {str(key): packed(item) for key, item in value.items()} | {_LINES: [line_of(key) for key in value]}
+        return {str(key): packed(item, _setting_named(value, key, setting)) for key, item in value.items()} | {
+            _LINES: [line_of(key) for key in value]
+        }
     if isinstance(value, list):
-        return [packed(item) for item in value]
+        return [packed(item, setting) for item in value]
+    if isinstance(value, str) and setting is not None:
+        return sdk.redact_setting(setting, str(value))
     return str(value) if isinstance(value, Located) else value
 
 

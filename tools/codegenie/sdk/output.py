@@ -9,7 +9,15 @@ from functools import cache
 from itertools import pairwise
 from typing import Any, get_args
 
-from codegenie.sdk.redaction import Identifier, redact, redact_arguments, redact_tokens, redact_variable
+from codegenie.sdk.redaction import (
+    WITHHELD,
+    Identifier,
+    placed,
+    redact,
+    redact_arguments,
+    redact_tokens,
+    redact_variable,
+)
 
 # The marks of `codegenie_schemas.base`, spelled out because an extractor must not import pydantic.
 _VERBATIM, _NOT_VARIABLES = "codegenie:verbatim", "codegenie:not-variables"
@@ -54,9 +62,9 @@ def _redacted_list(values: Any, mark: str) -> list[Any]:
     return items
 
 
-def _with_variable_redacted(data: dict[str, Any]) -> dict[str, Any]:
-    if isinstance(data["value"], str) and isinstance(data.get("name"), str):
-        data["value"] = redact_variable(data["name"], data["value"])
+def _with_variable_redacted(data: dict[str, Any], value: object) -> dict[str, Any]:
+    if isinstance(value, str) and isinstance(data.get("name"), str):
+        data["value"] = redact_variable(data["name"], str(value))
     return data
 
 
@@ -67,7 +75,7 @@ def _redacted_mapping(mapping: Any, mark: str) -> dict[str, Any]:
         else redacted(item, mark)
         for key, item in mapping.items()
     }
-    return _with_variable_redacted(data) if "value" in data else data
+    return _with_variable_redacted(data, mapping.get("value")) if "value" in data else data
 
 
 def _record_redactor(fields: list[tuple[str, str, str]]) -> _Redactor:
@@ -80,7 +88,7 @@ def _record_redactor(fields: list[tuple[str, str, str]]) -> _Redactor:
                 data[key] = redact_tokens(value) if mark == _VERBATIM else redact(value)
             else:
                 data[key] = value if value is None or type(value) is int else redacted(value, mark)
-        return _with_variable_redacted(data) if "value" in data else data
+        return _with_variable_redacted(data, getattr(record, "value", None)) if "value" in data else data
 
     return redact_record
 
@@ -117,9 +125,23 @@ def to_json(data: Any) -> bytes:
     )
 
 
+def _with_places(value: Any, path: str, name: str) -> Any:
+    """A secret's place is its file (the innermost `path`, or the key of an extractor's `facts`), and its name."""
+    if isinstance(value, list):
+        return [_with_places(item, path, name) for item in value]
+    if isinstance(value, dict):
+        path = value["path"] if isinstance(value.get("path"), str) else path
+        return {
+            key: _with_places(item, key if name == "facts" else path, str(value.get("name")) if key == "value" else key)
+            for key, item in value.items()
+        }
+    return placed(value, path, name) if isinstance(value, str) and WITHHELD in value and value != path else value
+
+
 def write_json(path: str, data: Any) -> None:
+    document = to_json(data)
     with open(path, "wb") as file:
-        file.write(to_json(data))
+        file.write(to_json(_with_places(data, "", "")) if WITHHELD.encode() in document else document)
 
 
 def read_json(path: str) -> Any:

@@ -3,18 +3,22 @@
 import math
 import re
 from collections import Counter
-from collections.abc import Iterable
+from collections.abc import Container, Iterable
 from functools import lru_cache
 from itertools import pairwise
 
 from blake3 import blake3
 
-from codegenie.sdk.secret_patterns import COMMANDS, CONTEXTS, SECRET_WORDS, TOKENS, SecretPattern
+from codegenie.sdk.secret_patterns import COMMANDS, CONTEXTS, KEYS, SECRET_WORDS, TOKENS, SecretPattern
+from codegenie.sdk.shapes import is_pinned_by, looks_like_a_password, only_plain, without_generated
 
 PLACEHOLDER = re.compile(r"<REDACTED:fingerprint=([0-9a-f]{8})>")
+# Stands for any secret but a key until it is written, when `placed` gives it the fingerprint of its place.
+WITHHELD = "<REDACTED:fingerprint=00000000>"
 INSTRUCTION_TAG = "<UNTRUSTED:instruction> "
 
 _MINIMUM_ENTROPY_BITS = 4.5
+_SHORTEST_KEY = 20
 _MOST_PASSES = 8
 _SPACE_IN_ARGUMENT = "\uffff"  # A noncharacter, which no text holds.
 _LONG_TOKEN = re.compile(r"[A-Za-z0-9+/_-]{32,}={0,2}")
@@ -70,12 +74,32 @@ class Identifier(str):
     __slots__ = ()
 
 
-def fingerprint(secret: str) -> str:
-    return blake3(secret.encode(errors="replace")).hexdigest()[:8]
+def short_digest(*parts: object) -> str:
+    return blake3("\0".join(map(str, parts)).encode(errors="replace")).hexdigest()[:8]
+
+
+def _is_key(secret: str) -> bool:
+    lower_case = secret.lower()
+    return len(secret) >= _SHORTEST_KEY and any(
+        key.may_occur_in(lower_case) and key.regex.fullmatch(secret) for key in KEYS
+    )
+
+
+def fingerprint(secret: str, *place: object) -> str:
+    """By its value only if it is a key, since a digest of a password lets anyone check a guess."""
+    return short_digest(secret) if _is_key(secret) else short_digest(*place)
 
 
 def _placeholder(secret: str) -> str:
-    return f"<REDACTED:fingerprint={fingerprint(secret)}>"
+    return f"<REDACTED:fingerprint={short_digest(secret)}>" if _is_key(secret) else WITHHELD
+
+
+def placed(text: str, *place: object) -> str:
+    """Gives each secret that is withheld from a redacted text the fingerprint of its place."""
+    first, *rest = text.split(WITHHELD)
+    return first + "".join(
+        f"<REDACTED:fingerprint={short_digest(*place, text, number)}>{after}" for number, after in enumerate(rest)
+    )
 
 
 def _words(name: str) -> list[str]:
@@ -188,6 +212,7 @@ def redact(text: str) -> str:
         return text
     for _ in range(_MOST_PASSES):  # One replacement can bring another secret into a pattern's reach.
         before, text = text, _LONG_TOKEN.sub(_redact_random, _apply_all(CONTEXTS, redact_tokens(text)))
+        text = without_generated(text, WITHHELD)
         if text == before:
             break
     suspect = any(hint in text.lower() for hint in _INSTRUCTION_HINTS) and re.search(_INSTRUCTION, text)
@@ -196,7 +221,17 @@ def redact(text: str) -> str:
 
 def redact_variable(name: str, value: str) -> str:
     """For the value of a variable or setting, which its name may show to be a secret."""
-    return redact(_redact_value(value) if _holds_secret(name, value) else value)
+    if _holds_secret(name, value) or looks_like_a_password(name, _unquoted(value)[1]):
+        return redact(_redact_value(value))
+    return value if is_pinned_by(name, value) else redact(value)
+
+
+def redact_setting(name: str, value: str, known: Container[str] = ()) -> str:
+    """For a file of deployment settings, where any word may be a secret. `known` are names of things in the repository."""
+    value = redact_variable(name, value)
+    if is_pinned_by(name, value) or (_NO_SECRET.fullmatch(value) and not value.startswith(("$", "`"))):
+        return value
+    return only_plain(name, value, known, _placeholder)
 
 
 def redact_arguments(arguments: list[str]) -> list[str]:

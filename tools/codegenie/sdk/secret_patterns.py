@@ -24,8 +24,8 @@ _COMMAND = r"(?<![\w.:-])"
 _NAME = r"(?<![\w.-])(?P<name>[\w.-]{1,100}+)"
 SECRET_WORDS = ("pass", "pwd", "secret", "token", "key", "cred", "auth", "_pat", "_pw", "salt")
 
-# Recognizable wherever they stand, so paths and identifiers are searched for them too.
-TOKENS = (
+# Of a known form, long and random. No guess can be checked against these, so they are fingerprinted by their value.
+KEYS = (
     SecretPattern(
         "private_key",
         ("private key",),
@@ -51,6 +51,11 @@ TOKENS = (
     ),
     SecretPattern("google", ("aiza",), r"AIza[\w-]{35}"),
     SecretPattern("jwt", ("eyj",), r"(?<![\w-])eyJ[\w-]{8,}+\.[\w-]{8,}+\.[\w-]*+"),
+)
+
+# Recognizable wherever they stand, so paths and identifiers are searched for them too.
+TOKENS = (
+    *KEYS,
     SecretPattern(
         "url_password",
         ("@",),
