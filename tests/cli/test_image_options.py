@@ -9,11 +9,13 @@ from tests.support.images import ImageOf
 from tests.support.real_tools import fake_tool
 from tests.support.repository import write_files
 
-# Builds nothing, but answers as docker and podman do. It logs each command.
+# Builds nothing, but answers as podman does, and as docker does with a builder in a container. It logs each command.
 BUILDER = """echo "$1" >>"$0.log"
-case $1 in
-  build) while [ "$1" != --iidfile ]; do shift; done; read -r id <"$4"; echo "$id" >"$2" ;;
-  save) echo "$4" >"$3" ;;
+case "$1 $2 $3 $4" in
+  "buildx build --load --tag") read -r id <"$7"; echo "$id" >"$0.$5" ;;
+  "image inspect "*) read -r id <"$0.$5" && echo "$id" ;;
+  "build --format "*) while [ "$1" != --iidfile ]; do shift; done; read -r id <"$4"; echo "$id" >"$2" ;;
+  save*) echo "$4" >"$3" ;;
 esac"""
 
 

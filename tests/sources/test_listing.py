@@ -190,3 +190,15 @@ def test_a_new_file_changes_one_shard():
         after = dict(cut([*entries, new]))
         changed = [shard for name, shard in after.items() if before.get(name) != shard]
         assert len(changed) == 1 or sum(map(len, changed)) == MOST_FILES + 1  # A full shard splits.
+
+
+def test_a_blobless_clone_whose_sparse_checkout_skips_the_ignore_file_is_listed(tmp_path):
+    commit(tmp_path / "origin", {".gitignore": "*.log\n", "app/a.py": "a", "other/b.py": "b"})
+    git(tmp_path / "origin", "config", "uploadpack.allowFilter", "true")
+    git(tmp_path, "clone", "--filter=blob:none", "--no-checkout", (tmp_path / "origin").as_uri(), "clone")
+    git(clone := tmp_path / "clone", "sparse-checkout", "set", "--no-cone", "/app/")
+    git(clone, "checkout", "main")
+    write_files(clone, {"app/new.py": ""})
+    listing = list_files(clone)
+    assert [entry.path for entry in listing.entries] == ["app/a.py", "app/new.py"]
+    assert [warning["code"] for warning in listing.discovery.warnings] == ["sparse_checkout"]

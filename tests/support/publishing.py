@@ -2,7 +2,8 @@
 
 import json
 
-from codegenie.gather.output_folder import files_under, publish
+from codegenie.gather.output_folder import publish
+from codegenie.gather.written_files import files_under
 
 
 def publish_gather(gathered, out=None, **record):

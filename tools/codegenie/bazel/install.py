@@ -11,6 +11,7 @@ from typing import NamedTuple
 
 from codegenie.bazel.locations import cache_folder, ruleset_folder
 from codegenie.bazel.locking import locked
+from codegenie.bazel.ownership import remove
 
 _BAZELISK = "@bazel/bazelisk@1.26.0"
 _COMPLETE = ".installed"
@@ -117,7 +118,12 @@ def find_or_install_bazel() -> Bazel:
         for prefix, command, executable in _installers():
             installer = Path(command[0]).name
             print(f"Installing Bazel {pinned_version()} with {installer} into {prefix}", file=sys.stderr)
-            shutil.rmtree(prefix, ignore_errors=True)
+            begun = prefix.with_name(f".{prefix.name}.codegenie-owned")  # Beside it, as conda wants a new folder.
+            if os.path.lexists(prefix) and not begun.exists():
+                problems.append(f"\n  {installer}: {prefix} is in the way")
+                continue
+            begun.touch()
+            remove(prefix)
             done = subprocess.run(command, cwd=prefix.parent, capture_output=True, text=True, check=False)
             if done.returncode == 0 and version_of(_at(executable)):
                 (prefix / _COMPLETE).touch()

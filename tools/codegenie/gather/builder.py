@@ -23,6 +23,28 @@ _SERVER_DIED = 37
 _REMOTE_FAILED = (32, 34, 39)
 
 
+_LIKELY_CAUSES = {
+    signal.SIGKILL: "the system ran out of memory, or someone killed it",
+    signal.SIGTERM: "another program stopped it, as a CI job's time limit does",
+    signal.SIGXFSZ: "a file outgrew the limit of `ulimit -f`",
+    signal.SIGXCPU: "it outran the limit of `ulimit -t`",
+    signal.SIGBUS: "the cache's disk is full",
+    signal.SIGILL: "it was built for another processor",
+    signal.SIGSEGV: "it crashed, as it does under a low `ulimit -v`",
+    signal.SIGABRT: "it could not get memory or threads; see `ulimit -a`",
+}
+
+
+def how_it_ended(exit_code: int) -> str:
+    """A launcher that is a script passes a signal on as 128 plus its number."""
+    number = -exit_code if exit_code < 0 else exit_code - 128
+    if number not in set(signal.Signals):
+        return f"exited with {exit_code}"
+    ended_by = signal.Signals(number)
+    cause = f" (most likely {_LIKELY_CAUSES[ended_by]})" if ended_by in _LIKELY_CAUSES else ""
+    return f"was ended by {ended_by.name}{cause}"
+
+
 class _Outcome(NamedTuple):
     exit_code: int
     output: str
@@ -104,6 +126,7 @@ class Builder:
             if not new:
                 break
             failed |= new
+            self.warnings += re.findall(r"(?m)^error: (\w+: .*)\nhint: to get the rest", outcome.output)
         raise self._failure(outcome)
 
     def _failure(self, outcome: _Outcome) -> CommandError:
@@ -114,7 +137,7 @@ class Builder:
             return CommandError(Exit.NO_CONTEXT, message, "check the URL and its hash")
         lines = [line for line in outcome.output.splitlines() if not line.startswith("INFO: ")]
         shown = "\n".join(f"  {redact(line[:500])}" for line in lines[-25:])
-        message = f"Bazel exited with {outcome.exit_code}, so no context was made:\n{shown}"
+        message = f"Bazel {how_it_ended(outcome.exit_code)}, so no context was made" + (f":\n{shown}" if shown else "")
         return CommandError(
             Exit.NO_CONTEXT, message, "`codegenie doctor` checks this machine, and `codegenie clean` starts afresh"
         )

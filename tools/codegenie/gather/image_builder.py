@@ -3,6 +3,7 @@
 import subprocess
 from pathlib import Path
 
+from codegenie.bazel.locations import path_digest
 from codegenie.gather.errors import CommandError, Exit
 from codegenie.gather.terminal import say
 
@@ -23,7 +24,7 @@ def _find(chosen: str | None) -> tuple[str, str]:
     raise CommandError(Exit.NO_CONTEXT, f"--build-image needs {wanted} on PATH", "or give an image with --image")
 
 
-def _run(name: str, command: list[str], folder: Path) -> None:
+def _run(name: str, command: list[str], folder: Path) -> str:
     done = subprocess.run(
         command, cwd=folder, stdin=subprocess.DEVNULL, stdout=subprocess.PIPE, stderr=subprocess.STDOUT, check=False
     )
@@ -33,6 +34,18 @@ def _run(name: str, command: list[str], folder: Path) -> None:
         lines = redact(done.stdout.decode(errors="replace")).splitlines()[-_SHOWN_LINES:]
         shown = "".join(f"\n  {line[:500]}" for line in lines)
         raise CommandError(Exit.NO_CONTEXT, f"`{name} {command[1]}` exited with {done.returncode}:{shown}")
+    return done.stdout.decode(errors="replace")
+
+
+def _build_with_docker(docker: str, source: list[str], folder: Path) -> str:
+    """Returns the image's id. buildx keeps an image in its builder unless told to load it, and may write a manifest's
+    digest to `--iidfile`, so the engine is asked by a tag. The builder before buildx knows no `--load`.
+    """
+    tag = f"codegenie:{path_digest(folder)}"
+    has_buildx = subprocess.run([docker, "buildx", "version"], capture_output=True, check=False).returncode == 0
+    build = ["buildx", "build", "--load"] if has_buildx else ["build"]
+    _run("docker", [docker, *build, "--tag", tag, *source], folder)
+    return _run("docker", [docker, "image", "inspect", "--format", "{{.Id}}", tag], folder).split()[-1]
 
 
 def build_image(chosen: str | None, dockerfile: Path, context: Path, folder: Path) -> Path:
@@ -40,8 +53,11 @@ def build_image(chosen: str | None, dockerfile: Path, context: Path, folder: Pat
     name, builder = _find(chosen)
     say(f"Building {dockerfile} with {name}")
     built, saved, archive, new = (folder / each for each in ("built.id", "saved.id", "image.tar", "new.tar"))
-    options = () if name == "docker" else _REPEATABLE
-    _run(name, [builder, "build", *options, "--iidfile", str(built), "--file", str(dockerfile), str(context)], folder)
+    source = ["--file", str(dockerfile), str(context)]
+    if name == "docker":
+        built.write_text(_build_with_docker(builder, source, folder))
+    else:
+        _run(name, [builder, "build", *_REPEATABLE, "--iidfile", str(built), *source], folder)
     image = built.read_text().strip()
     if not (archive.exists() and saved.exists() and saved.read_text().strip() == image):
         for stale in (saved, new):

@@ -1,42 +1,24 @@
 """Puts a built context where the user asked for it, whole or not at all."""
 
 import ctypes
+import errno
 import filecmp
 import os
 import shutil
 import sys
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager, suppress
 from pathlib import Path
 
 from codegenie.bazel.locations import path_digest
 from codegenie.bazel.locking import locked
+from codegenie.bazel.ownership import remove
 from codegenie.gather.errors import CommandError, Exit
+from codegenie.gather.written_files import RUN_RECORD, STAGING, check_output_folder, write_list, write_whole
 
-_CONTENTS = {
-    "repo-context.yaml",
-    "monorepo-context.yaml",
-    "CONTEXT_REPORT.md",
-    "schema-version.txt",
-    "raw",
-    "runs",
-    "targets",
-    ".gitignore",
-}
 _IGNORE_ALL = "# Written by codegenie gather.\n*\n"
 _KEPT_RUNS = 50
-
-
-def check_output_folder(out: Path) -> None:
-    """It is replaced whole, so it must hold nothing of the user's."""
-    if not out.exists():
-        return
-    if not out.is_dir():
-        raise CommandError(Exit.BAD_ARGUMENTS, f"{out} is not a folder", "choose another --out")
-    names = {entry.name for entry in out.iterdir()} - {".DS_Store"}
-    is_context = {"schema-version.txt", "repo-context.yaml"} & names
-    if foreign := sorted(names - _CONTENTS if is_context else names):
-        message = f"{out} holds files that are not a context, such as {foreign[0]}"
-        raise CommandError(Exit.BAD_ARGUMENTS, message, "choose a new or empty folder for --out")
+_CANNOT_BE_SWAPPED = (errno.EBUSY, errno.EXDEV, errno.EACCES, errno.EPERM, errno.EROFS)
 
 
 def _exchange(first: Path, second: Path) -> None:
@@ -51,56 +33,84 @@ def _exchange(first: Path, second: Path) -> None:
         )
     if not swapped:
         aside = first.with_name(first.name + "-old")
-        shutil.rmtree(aside, ignore_errors=True)
+        remove(aside)
         second.rename(aside)
         first.rename(second)
         aside.rename(first)
 
 
-def files_under(folder: Path) -> dict[str, Path]:
-    return {
-        os.path.relpath(path := os.path.join(parent, name), folder): Path(path)
-        for parent, _, names in os.walk(folder)
-        for name in names
-    }
-
-
-def _replace(out: Path, built: Mapping[str, Path], runs: Mapping[str, Path]) -> None:
-    staging = out.with_name(f".{out.name}.codegenie-new")
-    shutil.rmtree(staging, ignore_errors=True)
+@contextmanager
+def _staged(staging: Path, built: Mapping[str, Path]) -> Iterator[Path]:
+    remove(staging)
+    staging.mkdir()
     try:
-        (staging / "runs").mkdir(parents=True)
         (staging / ".gitignore").write_text(_IGNORE_ALL)
         for name, source in built.items():
             (staging / name).parent.mkdir(parents=True, exist_ok=True)
             shutil.copyfile(source, staging / name)
-        for name, source in runs.items():
-            shutil.copy2(source, staging / name)
+        yield staging
+    finally:
+        remove(staging)
+
+
+def _swap_folder(out: Path, built: Mapping[str, Path]) -> None:
+    with _staged(out.with_name(f".{out.name}{STAGING}"), built) as staging:
+        if (out / "runs").is_dir():
+            shutil.copytree(out / "runs", staging / "runs", symlinks=True)
+        write_list(staging, [*built, ".gitignore"])
         if out.exists():
             _exchange(staging, out)
         else:
             staging.rename(out)
-    finally:
-        shutil.rmtree(staging, ignore_errors=True)
+
+
+def _swap_contents(out: Path, built: Mapping[str, Path], present: set[str]) -> None:
+    """For a folder that cannot itself be moved. Queries read `raw/` alone, which is swapped in one step."""
+    with _staged(out / STAGING, built) as staging:
+        write_list(out, {*present, *built, ".gitignore"})  # So that the next gather knows both, if this one is killed.
+        new = sorted(os.listdir(staging), key=lambda name: (name != ".gitignore", name != "raw", name))
+        for name in new:
+            if (out / name).is_dir():
+                _exchange(staging / name, out / name)
+            else:
+                (staging / name).replace(out / name)
+        for name in {name.partition("/")[0] for name in present}.difference(new):
+            (out / name).rename(staging / name)
+        write_list(out, [*built, ".gitignore"])
+
+
+def _replace(out: Path, built: Mapping[str, Path], present: set[str]) -> None:
+    if not os.path.ismount(out) and not (out / "lost+found").exists():
+        try:
+            return _swap_folder(out, built)
+        except OSError as error:  # A bind mount from the same file system shows only now.
+            if error.errno not in _CANNOT_BE_SWAPPED or not out.exists():
+                raise
+    return _swap_contents(out, built, present)
+
+
+def _make_writable(out: Path) -> None:
+    for folder in (out, out / "runs", out / "raw", out / "targets"):
+        with suppress(OSError):  # Writing says so, if it matters.
+            if not os.access(folder, os.W_OK):
+                folder.chmod(folder.stat().st_mode | 0o700)
 
 
 def publish(out: Path, built: Mapping[str, Path], run_name: str, run_record: bytes) -> None:
-    """`built` has each file of the context by its path in the folder. Earlier run records are kept."""
+    """`built` has each file of the context by its path in the folder. Whatever is under `runs/` is kept."""
     try:
         out.parent.mkdir(parents=True, exist_ok=True)
         with locked(f"out-{path_digest(out)}", "another gather to write this folder"):
-            check_output_folder(out)
-            present = files_under(out)
-            runs = {name: path for name, path in present.items() if name.startswith("runs/")}
-            same_names = present.keys() - runs.keys() == {*built, ".gitignore"}
-            if not (
-                same_names and all(filecmp.cmp(source, out / name, shallow=False) for name, source in built.items())
-            ):
-                _replace(out, built, runs)
-            (out / "runs").mkdir(exist_ok=True)
-            (out / "runs/.new").write_bytes(run_record)
-            (out / "runs/.new").replace(out / "runs" / run_name)
-            for old in sorted((out / "runs").glob("*.json"))[:-_KEPT_RUNS]:
+            present = check_output_folder(out)
+            _make_writable(out)
+            is_current = present == {*built, ".gitignore"} and all(
+                filecmp.cmp(source, out / name, shallow=False) for name, source in built.items()
+            )
+            if not is_current:
+                _replace(out, built, present)
+            write_whole(out / "runs" / run_name, run_record)
+            records = sorted(path for path in (out / "runs").iterdir() if RUN_RECORD.fullmatch(path.name))
+            for old in records[:-_KEPT_RUNS]:
                 old.unlink()
     except OSError as error:
         message = f"the context could not be written to {out}: {error.strerror}"

@@ -10,6 +10,7 @@ from pathlib import Path
 from codegenie.bazel.install import Bazel
 from codegenie.bazel.locations import cache_folder, path_digest, ruleset_folder
 from codegenie.bazel.locking import locked
+from codegenie.bazel.ownership import own_entries, own_folder, remove
 
 _MODULE = """module(name = "gather")
 
@@ -33,11 +34,11 @@ class Workspace:
 
     @classmethod
     def of(cls, root: Path) -> "Workspace":
-        return cls(cache_folder() / "workspaces" / path_digest(root))
+        return cls(own_folder("workspaces") / path_digest(root))
 
     @classmethod
     def all(cls) -> list["Workspace"]:
-        return [cls(folder) for folder in sorted(cache_folder().glob("workspaces/*"))]
+        return [cls(folder) for folder in own_entries("workspaces", "[0-9a-f]{16}")]
 
     @property
     def bazel_bin(self) -> Path:
@@ -45,6 +46,24 @@ class Workspace:
 
     def locked(self) -> AbstractContextManager[None]:
         return locked(self.folder.name, "another gather of this folder")
+
+    def stand_for(self, root: Path) -> None:
+        """Notes whose it is, so that it can go once that folder has."""
+        self.folder.mkdir(exist_ok=True)
+        (self.folder / "root").write_bytes(os.fsencode(root))
+
+    def delete(self) -> None:
+        """The caller holds the lock."""
+        self.stop_server()
+        remove(self.folder)
+
+    @classmethod
+    def delete_orphans(cls) -> None:
+        for workspace in cls.all():
+            with suppress(OSError):  # It is in use, or another gather was quicker.
+                if not os.path.isdir((workspace.folder / "root").read_bytes()):
+                    with locked(workspace.folder.name, waiting_for=None):
+                        workspace.delete()
 
     def write(self, files: dict[str, bytes], module_additions: str = "") -> bool:
         """Touches only what changed, as Bazel redoes whatever follows from a touched file. Says if anything did."""
@@ -98,7 +117,7 @@ class Workspace:
 
 
 def disk_cache_folder() -> Path:
-    return cache_folder() / "disk"
+    return own_folder("disk")
 
 
 def module_options() -> list[str]:
@@ -110,7 +129,7 @@ def module_options() -> list[str]:
         f"--override_module=rules_codegenie={ruleset}",
         *(f"--override_module={module.name}={module}" for module in offline),
         f"--repo_env=CODEGENIE_PYTHON={sys.executable}",
-        f"--repository_cache={cache_folder() / 'repositories'}",
+        f"--repository_cache={own_folder('repositories')}",
     ]
 
 

@@ -2,10 +2,12 @@
 
 import os
 from collections.abc import Iterable
+from contextlib import suppress
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import TYPE_CHECKING
 
+from codegenie.sources.errors import ListingError
 from codegenie.sources.git import Git
 
 if TYPE_CHECKING:
@@ -36,11 +38,23 @@ def ignore_rules(lines: Iterable[str]) -> "GitIgnoreSpec":
     return GitIgnoreSpec.from_lines(lines)
 
 
+def _files_of(git: Git) -> list[str]:
+    """The tracked and the unignored files, as `git ls-files -t --stage` writes them."""
+    listing = ("ls-files", "-z", "-t")
+    others = ("--others", "--exclude-standard", *(f"--exclude={name}/" for name in _NOT_SOURCES))
+    with suppress(ListingError):
+        return git.records(*listing, "--stage", *others)
+    # git reads a .gitignore that a sparse checkout skips from its objects, which a partial clone lacks.
+    tracked = git.records(*listing, "--stage")
+    paths = {record.partition("\t")[2] for record in tracked}
+    on_disk = git.records(*listing, *others, with_index=False)
+    return tracked + [record for record in on_disk if record[2:].removesuffix("/") not in paths]
+
+
 def ask_git(git: Git, found: Discovery, prefix: str = "") -> None:
     found.repositories.append(git)
-    skipped = [f"--exclude={name}/" for name in _NOT_SOURCES]
     sparse = 0
-    for record in git.records("ls-files", "-z", "-t", "--stage", "--others", "--exclude-standard", *skipped):
+    for record in _files_of(git):
         tag, description = record[0], record[2:]
         path = description if tag == "?" else description.partition("\t")[2]
         if tag == "?" and path.endswith("/"):

@@ -42,7 +42,7 @@ class Git:
         git = cls(folder, top)
         return None if top != folder and git.ask("check-ignore", ".") is not None else git
 
-    def _run(self, *arguments: str, stdin: bytes = b"") -> subprocess.CompletedProcess[bytes]:
+    def _run(self, *arguments: str, stdin: bytes = b"", with_index: bool = True) -> subprocess.CompletedProcess[bytes]:
         settings = [part for key, value in _SETTINGS.items() for part in ("-c", f"{key}={value}")]
         command = [
             "git",
@@ -53,6 +53,8 @@ class Git:
             *arguments,
         ]
         environment = {"PATH": os.environ.get("PATH", os.defpath), **_ENVIRONMENT}
+        if not with_index:
+            environment["GIT_INDEX_FILE"] = f"{self.top}/.git-index-that-is-never-written"
         return subprocess.run(command, cwd=self.folder, env=environment, input=stdin, capture_output=True, check=False)
 
     def ask(self, *arguments: str) -> str | None:
@@ -60,9 +62,9 @@ class Git:
         done = self._run(*arguments)
         return None if done.returncode else os.fsdecode(done.stdout).removesuffix("\n")
 
-    def records(self, *arguments: str, stdin: bytes = b"") -> list[str]:
+    def records(self, *arguments: str, stdin: bytes = b"", with_index: bool = True) -> list[str]:
         """The NUL-separated output of a command that must work."""
-        done = self._run(*arguments, stdin=stdin)
+        done = self._run(*arguments, stdin=stdin, with_index=with_index)
         if done.returncode > 1:
             problem = os.fsdecode(done.stderr).strip()
             raise ListingError(

@@ -92,4 +92,4 @@ def completion_mark(name: str) -> Path:
 
 def stamp_file() -> Path:
     """Each installation rewrites it, which tells a running Bazel server to look again."""
-    return tools_folder() / "stamp"
+    return tools_folder() / ".codegenie-stamp"

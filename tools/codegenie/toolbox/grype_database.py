@@ -3,6 +3,7 @@
 import hashlib
 import json
 import os
+import re
 import shutil
 import sqlite3
 import tempfile
@@ -59,6 +60,6 @@ def install(grype: str, source: Path | None) -> Database:
         (Path(scratch) / "current.json").write_text(json.dumps([built, digest]))
         (Path(scratch) / "current.json").replace(_home() / "current.json")
     for other in _home().iterdir():
-        if other.is_dir() and other.name != digest:
+        if re.fullmatch("[0-9a-f]{64}", other.name) and other.name != digest:
             shutil.rmtree(other, ignore_errors=True)
     return Database(built, digest, _home() / digest)

@@ -51,7 +51,7 @@ def _turn(name: str) -> Iterator[None]:
     """The lock lies beside the tools, since several caches may share them."""
     folder = catalog.tools_folder() / "locks"
     folder.mkdir(mode=0o700, parents=True, exist_ok=True)
-    with open(folder / name, "w") as lock:
+    with open(folder / name, "a") as lock:
         fcntl.flock(lock, fcntl.LOCK_EX)
         yield
         catalog.stamp_file().write_text(os.urandom(8).hex())

@@ -11,12 +11,13 @@ from codegenie.bazel.locations import home_folder
 from codegenie.gather.builder import Builder
 from codegenie.gather.errors import CommandError, Exit
 from codegenie.gather.inputs import input_modules
-from codegenie.gather.output_folder import check_output_folder, files_under, publish
+from codegenie.gather.output_folder import publish
 from codegenie.gather.remote_cache import RemoteCache
 from codegenie.gather.request import Request
 from codegenie.gather.run_record import make_run_record, run_file_name, summarize
 from codegenie.gather.terminal import Progress, say
 from codegenie.gather.workspace import Workspace
+from codegenie.gather.written_files import check_output_folder, files_under
 from codegenie.sources.errors import ConfigError, ListingError
 from codegenie.sources.listing import DEFAULT_CONTEXT_FOLDER
 
@@ -74,6 +75,7 @@ def run(options: Namespace) -> Exit:
 
     with workspace.locked():
         try:
+            workspace.stand_for(root)
             relist()
             progress.clear()
             builder = Builder(find_or_install_bazel(), workspace, progress, request.bazel_flags, relist)
@@ -96,6 +98,7 @@ def run(options: Namespace) -> Exit:
         text = json.dumps(record, indent=2)
         publish(out, built, run_file_name(started), f"{text}\n".encode())
 
+    Workspace.delete_orphans()
     for warning in dict.fromkeys(builder.warnings):
         say(f"warning: {warning}")
     say(summarize(record, envelope))

@@ -4,11 +4,10 @@ import shutil
 from argparse import ArgumentParser, Namespace
 from pathlib import Path
 
-from codegenie.bazel.locations import cache_folder, path_digest
-from codegenie.bazel.locking import locked
 from codegenie.gather.errors import CommandError, Exit
 from codegenie.gather.image_builder import BUILDERS, build_image
 from codegenie.gather.request import Request
+from codegenie.gather.workspace import Workspace
 
 
 def add_arguments(parser: ArgumentParser) -> None:
@@ -69,9 +68,10 @@ def _without_links(layout: Path, copy: Path) -> Path:
 
 
 def _image(root: Path, options: Namespace) -> Path:
-    folder = cache_folder() / "images" / path_digest(root)
-    with locked(f"image-{folder.name}", "another build of this image"):
-        folder.mkdir(parents=True, exist_ok=True)
+    workspace = Workspace.of(root)
+    with workspace.locked():
+        workspace.stand_for(root)
+        (folder := workspace.folder / "image").mkdir(exist_ok=True)
         if options.image:
             return _without_links(options.image.resolve(), folder / "layout")
         dockerfile = _dockerfile(root, options.dockerfile)
