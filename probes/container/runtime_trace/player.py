@@ -39,6 +39,8 @@ def _request(step: Step, port: int, seconds: float) -> int | None:
                 return connection.getresponse().status
             except ConnectionRefusedError:
                 continue
+            except TimeoutError:
+                raise
             except (OSError, ValueError, http.client.HTTPException):
                 break
     return None

@@ -59,6 +59,14 @@ class Running(NamedTuple):
     process: _Process
     log: Log
 
+    def can_receive(self, number: int) -> bool:
+        """The kernel drops a signal to PID 1 unless that catches it, or blocks it in order to wait for it."""
+        try:
+            status = Path(f"/proc/{self.log.first_pid()}/status").read_text()
+        except OSError:
+            return True
+        return any(int(mask, 16) >> (number - 1) & 1 for mask in re.findall(r"Sig(?:Cgt|Blk):\s*(\w+)", status))
+
     def send(self, number: int) -> None:
         if self.process.poll() is None and (pid := self.log.first_pid()):
             with suppress(ProcessLookupError):

@@ -79,7 +79,8 @@ class _Play:
             lambda: main.process.poll() is not None or (wait_for != "exit" and self._listens()), seconds
         )
         if not in_time and wait_for != "time":
-            raise _Stop(Failed(reason="not_ready", message=f"The program did not {wait_for} within {seconds:g} s"))
+            message = f"The program did not {wait_for} within {seconds:g} s; if it never does, set `wait_for: time`"
+            raise _Stop(Failed(reason="timeout", message=message))
         self._settle(main)
         return self._check_exit(main) is None or wait_for != "listen"
 
@@ -104,6 +105,10 @@ class _Play:
             raise _Stop(Failed(reason="step_failed", message="Its stop signal is not known"))
         main.send(number)
         if not self._until(lambda: main.process.poll() is not None, seconds := self._scenario.stop_seconds):
+            if not main.can_receive(number):
+                raise _Stop(
+                    Failed(reason="step_failed", message=f"The program ignores {name}, as PID 1 does by default")
+                )
             raise _Stop(Failed(reason="timeout", message=f"The program still ran {seconds:g} s after {name}"))
         return self._check_exit(main, 128 + number)
 
@@ -126,3 +131,5 @@ def play(sandbox: Sandbox, plan: Plan, seconds: float, send: Send) -> Completed 
         return _Play(sandbox, plan, seconds, send).run()
     except _Stop as stop:
         return stop.outcome
+    except TimeoutError:
+        return Failed(reason="timeout", message="A request was not answered in time")

@@ -54,8 +54,10 @@ class _Tracer:
 
     def trace(self, name: ScenarioName, plan: Plan | None) -> Outcome:
         seconds = self._deadline - time.monotonic()
-        if not plan or seconds < 1:
-            return Skipped(reason="out_of_time" if plan else "not_configured")
+        if not plan:
+            return Skipped(reason="not_configured")
+        if seconds < 1:
+            raise sdk.TransientFailure("timeout", f"The scenarios took more than {ALL_SCENARIOS_SECONDS} s")
         if not plan.command or not self._account:
             cause = "does not define the user that it names" if plan.command else "has no ENTRYPOINT or CMD"
             return Failed(reason="not_started", message=f"The image {cause}")
@@ -68,6 +70,8 @@ class _Tracer:
             seconds = min(seconds, plan.scenario.timeout_seconds)
             outcome, logs, looked_up = play_isolated(self._tools["unshare"], sandbox, plan, seconds)
             unlock(Path(folder))
+            if isinstance(outcome, Failed) and outcome.reason == "timeout":  # The machine may only have been busy.
+                raise sdk.TransientFailure("timeout", f"{name}: {outcome.message}")
             started = [observations.read(_calls(log), log.first_pid() or 0, plan.workdir) for log in logs]
         for field, names in [*observations.names().items(), ("endpoints", looked_up)]:
             for each in names:

@@ -7,9 +7,9 @@ import re
 from contextlib import suppress
 
 from codegenie import sdk
-from codegenie.delivery.convention_search import TOO_SLOW, UNREADABLE, Search
+from codegenie.delivery.convention_search import UNREADABLE, Search
 from codegenie.delivery.docker.dockerfile_names import is_dockerfile
-from codegenie.sdk.user_regex import TooSlow, UserRegex
+from codegenie.sdk.user_regex import UserRegex
 
 _MOST_LINES = 20
 _FROM = re.compile(r"(?m)^FROM\s")
@@ -34,12 +34,14 @@ def _lines(search: Search, regex: UserRegex, text: str) -> list[int]:
 class _Conventions:
     def __init__(self) -> None:
         self._regexes: dict[Search, UserRegex | None] = {}
+        self._places: dict[Search, str] = {}
 
     def prepare(self, files: list[sdk.SourceFile]) -> None:
         for file in files:
             with suppress(sdk.InputError):
                 for rule in (rule for document in file.yaml_documents() for rule in document["rules"].elements()):
                     search = Search(rule["kind"].text or "", rule["pattern"].text, rule["file_glob"].text)
+                    self._places[search] = f"{file.path}:{rule.line}"
                     with suppress(ValueError):
                         self._regexes[search] = UserRegex(search.pattern) if search.pattern else None
 
@@ -58,8 +60,9 @@ class _Conventions:
                 continue  # Dockerfile.java may be a Java class.
             try:
                 found[search.key] = _lines(search, regex, text)
-            except TooSlow:
-                found[search.key] = TOO_SLOW
+            except sdk.TransientFailure as failure:
+                message = f"{self._places[search]}: {failure.message} in {file.path}"
+                raise sdk.TransientFailure(failure.reason, message) from None
         return {"convention_matches": found} if found else {}
 
 

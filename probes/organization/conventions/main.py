@@ -3,7 +3,7 @@
 from collections import defaultdict
 
 from codegenie import sdk
-from codegenie.delivery.convention_search import TOO_SLOW, UNREADABLE, Search
+from codegenie.delivery.convention_search import UNREADABLE, Search
 from codegenie.sdk.authored_files import by_tier, entries
 from codegenie.sdk.user_regex import UserRegex
 from codegenie_schemas.slices.conventions import Convention, ConventionRule, ConventionsFacts, Violation, outcome_of
@@ -42,10 +42,7 @@ def _has_valid_pattern(rule: ConventionRule) -> bool:
     return True
 
 
-def _warn_of_unread(probe: sdk.Probe, convention: Convention, matches: Matches) -> None:
-    if TOO_SLOW in matches.values():
-        message = "The pattern backtracks too much, and was stopped. Without lookaround and backreferences it cannot"
-        probe.warn("pattern_too_slow", message, convention.declared_in, convention.line)
+def _warn_of_unread(probe: sdk.Probe, matches: Matches) -> None:
     for path in (path for path, found in matches.items() if found == UNREADABLE):
         probe.warn("not_searched", "The file is too large or may not be read, so no convention was checked in it", path)
 
@@ -74,7 +71,7 @@ def gather(probe: sdk.Probe) -> ConventionsFacts:
             else:
                 matches = by_key[Search(rule.kind, rule.pattern, rule.file_glob).key]
                 conventions[rule.id] = _judge(rule, file.path, line, matches)
-                _warn_of_unread(probe, conventions[rule.id], matches)
+                _warn_of_unread(probe, matches)
     return ConventionsFacts(conventions=list(conventions.values()), refused=refused)
 
 

@@ -86,10 +86,8 @@ def test_a_script_shows_its_interpreter_and_each_scenario_starts_afresh(trace, b
         ([], "", "not_started"),
         (["sh", "\0"], "", "not_started"),
         (["sh", "-c", "exit 3"], "", "exit_code"),
-        (["sleep", "60"], "wait_for: listen, wait_seconds: 0.5", "not_ready"),
         (["sh", "-c", ":"], "port: 80", "not_ready"),
-        (["sleep", "60"], "wait_for: exit, timeout_seconds: 2", "timeout"),
-        (["sleep", "60"], "wait_seconds: 1, signal: TERM, stop_seconds: 0.5", "timeout"),  # PID 1 ignores it.
+        (["sleep", "60"], "wait_seconds: 1, signal: TERM, stop_seconds: 0.5", "step_failed"),  # PID 1 ignores it.
         (["sh", "-c", ":"], "steps: [{run: [sh, -c, exit 1]}]", "step_failed"),
         (["sh", "-c", ":"], "steps: [{http: /}]", "step_failed"),
     ],
@@ -99,6 +97,19 @@ def test_a_failed_scenario_says_why(trace, busybox, command, settings, reason):
     assert outcomes(context)["startup"] == reason
     assert context.status("runtime_trace")["confidence"] == "low"
     assert context.yaml["index_health"]["runtime_trace"]["freshness"]["reason"]["kind"] == "indexer_error"
+
+
+@pytest.mark.parametrize(
+    "settings",
+    [
+        "wait_for: listen, wait_seconds: 0.5",
+        "wait_for: exit, timeout_seconds: 1",
+        "wait_seconds: 1, signal: TERM, stop_seconds: 0.5",
+    ],
+)
+def test_a_timeout_fails_the_action_so_that_nothing_is_cached(trace, busybox, settings):
+    with pytest.raises(SystemExit, match="124"):
+        trace(ImageOf(busybox, Cmd=["sh", "-c", "trap : TERM; sleep 60; :"]), ONLY_STARTUP % settings)
 
 
 def test_a_script_whose_interpreter_is_gone_names_it(trace):

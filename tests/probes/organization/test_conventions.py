@@ -66,9 +66,12 @@ def test_a_pattern_cannot_hang_the_gather(check):
     files = {f"{number}.txt": "a" * 80 + "!" for number in range(50)}
     linear = check(files, kind="file_pattern", file_glob="*.txt", pattern="^(a+)+$")
     assert linear.yaml["organizational"]["conventions"]["violated"] == ["r"]
-    backtracking = check(files, kind="file_pattern", file_glob="*.txt", pattern="^(?=a)(a+)+$")
-    assert backtracking.yaml["organizational"]["conventions"]["undecided"] == ["r"]
-    assert backtracking.warnings("conventions") == [("pattern_too_slow", RULES, 1)]
+
+
+def test_a_pattern_that_times_out_fails_the_action_so_that_nothing_is_cached(check, capsys):
+    with pytest.raises(SystemExit, match="124"):
+        check({"a.txt": "a" * 60 + "!"}, kind="file_pattern", file_glob="*.txt", pattern="^(?=a)(a+)+$")
+    assert f"{RULES}:1" in capsys.readouterr().err
 
 
 def test_a_file_that_was_not_searched_does_not_pass(check):

@@ -7,7 +7,7 @@ from codegenie.delivery.docker.dockerfile_names import is_dockerfile
 from codegenie.sdk.redaction import short_digest
 
 # What the stream holds for a file that was not searched. Otherwise it holds a list of lines.
-TOO_SLOW, UNREADABLE = "too_slow", "unreadable"
+UNREADABLE = "unreadable"
 
 
 class Search(NamedTuple):

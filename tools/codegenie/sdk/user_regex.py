@@ -12,16 +12,15 @@ from contextlib import contextmanager
 from functools import cache
 from typing import Any, NoReturn
 
+from codegenie.sdk.errors import TransientFailure
+
 _SECONDS_FOR_A_SEARCH = 0.5
 _SECONDS_FOR_A_PATTERN = 5.0
 
 
-class TooSlow(Exception):
-    """The pattern backtracks too much. It is not tried again."""
-
-
 def _give_up(*_: object) -> NoReturn:
-    raise TooSlow
+    # A faster machine might finish, so this must not be cached.
+    raise TransientFailure("timeout", "a pattern with lookaround or a backreference backtracks too much")
 
 
 def _linear(pattern: str) -> Any:
@@ -51,7 +50,7 @@ class UserRegex:
     @contextmanager
     def _limited(self) -> Iterator[None]:
         if self._seconds_left <= 0:
-            raise TooSlow
+            _give_up()
         # The step's own deadline uses the other two timers.
         previous = signal.signal(signal.SIGPROF, _give_up)
         started = time.process_time()
@@ -62,9 +61,6 @@ class UserRegex:
             finally:
                 signal.setitimer(signal.ITIMER_PROF, 0)
             self._seconds_left -= time.process_time() - started
-        except TooSlow:
-            self._seconds_left = 0
-            raise
         finally:
             signal.signal(signal.SIGPROF, previous)
 

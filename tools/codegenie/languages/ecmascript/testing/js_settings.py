@@ -10,7 +10,7 @@ from codegenie import sdk
 from codegenie.languages.ecmascript.testing.js_globs import glob_to_regex
 from codegenie.languages.ecmascript.testing.js_values import Computed, Regex, exported_value
 from codegenie.languages.repository import Repository, is_at_or_under
-from codegenie.sdk.user_regex import TooSlow, user_regex
+from codegenie.sdk.user_regex import user_regex
 from codegenie.syntax.languages import extensions_of
 
 EXTENSIONS = tuple(extension[1:] for extension in extensions_of("javascript", "typescript"))
@@ -38,8 +38,8 @@ class Selection:
                 and found(self.include)
                 and not found(self.exclude)
             )
-        except (ValueError, TooSlow):
-            raise sdk.InputError("A pattern for test files is malformed, or takes too long to match") from None
+        except ValueError:
+            raise sdk.InputError("A pattern for test files is malformed") from None
 
 
 def anchored(folder: str, glob: str) -> str:
