@@ -27,8 +27,8 @@ jobs:
       - uses: actions/cache@v4
         with:
           path: /tmp/codegenie/disk
-          key: codegenie-${{ runner.os }}-${{ github.sha }}
-          restore-keys: codegenie-${{ runner.os }}-
+          key: codegenie-disk-${{ runner.os }}-${{ github.sha }}
+          restore-keys: codegenie-disk-${{ runner.os }}-
       - name: Gather
         env:
           CACHE_URL: ${{ secrets.BAZEL_CACHE_URL }} # Optional: if it is empty, the cache above serves alone.

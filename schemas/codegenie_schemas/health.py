@@ -66,6 +66,10 @@ class IndexClaim(Model):
     files: list[RepoPath] | None = Field(
         default=None, description="The files that must be as they are at that commit. Defaults to all of the commit's."
     )
+    blob_ids: dict[RepoPath, list[Verbatim]] | None = Field(
+        default=None,
+        description="For a coverage report, git's ids for it and for the files that it names, as they are now.",
+    )
     expected_digest: Verbatim | None = None
     actual_digest: Verbatim | None = None
     files_indexed: int | None = None

@@ -14,12 +14,21 @@ class DeclaredIndex(Model):
     commit: str
 
 
+class TrackedReport(Model):
+    """A coverage report that git tracks."""
+
+    commit: str = Field(description="The last one that changed it.")
+    behind: int
+    changed: list[str] = Field(description="The files that differ between that commit and HEAD.")
+
+
 class History(Model):
     repo_id: str
     commit: str | None
     committed_at: str | None
     warnings: list[ProbeWarning] = Field(description="What could not be listed.")
     indexes: list[DeclaredIndex] = Field(default_factory=list)
+    reports: dict[str, TrackedReport] = Field(default_factory=dict)
     shallow: bool = False
     distances: dict[str, int | None] = Field(
         default_factory=dict,

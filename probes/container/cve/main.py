@@ -7,9 +7,9 @@ from pathlib import Path
 from typing import Any
 
 from codegenie import sdk
+from codegenie.indexes.grype_archive import named_for_grype
 from codegenie_schemas.slices.cve import SEVERITIES, CveFacts, Finding
 from codegenie_schemas.slices.sbom import SbomFacts
-from probes.container.cve import cyclonedx
 
 # The database is an input, and its date is reported. A gather has no clock to judge its age by.
 _OFFLINE = {
@@ -18,6 +18,7 @@ _OFFLINE = {
     "GRYPE_DB_VALIDATE_AGE": "false",
     "GRYPE_EXTERNAL_SOURCES_ENABLE": "false",
 }
+_SYSTEM_PACKAGES = ("deb", "rpm", "apk", "alpm", "portage")
 
 
 def _scan(grype: sdk.Tool, database: str, sbom: SbomFacts) -> Any:
@@ -25,13 +26,13 @@ def _scan(grype: sdk.Tool, database: str, sbom: SbomFacts) -> Any:
         is_imported = os.path.isdir(database)
         settings = {**_OFFLINE, "GRYPE_DB_CACHE_DIR": database if is_imported else f"{scratch}/database"}
         if not is_imported:
-            grype.run(["db", "import", database], env=settings)
-        Path(scratch, "sbom.json").write_text(json.dumps(cyclonedx.document(sbom)))
+            grype.run(["db", "import", named_for_grype(Path(database), Path(scratch))], env=settings)
+        Path(scratch, "sbom.json").write_text(json.dumps(sbom.for_grype))
         return grype.run([f"sbom:{scratch}/sbom.json", "--quiet", "--output", "json"], env=settings).json()
 
 
 def _finding(match: Any, sbom: SbomFacts) -> Finding:
-    vulnerability, package = match["vulnerability"], sbom.packages[int(match["artifact"]["id"])]
+    vulnerability, package = match["vulnerability"], sbom.packages[int(match["artifact"]["id"].partition("-")[0])]
     fix = vulnerability.get("fix") or {}
     return Finding(
         id=vulnerability["id"],
@@ -68,11 +69,19 @@ def _without_sbom(outcome: dict[str, Any]) -> sdk.Skip:
 
 def gather(probe: sdk.Probe) -> CveFacts | sdk.Skip:
     outcome, sbom = probe.outcome_of("sbom"), probe.facts_of("sbom", SbomFacts)
-    if not sbom or not (scanned := sum(bool(package.version) for package in sbom.packages)):
+    versioned = [package for package in sbom.packages if package.version] if sbom else []
+    if not sbom or not versioned:
         return _without_sbom(outcome)
+    scanned = sum(bool(sbom.distribution) or package.type not in _SYSTEM_PACKAGES for package in versioned)
+    if scanned < len(versioned):
+        message = f"No os-release names the distribution, so its packages were not scanned: {len(versioned) - scanned}"
+        probe.warn("distribution_unknown", message)
+        probe.lower_confidence("low")
+    if not scanned:
+        return sdk.Skip()
     if outcome["warnings"]:
         probe.warn("incomplete_sbom", "The SBOM is incomplete, as its warnings say, so findings may be missing")
-    if unversioned := len(sbom.packages) - scanned:
+    if unversioned := len(sbom.packages) - len(versioned):
         probe.warn("version_unknown", f"Packages that have no version were not scanned: {unversioned}")
     report = _scan(probe.tools["grype"], probe.tools["grype-db"].location, sbom)
     with sdk.understanding("grype"):

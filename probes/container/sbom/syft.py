@@ -13,6 +13,22 @@ _SETTINGS = {
     "SYFT_GOLANG_USE_PACKAGES_LIB": "false",  # It would run the Go toolchain that the repository names.
     "SYFT_JAVASCRIPT_INCLUDE_DEV_DEPENDENCIES": "true",
 }
+# What grype reads of a package. The rest may quote anything, such as a Go binary's linker flags.
+_MATCHED_BY = ("name", "version", "type", "language", "purl", "cpes", "metadataType")
+_METADATA_MATCHED_BY = (
+    *("name", "package", "version", "architecture", "source", "sourceVersion", "originPackage"),
+    *("epoch", "release", "sourceRpm", "modularityLabel", "mainModule", "goCompiledVersion", "h1Digest", "virtualPath"),
+)
+_SYSTEM_MATCHED_BY = (
+    "name",
+    "prettyName",
+    "id",
+    "idLike",
+    "version",
+    "versionID",
+    "versionCodename",
+    "extendedSupport",
+)
 
 
 def scan(tool: sdk.Tool, source: str) -> Any:
@@ -32,18 +48,58 @@ def _package(artifact: Any, place: Callable[[str], str]) -> Package:
     )
 
 
+def _only(fields: Any, names: tuple[str, ...]) -> dict[str, Any]:
+    return {name: fields[name] for name in names if name in (fields or {})}
+
+
+def _as_grype_reads(artifact: Any) -> dict[str, Any]:
+    given = artifact.get("metadata") or {}
+    metadata = _only(given, _METADATA_MATCHED_BY)
+    if "pomProperties" in given:
+        metadata["pomProperties"] = _only(given["pomProperties"], ("groupId", "artifactId", "version"))
+    if artifact["type"] == "apk":  # Its fixes count for the packages that own these files.
+        metadata["files"] = [_only(file, ("path",)) for file in given.get("files") or []]
+    locations = [_only(location, ("path", "annotations")) for location in artifact.get("locations") or []]
+    return _only(artifact, _MATCHED_BY) | {"locations": locations} | ({"metadata": metadata} if given else {})
+
+
+def _for_grype(document: Any, index_of: dict[int, int]) -> dict[str, Any]:
+    """`index_of` leads from an artifact's position to its package's among the facts."""
+    artifacts = [(index_of[n], _as_grype_reads(artifact), artifact) for n, artifact in enumerate(document["artifacts"])]
+    artifacts.sort(key=lambda entry: (entry[0], repr(entry[1])))
+    kept = {artifact.get("id", n): {"id": f"{index}-{n}", **cut} for n, (index, cut, artifact) in enumerate(artifacts)}
+    owners = {
+        (kept[link["parent"]]["id"], kept[link["child"]]["id"])
+        for link in document.get("artifactRelationships") or []
+        if link["type"] == "ownership-by-file-overlap" and link["parent"] in kept and link["child"] in kept
+    }
+    return {
+        "artifacts": list(kept.values()),
+        "artifactRelationships": [
+            {"parent": parent, "child": child, "type": "ownership-by-file-overlap"} for parent, child in sorted(owners)
+        ],
+        "source": {"type": "directory", "metadata": {"path": "."}},
+        "distro": _only(document.get("distro"), _SYSTEM_MATCHED_BY),
+        "descriptor": _only(document["descriptor"], ("name", "version")),
+        "schema": document.get("schema") or {},
+    }
+
+
 def facts_of(document: Any, subject: Subject) -> SbomFacts:
     """Leaves out what differs between machines and runs. The same package in several places is one entry."""
     is_image = document["source"]["type"] == "image"
     packages: dict[tuple[str, ...], Package] = {}
+    keys = []
     for artifact in document["artifacts"]:
         package = _package(artifact, str if is_image else lambda path: path.lstrip("/"))
         key = (package.type, package.name, package.version or "", package.purl or "")
+        keys.append(key)
         earlier = packages.get(key, package)
         merged = {
             field: sorted({*getattr(earlier, field), *getattr(package, field)}) for field in ("locations", "cpes")
         }
         packages[key] = package.model_copy(update=merged)
+    index_of = {key: index for index, key in enumerate(sorted(packages))}
     system = document.get("distro") or {}
     return SbomFacts(
         subject=subject,
@@ -52,6 +108,7 @@ def facts_of(document: Any, subject: Subject) -> SbomFacts:
         if system.get("id")
         else None,
         packages=[packages[key] for key in sorted(packages)],
+        for_grype=_for_grype(document, {position: index_of[key] for position, key in enumerate(keys)}),
     )
 
 

@@ -1,6 +1,7 @@
 """Runs gitleaks or kingfisher. A secret becomes its fingerprint here, and goes no further."""
 
 import json
+import os
 import re
 import shutil
 from datetime import datetime
@@ -14,6 +15,10 @@ from probes.facts.scans.coverage import number
 # Without the first two, kingfisher sends each secret to the service that issued it, and looks for updates.
 _KINGFISHER_OPTIONS = ("--no-validate", "--no-update-check", "--no-dedup", "--no-ignore")
 _KINGFISHER_FOUND = 200
+# gitleaks skips a file whose name holds one of these endings anywhere, as `Directory.Build.targets` does.
+_TAKEN_FOR_AN_ARCHIVE = re.compile(r"(?i)\.(?=7z|br|bz2|gz|lz|mz|rar|s2|sz|tar|xz|zip|zst|zz)")
+# Without the last, git shows nothing of a merge, in which a secret can be added too.
+_GITLEAKS_HISTORY = ("git", "--log-opts=--all --full-history --diff-merges=first-parent")
 
 
 class Leak(NamedTuple):
@@ -43,17 +48,31 @@ def _leak(path: str, line: object, rule: str, secret: str, commit: str | None, d
     return Leak(*place, *names, sdk.Identifier(commit) if commit else None, when, hash(secret))
 
 
+def _without_archive_names(tree: sdk.Tree) -> dict[str, str]:
+    """Renames the files that gitleaks would skip, and returns their own paths by the new ones."""
+    own_paths = {}
+    for count, path in enumerate(filter(_TAKEN_FOR_AN_ARCHIVE.search, tree.paths)):
+        alias = f"codegenie-renamed-{count}/{_TAKEN_FOR_AN_ARCHIVE.sub('_', path)}"
+        os.renames(tree.root / path, tree.root / alias)
+        own_paths[alias] = path
+    return own_paths
+
+
 def _gitleaks(tool: sdk.Tool, tree: sdk.Tree, history: bool) -> Report:
     config, report = tree.scratch / "gitleaks.toml", tree.scratch / "report.json"
     config.write_text("[extend]\nuseDefault = true\n")  # Or it would obey the one in the tree.
     options = [f"--config={config}", f"--gitleaks-ignore-path={tree.scratch}", "--ignore-gitleaks-allow"]
     options += ["--no-banner", "--no-color", "--exit-code=0", "--report-format=json", f"--report-path={report}"]
-    output = tool.run(["git" if history else "dir", *options, "."], cwd=tree.root)
+    own_paths = _without_archive_names(tree)
+    output = tool.run([*(_GITLEAKS_HISTORY if history else ["dir"]), *options, "."], cwd=tree.root)
+    if re.search(r"(?m)^\S+ (?:ERR|FTL) ", output.stderr):  # It exits with 0 after git's errors.
+        raise sdk.ProbeFailure("incomplete_scan", "gitleaks reported an error, so it did not finish its scan")
     with sdk.understanding(tool.name):
         leaks = [
             _leak(each["File"], each["StartLine"], each["RuleID"], each["Secret"], each["Commit"], each["Date"])
             for each in json.loads(tool.read_output(report))
         ]
+    leaks = [leak._replace(path=own_paths.get(leak.path, leak.path)) for leak in leaks]
     return Report(leaks, 0 if re.search(r"scanned ~0 bytes", output.stderr) and not leaks else None)
 
 

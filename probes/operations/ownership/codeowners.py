@@ -10,6 +10,7 @@ Report = Callable[[sdk.ParseWarning], None]
 
 _ENTRY = re.compile(r"((?:\\.|\S)+)\s*(.*)")
 _HEADER = re.compile(r"(\^)?\[([^\]]+)\](?:\[([^\]]*)\])?(?:\s+(.*))?")
+_AFTER_DEFAULTS = re.compile(r"[^@\w.\-/\s+]")  # GitLab reads a header's owners up to any other character.
 _EMAIL = r"[^@\s]+@[^@\s.]+(?:\.[^@\s.]+)+"
 _GITHUB_OWNER = re.compile(rf"@[\w-]+(?:/[\w.-]+)?|{_EMAIL}")
 _GITLAB_OWNER = re.compile(rf"@@?[\w.-]+(?:/[\w.-]+)*|{_EMAIL}")
@@ -66,7 +67,7 @@ def parse_gitlab(text: str, report: Report) -> list[OwnerSection]:
     sections, key, defaults = {"": section}, "", list[str]()
     for number, line in _lines(text):
         if header := _HEADER.fullmatch(line):
-            key, defaults = header[2].lower(), _gitlab_owners(header[4] or "", number, report)
+            key, defaults = header[2].lower(), _gitlab_owners(_AFTER_DEFAULTS.split(header[4] or "")[0], number, report)
             approvals = max(1, int(header[3])) if re.fullmatch(r" *[0-9]{1,6} *", header[3] or "") else None
             section = sections.setdefault(
                 key, OwnerSection(name=header[2], optional=bool(header[1]), approvals=approvals, rules=[])

@@ -6,8 +6,10 @@ from dataclasses import dataclass, field
 from functools import cache
 
 from codegenie import sdk
+from codegenie.indexes.blob_ids import blob_ids
 from codegenie.indexes.coverage import structured_reports, text_reports
 from codegenie.indexes.coverage.coverage_database import read_database
+from codegenie.indexes.coverage.freshness import SourceState, contradiction
 from codegenie.indexes.coverage.locator import Locator
 from codegenie.indexes.coverage.measurement import Measurement, Measurements
 from codegenie_schemas.slices.test_coverage_mapping import (
@@ -83,9 +85,11 @@ class _Joined:
         )
 
 
-def _join(report: str, measurements: Measurements, locator: Locator, files: dict[str, _Joined]) -> list[str]:
-    """Returns the paths that it could not place."""
-    paths = locator.sources(measurements, report)
+def _join(
+    report: str, measurements: Measurements, paths: dict[str, str], locator: Locator, files: dict[str, _Joined]
+) -> set[str]:
+    """Returns the files that it names, tests included."""
+    named = set(paths.values())
     test_file = cache(lambda name: locator.test(name, report))
     for written, path in paths.items():
         joined, measured = files[path], measurements[written]
@@ -94,21 +98,38 @@ def _join(report: str, measurements: Measurements, locator: Locator, files: dict
         joined.lines.hit |= measured.hit
         for name, lines in measured.by_test.items():
             if test := test_file(name):
+                named.add(test)
                 joined.lines.by_test[test] |= lines
                 joined.names[test].add(re.sub(r"\|(?:setup|run|teardown)$", "", name))
-    return sorted(measurements.keys() - paths.keys())
+    return named
 
 
 def gather(probe: sdk.Probe) -> CoverageFacts | sdk.Skip:
     locator, reports = Locator(probe.names), []
+    states: dict[str, SourceState] = probe.stream("source_states")
     files: dict[str, _Joined] = defaultdict(_Joined)
     for file in probe.files:
         if (_BESIDE_REPORTS if file.group else _SAMPLE).search(file.path):
             continue
         with probe.reading(file):
             report_format, measurements = _read(file)
-            unmatched = _join(file.path, measurements, locator, files)
-            reports.append(Report(path=file.path, format=report_format, unmatched=unmatched))
+            paths = locator.sources(measurements, file.path)
+            named, unmatched = _join(file.path, measurements, paths, locator, files), measurements.keys() - paths.keys()
+            problems = (
+                contradiction(path, measurements[written], states[path])
+                for written, path in sorted(paths.items())
+                if path in states
+            )
+            ids = {path: states[path]["blob_ids"] for path in sorted(named) if path in states}
+            reports.append(
+                Report(
+                    path=file.path,
+                    format=report_format,
+                    unmatched=sorted(unmatched),
+                    contradiction=next(filter(None, problems), None),
+                    blob_ids={file.path: blob_ids(file.read(sdk.LOCKFILE_BYTES)), **ids},
+                )
+            )
             if unmatched:
                 message = f"{len(unmatched)} of the {len(measurements)} files that it names could not be found here"
                 probe.warn("unmatched_paths", message, file.path)

@@ -4,9 +4,9 @@ from collections import Counter
 from collections.abc import Container, Sequence
 from typing import Annotated, Literal, Self
 
-from pydantic import Field
+from pydantic import Field, JsonValue
 
-from codegenie_schemas.base import Facts, Model, Summary, Verbatim
+from codegenie_schemas.base import VERBATIM, Facts, Model, Summary, Verbatim
 from codegenie_schemas.health import IndexClaim
 from codegenie_schemas.image import ImageIdentity, image_claim
 
@@ -61,6 +61,10 @@ class SbomFacts(Facts):
     tool: Verbatim
     distribution: Distribution | None
     packages: list[Package]
+    for_grype: Annotated[dict[str, JsonValue], VERBATIM] = Field(
+        default_factory=dict,
+        description="syft's own JSON, with the fields that grype matches by. An id starts with an index of `packages`.",
+    )
 
     def summary(self) -> Sbom:
         return Sbom(
@@ -78,9 +82,9 @@ class SbomFacts(Facts):
 
     def within(self, paths: Container[str]) -> Self:
         if not isinstance(self.subject, OfSources):
-            return self
+            return self.model_copy(update={"for_grype": {}})
         kept = [package for package in self.packages if any(path in paths for path in package.locations)]
-        return self.model_copy(update={"packages": kept})
+        return self.model_copy(update={"packages": kept, "for_grype": {}})
 
 
 FACTS = SbomFacts

@@ -37,6 +37,7 @@ class Analysis(Model):
     tool_version: str | None
     log: RepoPath | None = Field(description="The supplied SARIF file; null if the gather ran the tool.")
     files_scanned: int | None = Field(description="Null if the log does not say.")
+    suppressed: int = Field(default=0, description="Results that the log marks as suppressed, which are left out.")
     error: str | None = Field(default=None, description="Why its results are incomplete.")
 
 

@@ -1,11 +1,12 @@
 """raw/test-coverage-mapping.json, and the slice `test_coverage_mapping`."""
 
-from collections.abc import Container
+from collections.abc import Container, Sequence
 from typing import Literal, Self
 
 from pydantic import Field
 
 from codegenie_schemas.base import Facts, Model, RepoPath, Summary, Verbatim
+from codegenie_schemas.health import IndexClaim
 
 Format = Literal["lcov", "cobertura", "istanbul", "jacoco", "go", "coverage_py"]
 LineRange = tuple[int, int]  # The first line and the last.
@@ -17,6 +18,12 @@ class Report(Model):
     path: RepoPath
     format: Format
     unmatched: list[RepoPath] = Field(description="Files that it names, which are not exactly one file here.")
+    contradiction: Verbatim | None = Field(
+        default=None, description="What shows that it is of other versions of the files."
+    )
+    blob_ids: dict[RepoPath, list[Verbatim]] = Field(
+        default_factory=dict, description="git's ids for it and for the files that it names, for index health."
+    )
 
 
 class CoveringTest(Model):
@@ -59,6 +66,12 @@ class CoverageFacts(Facts):
         """The tests that are known to have run a file, or any of these lines of it."""
         tests = [test for file in self.files if file.path == path for test in file.tests]
         return [t for t in tests if not lines or any(first <= lines[1] and lines[0] <= last for first, last in t.lines)]
+
+    def indexes(self) -> Sequence[IndexClaim]:
+        return [
+            IndexClaim(name="coverage", part=report.path, error=report.contradiction, blob_ids=report.blob_ids)
+            for report in self.reports
+        ]
 
     def within(self, paths: Container[str]) -> Self:
         files = [file for file in self.files if file.path in paths]

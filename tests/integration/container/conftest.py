@@ -18,6 +18,7 @@ VULNERABILITIES = [
     ("CVE-2021-23337", "npm", "lodash", "semver", "4.17.21", "high"),
     ("CVE-2021-44228", "java-archive", "org.apache.logging.log4j:log4j-core", "maven", "2.15.0", "critical"),
     ("CVE-2023-5678", "deb", "openssl", "deb", "3.0.13-1", "medium"),
+    ("CVE-2023-32681", "python", "requests", "python", "2.31.0", "medium"),
     ("CVE-2023-30589", "cpe", "nodejs:node.js", "semver", "20.3.1", "high"),
 ]
 

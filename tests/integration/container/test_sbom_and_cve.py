@@ -1,10 +1,12 @@
 import io
 import json
+import shutil
 import subprocess
 import zipfile
 
 import pytest
 
+from codegenie.gather.image_builder import build_image
 from codegenie.toolbox.discovery import Found
 from tests.support.images import ImageOf
 from tests.support.real_tools import own_tools, real_tools
@@ -66,6 +68,60 @@ def test_known_vulnerabilities_are_found_in_an_image(gather, tools, tmp_path):
     assert scan["by_severity"] == {"critical": 1, "high": 2, "medium": 1, "low": 0, "negligible": 0, "unknown": 0}
     assert scan["database_built"].startswith("2026-01-01")
     assert not context.holds(str(tmp_path))
+
+
+REQUESTS = "usr/lib/python3/dist-packages/requests-2.28.1.egg-info/PKG-INFO"
+DEBIAN = {
+    "var/lib/dpkg/status": "Package: python3-requests\nStatus: install ok installed\nVersion: 2.28.1+dfsg-1\n\n"
+    "Package: libssl3\nStatus: install ok installed\nSource: openssl\nVersion: 3.0.11-1\n\n",
+    "var/lib/dpkg/info/python3-requests.list": f"/{REQUESTS}\n",
+    "var/lib/dpkg/info/python3-requests.md5sums": f"{'0' * 32}  {REQUESTS}\n",
+    REQUESTS: "Name: requests\nVersion: 2.28.1\n",
+    **lodash("4.17.20"),
+}
+
+
+@pytest.mark.parametrize(
+    ("release", "found"),
+    [
+        ('ID=debian\nVERSION_ID="12"\n', {"lodash", "libssl3"}),
+        ('ID=debian\nPRETTY_NAME="Debian GNU/Linux trixie/sid"\nVERSION_CODENAME=trixie\n', {"lodash"}),
+    ],
+    ids=["owned-by-a-system-package", "testing"],
+)
+def test_the_findings_are_those_of_grype_on_the_image_itself(gather, tools, tmp_path, release, found):
+    layout = ImageOf(DEBIAN | {"etc/os-release": release}).layout(tmp_path)
+    findings = gather({"a": ""}, "cve", folders={"image": layout}, tools=tools).raw("cve")["findings"]
+    settings = {"GRYPE_DB_AUTO_UPDATE": "false", "GRYPE_DB_VALIDATE_AGE": "false", "HOME": str(tmp_path)}
+    settings["GRYPE_CHECK_FOR_APP_UPDATE"] = "false"
+    for arguments in (["db", "import", tools["grype-db"].location], [f"oci-dir:{layout}", "-o", "json"]):
+        done = subprocess.run([tools["grype"].location, *arguments], env=settings, capture_output=True, check=True)
+    own = {(match["vulnerability"]["id"], match["artifact"]["name"]) for match in json.loads(done.stdout)["matches"]}
+    assert {(finding["id"], finding["package"]) for finding in findings} == own
+    assert {name for _, name in own} == found
+
+
+def test_system_packages_of_no_known_distribution_do_not_count_as_scanned(gather, tools, tmp_path):
+    # The database is named as Bazel's http_file names a download.
+    tools["grype-db"] = Found(
+        "2026-01-01", "test", shutil.copy(tools["grype-db"].location, tmp_path / "downloaded").as_posix()
+    )
+    context = gather({"a": ""}, "cve", folders={"image": ImageOf(DEBIAN).layout(tmp_path)}, tools=tools)
+    assert (context.status("cve")["confidence"], context.yaml["cve_scan"]["packages_scanned"]) == ("low", 2)
+    assert context.warnings("cve") == [("distribution_unknown", None, None)]
+
+
+@pytest.mark.parametrize("builder", ["buildah", "podman"])
+def test_a_real_builder_makes_an_archive_that_is_read(gather, tmp_path, monkeypatch, builder):
+    storage = f'[storage]\ndriver = "vfs"\ngraphroot = "{tmp_path}/graph"\nrunroot = "/tmp/{tmp_path.name}"\n'
+    root = write_files(
+        tmp_path / "repo", {"Dockerfile": "FROM scratch\nCOPY storage.conf /\n", "storage.conf": storage}
+    )
+    monkeypatch.setenv("CONTAINERS_STORAGE_CONF", str(root / "storage.conf"))
+    monkeypatch.setenv("BUILDAH_ISOLATION", "chroot")
+    archive = build_image(builder, root / "Dockerfile", root, tmp_path)
+    image = gather(root, "certificate", folders={"image": archive}).raw("certificate")["image"]["image"]
+    assert image["id"] == (tmp_path / "saved.id").read_text().strip()
 
 
 def test_without_an_image_the_lockfiles_are_scanned_and_gaps_are_named(gather, tools):

@@ -37,7 +37,7 @@ def test_a_running_server_notices_an_installation(consumer, tmp_path):
     options = f"--repo_env=CODEGENIE_TOOLS={folder}"
     build_with(consumer, "codegenie.installed_tools()", options)
     own_tools(tmp_path, "ripgrep")
-    (folder / "stamp").write_text(os.urandom(8).hex())
+    (folder / ".codegenie-stamp").write_text(os.urandom(8).hex())
     consumer.build("//:repo_context", options)
     assert consumer.context().yaml["ripgrep_curated"]["tool_version"] == "15.2.0"
 

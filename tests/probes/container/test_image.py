@@ -137,3 +137,23 @@ def test_an_image_that_unpacks_to_too_much_is_refused(tmp_path, monkeypatch):
     monkeypatch.setattr(image_files, "MOST_BYTES", 15_000)
     with pytest.raises(sdk.InputError, match="more than"):
         contents(ImageOf({"a": "x"}, {"b": "x"}).layout(tmp_path))
+
+
+@pytest.mark.parametrize(
+    ("config", "layer"),
+    [
+        ("application/vnd.oci.empty.v1+json", "application/spdx+json"),
+        ("application/vnd.oci.image.config.v1+json", "application/vnd.dev.cosign.simplesigning.v1+json"),
+    ],
+    ids=["sbom", "signature"],
+)
+def test_what_is_attached_to_an_image_is_no_second_image(gather, tmp_path, config, layer):
+    image = ImageOf({"a": ""})
+    files = image.oci_files()
+    empty = blob(files, "config.v1+json", b"{}")
+    artifact = {"config": empty | {"mediaType": config}, "layers": [empty | {"mediaType": layer}]}
+    attached = blob(files, "manifest.v1+json", json.dumps(artifact).encode())
+    referrers = blob(files, "index.v1+json", json.dumps({"manifests": [attached]}).encode())
+    files["index.json"] = json.dumps({"manifests": [attached, referrers, image.manifest(files)]})
+    context = gather({"a": ""}, "certificate", folders={"image": write_files(tmp_path / "layout", files)})
+    assert context.raw("certificate")["image"]["image"]["id"] == image.id

@@ -163,3 +163,8 @@ def test_an_owner_that_only_gitlab_has_tells_the_host(owners, owner):
     files = {"CODEOWNERS": f"* {owner}\n", "a.py": ""}
     assert owners(files).of("a.py") == [owner]
     assert owners({**files, ".github/dependabot.yml": ""}).of("a.py") == []
+
+
+def test_a_comment_after_a_gitlab_section_header_names_no_owner(gather):
+    context = gather({"CODEOWNERS": "[Docs] @docs # ask @bob\n*.md\n", "a.md": ""}, "ownership")
+    assert context.raw("ownership")["codeowners"]["sections"][0]["rules"][0]["owners"] == ["@docs"]

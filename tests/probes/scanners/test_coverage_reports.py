@@ -4,8 +4,10 @@ from contextlib import closing
 
 import pytest
 
+from codegenie.sources.coverage_reports import USUAL_NAME
 from codegenie_schemas.slices.test_coverage_mapping import CoverageFacts
-from tests.support.repository import as_people_save_it
+from tests.support.declarations import default_probes
+from tests.support.repository import as_people_save_it, commit, git, write_files
 
 PROBE = "test_coverage_mapping"
 LCOV = "TN:\nSF:%s\nDA:1,3\nDA:2,0\nDA:3,0,checksum\nend_of_record\n"
@@ -129,3 +131,47 @@ def test_a_broken_report_is_named_and_the_others_are_read(gather):
     context = gather({**broken, "lcov.info": LCOV % "shop/tax.py", "testdata/lcov.info": LCOV % "x", **SOURCES}, PROBE)
     assert [warning[:2] for warning in context.warnings(PROBE)] == [("parse_error", path) for path in broken]
     assert context.yaml[PROBE]["reports"] == ["lcov.info"]
+
+
+SOURCE = "one()\ntwo()\nthree()\n"
+
+
+def judged(context):
+    health = context.yaml["index_health"]["coverage"]
+    return health["freshness"].get("reason", health["freshness"])["kind"], health["confidence"]
+
+
+def test_a_tracked_report_is_judged_by_git(gather, tmp_path):
+    root = tmp_path / "repo"
+    commit(root, {"a.js": SOURCE, "lcov.info": LCOV % "a.js"})
+    commit(root, {"README.md": "Changes nothing that it names."})
+    assert judged(gather(root, PROBE)) == ("fresh", "high")
+    write_files(root, {"a.js": SOURCE.upper()})
+    assert judged(gather(root, PROBE)) == ("digest_mismatch", "low")
+    commit(root)
+    assert judged(gather(root, PROBE)) == ("commits_behind", "low")
+
+    git(tmp_path, "clone", "--depth=1", root.as_uri(), "shallow")
+    assert judged(gather(tmp_path / "shallow", PROBE)) == ("fresh", "medium")
+    write_files(root, {"lcov.info": (LCOV % "a.js").replace("1,3", "1,4")})
+    assert judged(gather(root, PROBE)) == ("fresh", "medium")
+    commit(root)
+    assert judged(gather(root, PROBE)) == ("fresh", "high")
+
+
+@pytest.mark.parametrize(
+    ("source", "kind"),
+    [
+        (SOURCE, "fresh"),
+        ("one()\n\nthree()\n", "fresh"),
+        ("one()\n", "indexer_error"),
+        ("one()\ntwo()\n// moved\nthree()\n", "indexer_error"),
+    ],
+)
+def test_any_other_report_is_judged_by_what_it_says(gather, source, kind):
+    assert judged(gather({"a.js": source, "lcov.info": LCOV % "a.js"}, PROBE))[0] == kind
+
+
+def test_git_is_asked_about_every_name_that_the_probe_reads():
+    names = [glob.replace("*", "x") for glob in default_probes()[PROBE].declared_inputs if glob[0] != "@"]
+    assert len(names) > 5 and all(map(USUAL_NAME.search, names))

@@ -5,9 +5,9 @@ import shlex
 
 import pytest
 
-from codegenie import sdk
-from tests.support.real_tools import fake_tool
-from tests.support.repository import fake_secret
+from codegenie.sdk.redaction import fingerprint
+from tests.support.real_tools import fake_tool, real_tools
+from tests.support.repository import commit, fake_secret, git
 
 FILES = {"a.py": "x = 1\n"}
 TOOLS = {"semgrep": "semgrep", "ast_grep": "ast-grep", "ripgrep_curated": "ripgrep", "secret_scan": "kingfisher"}
@@ -111,9 +111,41 @@ def test_gitleaks_is_preferred_and_given_a_config_of_our_own(gather, tmp_path):
         {**FILES, ".gitleaks.toml": "", ".gitleaksignore": "a.py:github-pat:1"}, "secret_scan", tools=tools
     )
     assert context.raw("secret_scan")["findings"] == [
-        {"path": "a.py", "line": 1, "rule": "github-pat", "fingerprint": sdk.fingerprint(token)}
+        {"path": "a.py", "line": 1, "rule": "github-pat", "fingerprint": fingerprint(token)}
     ]
     assert not context.holds(token)
+
+
+# Finds a secret in each file that it is given, but skips names as gitleaks does.
+GITLEAKS = """for option; do case $option in --report-path=*) report=${option#*=} ;; esac; done
+find . -type f | grep -v -e '[.]tar' -e '[.]br' -e '[.]gz' |
+  sed 's|.*|{"RuleID": "r", "File": "&", "StartLine": 1, "Secret": "s", "Commit": "", "Date": ""}|' | paste -sd, |
+  sed 's/.*/[&]/' > "$report"
+"""
+
+
+def test_gitleaks_is_given_no_name_that_it_takes_for_an_archive(scan):
+    files = dict.fromkeys(["Directory.Build.targets", "a.py", "pt.br/app.gzip.js"], "text")
+    findings = scan("secret_scan", GITLEAKS, files, tool="gitleaks").raw("secret_scan")["findings"]
+    assert [finding["path"] for finding in findings] == list(files)
+
+
+def test_an_error_that_gitleaks_logs_is_no_clean_scan(scan):
+    script = GITLEAKS + "echo '1:02PM ERR [git] fatal: bad object' >&2"
+    assert scan("secret_scan", script, tool="gitleaks").status("secret_scan")["reason"] == "incomplete_scan"
+
+
+def test_gitleaks_is_shown_what_a_merge_adds(gather, tmp_path):
+    commit(root := tmp_path / "repo", FILES)
+    git(root, "checkout", "-b", "side")
+    commit(root, {"b.py": ""})
+    git(root, "checkout", "main")
+    git(root, "merge", "--no-ff", "--no-commit", "side")
+    commit(root, {"a.py": "added_in_the_merge"})
+    script = f"""[ "$1" = dir ] || git log -p -U0 ${{2#--log-opts=}} > {tmp_path}/shown\n{GITLEAKS}"""
+    tools = real_tools("git") | {"gitleaks": fake_tool(tmp_path / "gitleaks", script)}
+    gather(root, "secret_scan", folders={"git": root / ".git"}, tools=tools)
+    assert "+added_in_the_merge" in (tmp_path / "shown").read_text()
 
 
 @pytest.mark.parametrize(

@@ -155,3 +155,32 @@ def test_a_line_is_never_guessed_in_silence(index, region, line, codes):
     context = index(log(result({"physicalLocation": {"artifactLocation": {"uri": "index.js"}, "region": region}})))
     assert paths(context) == [[None, f"index.js:{line}"]]
     assert [code for code, *_ in context.warnings("security_index")] == codes
+
+
+@pytest.mark.parametrize("kind", ["toolExecutionNotifications", "toolConfigurationNotifications"])
+@pytest.mark.parametrize(("level", "freshness"), [("error", "stale"), ("warning", "fresh")])
+def test_a_run_with_a_notification_of_an_error_has_failed(index, kind, level, freshness):
+    context = index(log(invocations=[{"executionSuccessful": True, kind: [{"level": level}]}]))
+    assert context.yaml["index_health"]["sarif"]["freshness"]["kind"] == freshness
+
+
+@pytest.mark.parametrize("folder", ["file:///ci/shop/node_modules/x/", "file:///usr/lib/node/x/"])
+def test_a_file_under_another_base_is_not_the_repositorys_own(index, folder):
+    bases = {"LIB": {"uri": folder}, "ROOT": {"uri": "file:///ci/shop/"}}
+    results = [result(at("index.js", 1, uriBaseId="LIB")), result(at("src/routes.js", 1, uriBaseId="ROOT"))]
+    flows = index(log(*results, originalUriBaseIds=bases)).raw("security_index")["flows"]
+    assert [flow["sink"]["path"] for flow in flows] == ["src/routes.js"]
+
+
+def test_suppressions_kinds_and_overridden_levels_count(index):
+    results = [
+        result(at("index.js", 1)),
+        result(at("index.js", 2), level="error"),
+        result(at("index.js", 3), kind="review"),
+        result(at("index.js", 4), suppressions=[{"kind": "inSource"}]),
+        result(at("index.js", 5), suppressions=[{"kind": "external", "status": "rejected"}]),
+    ]
+    override = {"descriptor": {"index": 0}, "configuration": {"level": "warning"}}
+    facts = index(log(*results, invocations=[{"ruleConfigurationOverrides": [override]}])).raw("security_index")
+    severities = {flow["sink"]["line"]: flow["severity"] for flow in facts["flows"]}
+    assert (severities, facts["analyses"][0]["suppressed"]) == ({1: "warning", 2: "error", 3: "info", 5: "warning"}, 1)

@@ -4,7 +4,7 @@ from collections import defaultdict
 from collections.abc import Callable, Iterable
 from typing import assert_never
 
-from codegenie.aggregate import prebuilt
+from codegenie.aggregate import coverage, prebuilt
 from codegenie_schemas.base import Confidence
 from codegenie_schemas.health import (
     CommitsBehind,
@@ -48,6 +48,7 @@ def _files_missing(claim: IndexClaim, _: History) -> StaleReason | None:
 
 # The first to object gives the reason, so the gravest comes first.
 CHECKS: tuple[Check, ...] = (
+    coverage.source_changed,
     _indexer_failed,
     prebuilt.other_commit,
     prebuilt.edited_file,
@@ -73,7 +74,13 @@ def confidence_of(freshness: Freshness) -> Confidence:
 def _health_of(claim: IndexClaim, history: History) -> IndexHealth:
     reason = next(filter(None, (check(claim, history) for check in CHECKS)), None)
     freshness: Freshness = Stale(reason=reason) if reason else Fresh(indexed_at=history.committed_at)
-    return IndexHealth(confidence=confidence_of(freshness), freshness=freshness)
+    # A coverage report that git cannot date is fresh only in that nothing in it says otherwise.
+    is_unproven = not reason and claim.blob_ids is not None and not coverage.committed(claim, history)
+    return IndexHealth(confidence="medium" if is_unproven else confidence_of(freshness), freshness=freshness)
+
+
+def _gravity(health: IndexHealth) -> tuple[bool, int]:
+    return isinstance(health.freshness, Fresh), _WORST_FIRST.index(health.confidence)
 
 
 def judge(claims: Iterable[IndexClaim], history: History) -> dict[str, IndexHealth]:
@@ -85,6 +92,6 @@ def judge(claims: Iterable[IndexClaim], history: History) -> dict[str, IndexHeal
     health = {}
     for name, own in sorted(parts.items()):
         ordered = dict(sorted(own.items()))
-        health[name] = min(ordered.values(), key=lambda part: _WORST_FIRST.index(part.confidence))
+        health[name] = min(ordered.values(), key=_gravity)
         health |= ordered if len(ordered) > 1 else {}
     return health

@@ -1,6 +1,6 @@
 """Compares an index that was built elsewhere with HEAD, and with the files as they are now."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from typing import Any
 
 from codegenie.sdk.output import read_json
@@ -73,10 +73,14 @@ def _files_to_compare(claim: IndexClaim, history: History) -> list[str]:
 
 def edited_file(claim: IndexClaim, history: History) -> StaleReason | None:
     """For an index that was built at HEAD."""
-    if claim.path is None:
-        return None
-    for path in sorted(_files_to_compare(claim, history)):
-        expected, ids = history.tree.get(path, _ABSENT), history.blob_ids.get(path, [_ABSENT])
+    return first_edited(_files_to_compare(claim, history), history.tree, history.blob_ids) if claim.path else None
+
+
+def first_edited(
+    paths: Iterable[str], tree: dict[str, str | None], blob_ids: dict[str, list[str]]
+) -> DigestMismatch | None:
+    for path in sorted(paths):
+        expected, ids = tree.get(path, _ABSENT), blob_ids.get(path, [_ABSENT])
         if expected and ids and expected not in ids:
             actual = next((each for each in ids if len(each) == len(expected)), ids[0])
             return DigestMismatch(expected=expected, actual=actual, path=path)

@@ -20,6 +20,12 @@ class Log(NamedTuple):
     warnings: list[sdk.ParseWarning]
 
 
+def _is_suppressed(result: sdk.Node) -> bool:
+    """Section 3.35.3. One that is under review or was rejected leaves the result standing."""
+    statuses = [suppression["status"].text for suppression in result["suppressions"].elements()]
+    return bool(statuses) and all(status in (None, "accepted") for status in statuses)
+
+
 class _Run:
     def __init__(self, run: sdk.Node, files: Files) -> None:
         self._run, self._locations = run, Locations(run, files)
@@ -27,7 +33,7 @@ class _Run:
         rules = [rule for component in [*extensions, self._driver] for rule in component["rules"].elements()]
         self._rules_by_id = {rule["id"].text: rule for rule in rules}
         self.tool = self._driver["name"].text or "unknown"
-        self.unplaced = 0
+        self.unplaced = self.suppressed = 0
 
     @property
     def lines_unknown(self) -> int:
@@ -46,6 +52,45 @@ class _Run:
         ]
         rule = next(filter(None, candidates), sdk.Node(None))
         return name or rule["id"].text or "unknown", rule
+
+    def _level(self, result: sdk.Node, rule: sdk.Node) -> str | None:
+        """Section 3.27.10. With one invocation, a result is that one's (section 3.48.6)."""
+        if result["kind"].text not in (None, "fail"):
+            return "none"
+        invocations = self._run["invocations"]
+        index = result["provenance"]["invocationIndex"].integer
+        invocation = invocations[(0 if len(invocations.elements()) == 1 else -1) if index is None else index]
+        overridden = (
+            override["configuration"]["level"].text
+            for override in invocation["ruleConfigurationOverrides"].elements()
+            if rule and self._described(override["descriptor"], "rules").value is rule.value
+        )
+        return result["level"].text or next(overridden, None) or rule["defaultConfiguration"]["level"].text
+
+    def _described(self, reference: sdk.Node, table: str) -> sdk.Node:
+        """The rule or notification that a reference names (section 3.52)."""
+        extension = reference["toolComponent"]["index"].integer
+        entries = (self._driver if extension is None else self._run["tool"]["extensions"][extension])[table]
+        if (index := reference["index"].integer) is not None:
+            return entries[index]
+        named = (entry for entry in entries.elements() if entry["id"].text == reference["id"].text)
+        return next(named, sdk.Node(None))
+
+    def _has_error_notification(self, invocation: sdk.Node) -> bool:
+        """Either kind means that the run failed (sections 3.20.21 and 3.20.22)."""
+        overrides = {
+            id(self._described(override["descriptor"], "notifications").value): override["configuration"]["level"].text
+            for override in invocation["notificationConfigurationOverrides"].elements()
+        }
+        for kind in ("toolExecutionNotifications", "toolConfigurationNotifications"):
+            for notification in invocation[kind].elements():
+                described = self._described(notification["descriptor"], "notifications")
+                default = (described and overrides.get(id(described.value))) or described["defaultConfiguration"][
+                    "level"
+                ].text
+                if (notification["level"].text or default) == "error":
+                    return True
+        return False
 
     def _ways(self, result: sdk.Node) -> Iterator[list[Place | None]]:
         """The locations of each code flow. One outside the repository is None."""
@@ -67,7 +112,7 @@ class _Run:
         name, rule = self._rule(result)
         targets = [relation["target"]["id"].text or "" for relation in rule["relationships"].elements()]
         cwe = cwes_in([*rule["properties"]["tags"].texts(), *rule["properties"]["cwe"].texts(), *targets])
-        level = result["level"].text or rule["defaultConfiguration"]["level"].text
+        level = self._level(result, rule)
         description = rule["fullDescription"]["text"].text or rule["shortDescription"]["text"].text or ""
         for source, *rest in ways or [[None]]:
             between = [place for place, _ in groupby(filter(None, rest)) if place not in (source, sink)]
@@ -84,12 +129,13 @@ class _Run:
             )
 
     def flows(self) -> list[Flow]:
-        current = (
+        current = [
             result
             for result in self._run["results"].elements()
             if result["kind"].text in (None, "fail", "open", "review") and result["baselineState"].text != "absent"
-        )
-        return [flow for result in current for flow in self._flows(result)]
+        ]
+        self.suppressed = sum(map(_is_suppressed, current))
+        return [flow for result in current if not _is_suppressed(result) for flow in self._flows(result)]
 
     def _files_scanned(self) -> int | None:
         """`artifacts` alone does not tell: many tools list there just the files that have results."""
@@ -109,6 +155,8 @@ class _Run:
     def _error(self, flows: list[Flow]) -> str | None:
         if any(each["executionSuccessful"].boolean is False for each in self._run["invocations"].elements()):
             return "The log says that the analysis failed"
+        if any(map(self._has_error_notification, self._run["invocations"].elements())):
+            return "The log has a notification of an error, so the analysis is incomplete"
         if not self._run["results"].is_list:  # Only an empty list means that nothing was found (section 3.14.23).
             return "The log has no list of results"
         return "None of the log's results is in a file of this repository" if self.unplaced and not flows else None
@@ -116,7 +164,14 @@ class _Run:
     def analysis(self, log: str, flows: list[Flow]) -> Analysis:
         version = self._driver["semanticVersion"].text or self._driver["version"].text
         scanned, error = self._files_scanned(), self._error(flows)
-        return Analysis(tool=self.tool, tool_version=version, log=log, files_scanned=scanned, error=error)
+        return Analysis(
+            tool=self.tool,
+            tool_version=version,
+            log=log,
+            files_scanned=scanned,
+            suppressed=self.suppressed,
+            error=error,
+        )
 
 
 def read_log(path: str, document: sdk.Node, files: Files) -> Log:

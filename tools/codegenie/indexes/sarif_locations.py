@@ -11,6 +11,7 @@ from codegenie_schemas.scan import Place
 
 _ABSOLUTE = re.compile(r"(?i)(?:file:(?://[^/]*)?)?(?:/?[a-z]:)?(?=/)")
 _OTHER_SCHEME = re.compile(r"(?i)[a-z][a-z0-9+.-]+:")
+_OTHERS_CODE = re.compile(r"/(?:node_modules|(?:site|dist)-packages|pkg/mod|\.cargo|\.m2|vendor|usr/(?:include|lib))/")
 
 
 class Files:
@@ -62,15 +63,14 @@ class Locations:
         votes: dict[str, int] = {}
         for result in self._run["results"].elements():
             path = self._full_path(result["locations"][0]["physicalLocation"]["artifactLocation"]) or ""
-            if path.startswith("/") and (root := self._files.root_of(path)) and "/node_modules/" not in root:
+            if path.startswith("/") and (root := self._files.root_of(path)) and not _OTHERS_CODE.search(root):
                 votes[root] = votes.get(root, 0) + 1
         return min(votes, key=lambda root: (-votes[root], len(root), root), default=None)
 
     def path(self, location: sdk.Node) -> str | None:
         path = self._full_path(location)
         if path and path.startswith("/"):
-            as_written = posixpath.normpath(_as_path(location["uri"].text or "") or ".")
-            path = path.removeprefix(self._root) if self._root and path.startswith(self._root) else as_written
+            path = path.removeprefix(self._root) if self._root and path.startswith(self._root) else None
         return path if path and path in self._files else None
 
     def place(self, location: sdk.Node) -> Place | None:

@@ -6,6 +6,7 @@ import re
 import time
 from collections.abc import Iterable
 
+from codegenie.sources.coverage_reports import tracked_reports
 from codegenie.sources.discovery import ignore_rules
 from codegenie.sources.git import Git
 from codegenie.sources.listing import DEFAULT_CONTEXT_FOLDER, Listing
@@ -90,7 +91,7 @@ def history_json(listing: Listing, index_commits: Iterable[str] | None = None) -
     origin = git.ask("config", "--local", "--get", "remote.origin.url") if git else None
     indexes = config.indexes if config else []
     commits = {*(index_commits or ()), *(index.commit for index in indexes)}
-    history = {
+    history: dict[str, object] = {
         "repo_id": (config and config.repo_id) or (origin and repo_id_from_origin(origin)) or listing.root.name,
         "commit": commit,
         "committed_at": committed_at,
@@ -98,4 +99,6 @@ def history_json(listing: Listing, index_commits: Iterable[str] | None = None) -
         "indexes": [index.model_dump() for index in indexes],
         **(_for_indexes(listing, git, commit, commits, may_be_more=index_commits is None) if git and commit else {}),
     }
+    if git and commit and (reports := tracked_reports(listing, git)):
+        history |= {"reports": reports, "tree": history.get("tree") or _tree(listing, git)}
     return json.dumps(history, ensure_ascii=False).encode(errors="replace")

@@ -11,6 +11,7 @@ from contextlib import closing
 from pathlib import Path
 from typing import NamedTuple
 
+from codegenie.indexes.grype_archive import named_for_grype
 from codegenie.toolbox.catalog import GRYPE_DATABASE, tools_folder
 from codegenie.toolbox.errors import InstallError, run_installer
 
@@ -52,7 +53,7 @@ def install(grype: str, source: Path | None) -> Database:
     with tempfile.TemporaryDirectory(dir=_home()) as scratch:
         fresh = Path(scratch) / "database"
         environment = {**os.environ, "GRYPE_DB_CACHE_DIR": str(fresh), "GRYPE_CHECK_FOR_APP_UPDATE": "false"}
-        arguments = ["import", str(source.resolve())] if source else ["update"]
+        arguments = ["import", str(named_for_grype(source, Path(scratch)))] if source else ["update"]
         run_installer([grype, "db", *arguments], Path(scratch), _IMPORT_HINT, environment)
         built, digest = _describe(fresh)
         if not (_home() / digest).exists():

@@ -27,6 +27,8 @@ _DIGEST = re.compile(r"(sha256|sha512):([0-9a-f]{64,128})")
 _ARCHITECTURES = {"x86_64": "amd64", "aarch64": "arm64"}
 _DEEPEST_INDEX = 4
 _MEDIA_TYPE = "application/vnd.oci.image"
+_IMAGE_CONFIGS = (f"{_MEDIA_TYPE}.config.v1+json", "application/vnd.docker.container.image.v1+json")
+_MOST_ENTRIES = 16
 
 
 def bad_image(message: str) -> sdk.InputError:
@@ -88,13 +90,29 @@ def _blob(descriptor: sdk.Node) -> str | None:
     return f"blobs/{found[1]}/{found[2]}" if found else None
 
 
+def _is_attachment(store: _Store, entry: sdk.Node, depth: int = 0) -> bool:
+    """An SBOM, signature or attestation, or an index of only those (OCI image spec, "Guidelines for Artifact Usage")."""
+    if entry["platform"]["os"].text == "unknown":
+        return True
+    if _blob(entry) not in store.files or depth == _DEEPEST_INDEX:
+        return entry["artifactType"].text not in (None, *_IMAGE_CONFIGS)
+    manifest = store.json(_blob(entry))
+    if "manifests" in manifest:
+        return all(
+            _is_attachment(store, inner, depth + 1) for inner in manifest["manifests"].elements()[:_MOST_ENTRIES]
+        )
+    # cosign's have an image's configuration, and layers that are no file systems.
+    has_files = all("tar" in (layer["mediaType"].text or "tar") for layer in manifest["layers"].elements())
+    return not has_files or manifest["config"]["mediaType"].text not in (None, *_IMAGE_CONFIGS)
+
+
 def _oci_manifest(store: _Store) -> sdk.Node:
     """Of several platforms, this machine's is taken, or else the first that is there."""
     node = store.json("index.json")
     for _ in range(_DEEPEST_INDEX):
         if "manifests" not in node:
             return node
-        entries = [each for each in node["manifests"].elements() if each["platform"]["os"].text != "unknown"]
+        entries = [entry for entry in node["manifests"].elements() if not _is_attachment(store, entry)]
         present = [each for each in entries if _blob(each) in store.files] or entries
         if not present:
             break
