@@ -7,6 +7,7 @@ DEFAULT_PROBES = [
     "//probes/repo_map/manifests",
     "//probes/repo_map/ci",
     "//probes/repo_map/deployment",
+    "//probes/repo_map/delivery_graph",
     "//probes/repo_map/test_inventory",
 
     # Layer B: semantics.

@@ -47,6 +47,7 @@ def _extractor_impl(ctx):
             digests = digests,
             missing_tools = tools.missing,
             patterns = patterns,
+            reads = [ctx.attr.declared_inputs if has_work else [], ctx.attr.shared_inputs],
             uses_tools = bool(ctx.attr.tools or ctx.attr.optional_tools),
         ),
         DefaultInfo(files = depset([file for files in streams.values() for file in files])),

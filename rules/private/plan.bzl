@@ -5,7 +5,7 @@ load(":patterns.bzl", "match")
 load(":tools.bzl", "missing_message")
 
 _ENVELOPE_KEYS = ["commit", "gather_status", "gathered_at", "index_health", "probe_failures", "probes", "profile", "repo_id", "schema_version", "target"]
-_AGGREGATE_NAMES = ["envelope", "files", "index_health", "listing"]
+_AGGREGATE_NAMES = ["envelope", "files", "index_health", "inputs", "listing"]
 
 def _in_order(probes):
     ordered = {}
@@ -103,6 +103,17 @@ def _plan_probe(ctx, probe, shards, profile, failed, planned):
         digests = [digests] + [file for extractor in extractors for file in extractor.digests],
     )
 
+def _reads(probe, shards, profile):
+    """What could change a probe's facts, so that a query can tell which changes bear on its answer."""
+    extractors = [extractor for extractor in probe.extractors if profile == "full" or not extractor.uses_tools]
+    contents = [probe.attrs.declared_inputs] + [patterns for extractor in extractors for patterns in extractor.reads]
+    users_own = match(probe.attrs.inputs, [shard for shard in shards if shard.group == "home"])
+    return {
+        "contents": [patterns for patterns in contents if patterns],
+        "home": [entry.path for entry in users_own],
+        "names": probe.attrs.declared_names,
+    }
+
 def plan_probes(ctx, probes, shards, profile, failed):
     """Registers an action for each probe that has something to read.
 
@@ -126,7 +137,7 @@ def plan_probes(ctx, probes, shards, profile, failed):
     listed = {probe.name: probe for probe in probes + ordered}.values()
     return struct(
         probes = [
-            dict(planned[probe.name].description, name = probe.name, slice = probe.attrs.slice, slice_keys = probe.attrs.slice_keys)
+            dict(planned[probe.name].description, name = probe.name, reads = _reads(probe, shards, profile), slice = probe.attrs.slice, slice_keys = probe.attrs.slice_keys)
             for probe in listed
         ],
         outputs = [file for step in planned.values() for file in step.outputs],

@@ -29,6 +29,8 @@ def _probe_impl(ctx):
         attrs = struct(
             label = str(ctx.label),
             all_names = ctx.attr.declared_names == ["**"],
+            declared_inputs = ctx.attr.declared_inputs,
+            declared_names = ctx.attr.declared_names,
             inputs = compile_patterns(ctx.attr.declared_inputs),
             names = compile_patterns(ctx.attr.declared_names),
             requires = compile_patterns(ctx.attr.requires),

@@ -36,6 +36,7 @@ ExtractorInfo = provider(
         "missing_tools": "the entries of its `tools` that nothing fills",
         "name": "the extractor's name",
         "patterns": "its compiled `declared_inputs`",
+        "reads": "lists of patterns: the files whose change could change its output",
         "streams": "stream name -> list of File",
         "uses_tools": "whether it belongs to the full profile",
     },

@@ -6,16 +6,14 @@ from typing import TYPE_CHECKING, Annotated, Any, ClassVar, Literal, Self
 
 from pydantic import BaseModel, ConfigDict
 
+from codegenie_schemas.marks import RepoPath as RepoPath
+from codegenie_schemas.marks import Verbatim as Verbatim
+
 if TYPE_CHECKING:
     from codegenie_schemas.health import IndexClaim
 
-VERBATIM = "codegenie:verbatim"
 NOT_VARIABLES = "codegenie:not-variables"
 
-# An identifier, digest or reference. It is searched for known secrets, but never judged by its entropy.
-Verbatim = Annotated[str, VERBATIM]
-# Relative to the repository, with "/". The root is ".".
-RepoPath = Annotated[str, VERBATIM]
 # Other mappings lose the value under a key such as "token". Here a key names a script or a package.
 NamedText = Annotated[dict[str, str], NOT_VARIABLES]
 

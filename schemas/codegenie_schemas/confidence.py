@@ -14,11 +14,21 @@ class Trusted(_Closed):
 
 
 @dataclass(frozen=True)
+class Gap(_Closed):
+    """A file that could add to an answer, and why it was not taken into account. `.` is the whole repository."""
+
+    code: str
+    path: str
+    line: int | None = None
+
+
+@dataclass(frozen=True)
 class Degraded(_Closed):
     """Results may be missing, or out of date."""
 
     kind: Literal["degraded"] = field(default="degraded", kw_only=True)
     reason: str
+    gaps: tuple[Gap, ...] = ()
 
 
 @dataclass(frozen=True)

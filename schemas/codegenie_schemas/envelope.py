@@ -95,3 +95,15 @@ class ListedFiles(Model):
 
     files: list[FileDigest] = Field(description="Those that were read.")
     unread: list[RepoPath]
+
+
+class ProbeInputs(Model):
+    contents: list[list[str]] = Field(description="Its `declared_inputs`, and those of each of its extractors.")
+    home: list[RepoPath] = Field(description="The user's own files that it was given.")
+    names: list[str] = Field(description="Its `declared_names`.")
+
+
+class DeclaredInputs(Model):
+    """raw/inputs.json."""
+
+    probes: dict[str, ProbeInputs]

@@ -1,14 +1,12 @@
 """What the probes that read a container image have in common."""
 
-from typing import Annotated
-
 from pydantic import Field
 
-from codegenie_schemas.base import VERBATIM, Model, Verbatim
+from codegenie_schemas.base import Model, Verbatim
 from codegenie_schemas.health import IndexClaim
 
 # A path within an image, not within the repository.
-ImagePath = Annotated[str, VERBATIM]
+ImagePath = Verbatim
 
 
 class ImageIdentity(Model):

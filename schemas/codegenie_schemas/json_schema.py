@@ -6,7 +6,7 @@ from pydantic import BaseModel
 
 from codegenie_schemas import catalog
 from codegenie_schemas.config import Config
-from codegenie_schemas.envelope import Envelope, ListedFiles, RawEnvelope
+from codegenie_schemas.envelope import DeclaredInputs, Envelope, ListedFiles, RawEnvelope
 from codegenie_schemas.monorepo import MonorepoContext
 
 _DIALECT = {"$schema": "https://json-schema.org/draft/2020-12/schema"}
@@ -49,6 +49,7 @@ def all_schemas() -> dict[str, dict[str, Any]]:
         "monorepo-context.json": MonorepoContext,
         "raw/envelope.json": RawEnvelope,
         "raw/files.json": ListedFiles,
+        "raw/inputs.json": DeclaredInputs,
         **{f"raw/{catalog.raw_file_name(probe)}": catalog.facts_model(probe) for probe in catalog.probe_names()},
     }
     return {

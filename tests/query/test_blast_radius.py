@@ -1,7 +1,7 @@
 import pytest
 
 from codegenie.query import QueryError, Trusted
-from codegenie.query.blast.render import to_markdown, to_mermaid
+from codegenie.query.impact.render import to_markdown, to_mermaid
 from tests.support.repository import commit, git, write_files
 from tests.support.shop import FILES
 
@@ -94,7 +94,7 @@ def test_since_takes_committed_uncommitted_new_and_deleted_files(ask, tmp_path):
     }
     assert names(answer, "test") == ["apps/till/src/charge.test.js"]
     assert names(answer, "image") == ["apps/door/Dockerfile", "apps/till/Dockerfile"]
-    assert "@shop/core" in names(answer, "owner") and "deleted" in answer.confidence.reason
+    assert "@shop/core" in names(answer, "owner") and answer.confidence == Trusted()
     for revision in ("mian", "--output=x", ""):
         with pytest.raises(QueryError, match="no commit"):
             context.blast_radius(since=revision)
@@ -171,6 +171,12 @@ def test_which_workloads_run_an_image(ask):
     assert guessed.name == "guessed" and "name alone" in guessed.via[-1]
 
 
+def test_the_dockerfile_at_the_root_goes_by_the_repositorys_name(ask):
+    files = {"Dockerfile": "FROM node\n", "all.yaml": deployment("ours", "acme/shop") + deployment("theirs", "redis")}
+    context = ask(files | {".codegenie/config.yaml": "repo_id: acme/shop"})
+    assert names(context.blast_radius("Dockerfile"), "workload") == ["ours"]
+
+
 def test_services_that_share_a_dockerfile_or_mount_a_file(ask):
     compose = """\
 services:
@@ -197,7 +203,8 @@ def test_what_cannot_be_followed_is_said(ask):
     )
     resource = context.blast_radius("src/main/resources/app.properties")
     assert (names(resource, "test"), resource.confidence) == (["src/test/java/AppTest.java"], Trusted())
-    assert "what reads db/schema.sql" in context.blast_radius("db/schema.sql").confidence.reason
+    (widened,) = (found for found in context.blast_radius("db/schema.sql").results if found.kind == "test")
+    assert widened.via[1] == "any of g:app may use db/schema.sql"
     assert "app in compose.yaml" in context.blast_radius("Dockerfile").confidence.reason
 
 

@@ -5,9 +5,9 @@ import sys
 
 import pytest
 
-from codegenie.cli.commands.query import _VERBS
 from codegenie.cli.main import parse_arguments
 from codegenie.gather.errors import CommandError
+from codegenie.query.verbs import VERBS
 from tests.support.declarations import CHECKOUT
 from tests.support.repository import write_files
 from tests.support.shop import FILES
@@ -48,7 +48,7 @@ def query(capsys):
 
 
 def test_every_verb_answers_as_text_and_as_json(shop, query, monkeypatch):
-    assert QUESTIONS.keys() == _VERBS.keys()
+    assert QUESTIONS.keys() == set(VERBS)
     monkeypatch.chdir(shop.root)
     for verb, (arguments, expected) in QUESTIONS.items():
         as_json = query(verb, *arguments, "--json").out

@@ -72,8 +72,11 @@ def test_coverage_comes_first_and_knows_a_symbols_lines(ask):
     assert list(found(context, "two")) == ["tests/test_a.py"]
 
 
-@pytest.mark.parametrize(("test_source", "kind"), [("import './load.js'", "degraded"), ("", Trusted().kind)])
-def test_a_computed_import_matters_only_if_a_test_lies_behind_it(ask, test_source, kind):
+@pytest.mark.parametrize(("test_source", "expected"), [("import './load.js'", [("b.test.js", "package")]), ("", [])])
+def test_a_computed_import_widens_to_the_tests_behind_it(ask, test_source, expected):
     files = {"package.json": '{"devDependencies": {"jest": "^29"}}', "load.js": "import(name)", "a.js": ""}
-    context = ask(files | {"b.test.js": f"{test_source}\ntest('b', () => {{}})"}, *PROBES)
-    assert context.tests_exercising("a.js").confidence.kind == kind
+    other = {"other/package.json": '{"name": "other"}', "other/c.js": ""}
+    context = ask(files | other | {"b.test.js": f"{test_source}\ntest('b', () => {{}})"}, *PROBES, "dep_graph")
+    answer = context.tests_exercising("a.js")
+    assert ([(test.file, test.evidence) for test in answer.results], answer.confidence) == (expected, Trusted())
+    assert context.tests_exercising("other/c.js").results == []

@@ -2,8 +2,9 @@ from datetime import date
 
 import pytest
 
-from codegenie.query import AmbiguousSubject, Context, Trusted, UnknownSubject, constraints, summary
-from codegenie.query.validation import Check
+from codegenie.query import AmbiguousSubject, Context, Trusted, UnknownSubject
+from codegenie.query.verbs import constraints, summary
+from codegenie.query.verbs.validation_plan import Check
 from tests.support.publishing import publish_gather
 from tests.support.repository import fake_secret, write_files
 

@@ -4,7 +4,8 @@ from pathlib import Path
 
 import pytest
 
-from codegenie.query import Context, NoContext, Trusted, UnknownSubject, cache
+from codegenie.query import Context, NoContext, Trusted, UnknownSubject
+from codegenie.query.store import build, cache
 from tests.support.publishing import publish_gather
 from tests.support.repository import write_files
 
@@ -16,7 +17,7 @@ def importers(context):
 
 
 def indexes():
-    return list(cache.queries_folder().glob("*.sqlite"))
+    return cache.kept(r".*\.sqlite")
 
 
 def test_equal_contexts_share_one_index(ask):
@@ -34,17 +35,41 @@ def test_a_damaged_cache_is_made_again(ask, damage):
     root = ask(FILES, "import_graph").root
     importers(Context(root))
     importers(running := Context(root))
-    for file in cache.queries_folder().iterdir():
+    for file in cache.kept():
         file.write_bytes(damage(file.read_bytes()))
     for context in (running, Context(root)):
         assert (importers(context), context.summary().confidence) == (["importer.js"], Trusted())
+
+
+def test_an_edit_replaces_only_the_parts_that_read_it(gather, monkeypatch, tmp_path):
+    root = write_files(tmp_path / "repo", FILES | {"CODEOWNERS": "* @all"})
+    context = Context(publish_gather(gather(root)))
+    before, filled = context.import_graph(), []
+    insert = build._insert
+    monkeypatch.setattr(build, "_insert", lambda db, table, rows: (filled.append(table), insert(db, table, rows)))
+
+    write_files(root, {"importer.js": "import './a.js' // A comment."})
+    publish_gather(gather(root))
+    assert importers(context) == ["importer.js"] and set(filled) == {"digests"}
+
+    write_files(root, {"importer.js": ""})
+    publish_gather(gather(root))
+    assert importers(context) == [] and "imports" in filled and "owners" not in filled
+    assert before.reverse_lookup("a.js").total == 1 and len(indexes()) == 1
+
+
+def test_a_strangers_files_are_never_evicted(ask, monkeypatch, tmp_path):
+    monkeypatch.setattr(cache, "MOST_FILES", 1)
+    theirs = write_files(tmp_path / "cache/queries", {f"{number}.sql": "" for number in range(3)})
+    importers(ask(FILES, "import_graph"))
+    assert sorted(file.name for file in theirs.iterdir()) == ["0.sql", "1.sql", "2.sql"]
 
 
 def test_the_cache_is_bounded_and_optional(ask, monkeypatch, tmp_path):
     monkeypatch.setattr(cache, "MOST_FILES", 4)
     for number in range(4):
         importers(context := ask(FILES | {f"{number}.js": ""}, "import_graph"))
-    assert len(list(cache.queries_folder().iterdir())) == 4
+    assert len(cache.kept()) == 4
     monkeypatch.setenv("CODEGENIE_CACHE", str(context.root / "a.js/cache"))
     assert importers(Context(context.root)) == ["importer.js"]
 

@@ -3,7 +3,7 @@ import shutil
 
 import pytest
 
-from codegenie.query import Context, Trusted, UnknownSubject, worktree
+from codegenie.query import Context, Gap, Trusted, UnknownSubject, worktree
 from tests.support.publishing import publish_gather
 from tests.support.repository import Link, commit, fake_secret, git, write_files
 
@@ -22,8 +22,10 @@ CHANGES = {
     "added new/c.js": lambda root: write_files(root, {"new/c.js": ""}),
     "added out/c.js": lambda root: write_files(root, {".gitignore": ""}),
     "deleted src/b.js": lambda root: (root / "src/b.js").unlink(),
-    "deleted logo.png": lambda root: (root / "logo.png").unlink(),
-    "HEAD moved": lambda root: git(root, "commit", "--allow-empty", "--message=later"),
+    "edited src/a.js": lambda root: (
+        os.link(root / "src/a.js", root.parent / "a"),
+        (root.parent / "a").write_text("1"),
+    ),
 }
 
 
@@ -52,6 +54,61 @@ def test_every_change_is_seen_at_once(root, change):
         CHANGES[change](root)
         for context in (Context(root), watching):
             assert change in confidence(context).reason and "codegenie gather" in confidence(context).reason
+
+
+def test_a_change_degrades_only_the_answers_that_it_could_change(ask, tmp_path):
+    files = {"CODEOWNERS": "* @all", "Dockerfile": "FROM node", "package.json": '{"name": "a"}', "tool.py": ""}
+    commit(tmp_path / "repo", FILES | files | {"README.md": ""})
+    context = ask(tmp_path / "repo")
+    questions = {
+        "owners": lambda: context.owners("src/a.js"),
+        "dockerfile": lambda: context.dockerfile("Dockerfile"),
+        "producers": lambda: context.producers("a"),
+        "js": lambda: context.reverse_lookup("src/a.js"),
+        "python": lambda: context.reverse_lookup("tool.py"),
+        "tests": lambda: context.tests_exercising("src/a.js"),
+    }
+    expected = {
+        "src/b.js": {"js"},
+        "src/c.test.js": {"js", "tests"},
+        "tool.py": {"python"},
+        "README.md": set(),
+        "docs/new.md": set(),
+        "CODEOWNERS": {"owners"},
+        "Dockerfile": {"dockerfile"},
+        "package.json": {"producers", "js", "tests"},
+    }
+    for path, degraded in expected.items():
+        write_files(context.root, {path: "changed"})
+        answers = {name: question().confidence for name, question in questions.items()}
+        assert {name for name, confidence in answers.items() if confidence != Trusted()} == degraded, path
+        assert all([gap.path for gap in answers[name].gaps] == [path] for name in degraded)
+        git(context.root, "stash", "--include-untracked")
+
+
+def test_a_new_commit_degrades_only_the_summary(root):
+    git(root, "commit", "--allow-empty", "--message=later")
+    assert confidence(Context(root)) == Trusted()
+    assert "HEAD moved" in Context(root).summary().confidence.reason
+
+
+def test_a_repository_that_is_moved_away_and_back(root, gather, tmp_path):
+    out = publish_gather(gather(root, "import_graph"), tmp_path / "out")
+    context = Context(out)
+    assert context.summary().confidence == Trusted()
+    root.rename(tmp_path / "away")
+    assert "is gone" in context.summary().confidence.reason
+    (tmp_path / "away").rename(root)
+    assert context.summary().confidence == Context(out).summary().confidence == Trusted()
+
+
+def test_a_new_file_of_the_users_own_is_a_change(gather, tmp_path):
+    home = write_files(tmp_path / "home", {"skills/mine/notes.txt": ""})
+    context = Context(publish_gather(gather({"a.js": ""}, folders={"home": home})))
+    assert context.constraints().confidence == Trusted()
+    write_files(home, {"conventions/new.yaml": "rules: []"})
+    assert context.constraints().confidence.gaps == (Gap("added", "@home/conventions/new.yaml"),)
+    assert context.reverse_lookup("a.js").confidence == Trusted()
 
 
 def test_what_changes_no_fact_is_not_staleness(root):

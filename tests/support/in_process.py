@@ -17,6 +17,10 @@ from tests.support.prebuilt import prebuilt_spec
 from tests.support.real_tools import write_keys
 
 
+def _deps(declared):
+    return [declaration(f"//{declared.package}{label}" if label[0] == ":" else label) for label in declared.deps]
+
+
 class _Gather:
     def __init__(self, listing, scratch, profile, tools):
         self.scratch, self.profile, self.tools = scratch, profile, write_keys(scratch, tools)
@@ -68,7 +72,7 @@ class _Gather:
         return self.extracted[declared.name]
 
     def _describe(self, declared):
-        deps = [declaration(f"//{declared.package}{label}" if label[0] == ":" else label) for label in declared.deps]
+        deps = _deps(declared)
         upstream = {dep.name: self.plan(dep) for dep in deps if dep.kind == "probe"}
         if (declared.profile == "full" or declared.tools) and self.profile != "full":
             return {"status": "skipped", "reason": "not_in_profile"}
@@ -101,12 +105,22 @@ class _Gather:
             declared, ["result", "raw"], deps=upstream, streams=streams, names=names, name_files=[], data=data
         )
 
+    def _reads(self, declared):
+        contents = [declared.declared_inputs]
+        for dep in _deps(declared):
+            if dep.kind == "extractor" and (self.profile == "full" or not (dep.tools or dep.optional_tools)):
+                is_idle = dep.shared_inputs and dep.needs_shared_inputs and not select(dep.shared_inputs, self.entries)
+                contents += [[] if is_idle else dep.declared_inputs, dep.shared_inputs]
+        home = [entry[0] for entry in select(declared.declared_inputs, self.entries) if entry[3] == "home"]
+        return {"contents": list(filter(None, contents)), "home": home, "names": declared.declared_names}
+
     def plan(self, declared):
         if declared.name not in self.planned:
             identity = {
                 "name": declared.name,
                 "slice": declared.slice or declared.name,
                 "slice_keys": declared.slice_keys,
+                "reads": self._reads(declared),
             }
             self.planned[declared.name] = self._describe(declared) | identity
         return self.planned[declared.name]

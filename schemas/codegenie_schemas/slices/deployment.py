@@ -278,25 +278,15 @@ class DeploymentFacts(Facts):
             ],
         )
 
+    def with_workloads(self, whole: Self, wanted: PathSet[tuple[str, str]]) -> Self:
+        """A target's share, with those of the `whole` repository's workloads whose name and path are wanted."""
+        workloads = [workload for workload in whole.workloads if (workload.name, workload.path) in wanted]
+        return self.model_copy(update={"workloads": workloads})
+
     def within(self, paths: PathSet[str]) -> Self:
-        """Also keeps what is defined elsewhere but runs an image that is built from these paths."""
         builds = [build for build in self.image_builds if build.path in paths or (build.dockerfile or "") in paths]
         in_ci = [build for build in self.ci_image_builds if (build.dockerfile or "") in paths]
-        images = {image_name(image) for build in builds + in_ci for image in build.images}
-        workloads = [
-            workload
-            for workload in self.workloads
-            if workload.path in paths
-            or any(
-                (container.dockerfile or "") in paths or image_name(container.image or "") in images
-                for container in workload.containers
-            )
-        ]
-        return (
-            super()
-            .within(paths)
-            .model_copy(update={"workloads": workloads, "image_builds": builds, "ci_image_builds": in_ci})
-        )
+        return super().within(paths).model_copy(update={"image_builds": builds, "ci_image_builds": in_ci})
 
 
 FACTS = DeploymentFacts

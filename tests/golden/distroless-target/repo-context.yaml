@@ -28,6 +28,10 @@ probes:
     status: ran
     confidence: high
     warnings: []
+  delivery_graph:
+    status: ran
+    confidence: high
+    warnings: []
   test_inventory:
     status: ran
     confidence: high
@@ -184,6 +188,11 @@ deployment:
     has_health_check: false
   charts: []
   stacks: []
+delivery_graph:
+  images:
+  - image: Dockerfile
+    workloads: [reports]
+    jobs: []
 test_inventory:
   test_file_count: 0
   frameworks: {}
@@ -275,9 +284,9 @@ shell_usage:
       programs: [psql, node]
   shell_out_count: 1
   shell_outs_in_tests: 0
-  programs: [wkhtmltopdf]
+  programs: ['<REDACTED:fingerprint=69ee81fa>']
   shell_outs:
-  - {path: server.js, line: 5, call: child_process.execSync, shell: true, program: wkhtmltopdf, in_test: false}
+  - {path: server.js, line: 5, call: child_process.execSync, shell: true, program: '<REDACTED:fingerprint=69ee81fa>', in_test: false}
   languages_not_read: []
 custom_certificates:
   installations:

@@ -25,6 +25,7 @@ probes:
     warnings: []
   ci: {status: skipped, reason: no_inputs}
   deployment: {status: skipped, reason: no_inputs}
+  delivery_graph: {status: skipped, reason: no_inputs}
   test_inventory:
     status: ran
     confidence: high

@@ -31,6 +31,10 @@ probes:
     status: ran
     confidence: high
     warnings: []
+  delivery_graph:
+    status: ran
+    confidence: high
+    warnings: []
   test_inventory:
     status: ran
     confidence: high
@@ -223,6 +227,14 @@ deployment:
     has_health_check: false
   charts: []
   stacks: []
+delivery_graph:
+  images:
+  - image: services/pay/Dockerfile
+    workloads: [pay]
+    jobs: [.github/workflows/images.yml#pay]
+  - image: services/web/Dockerfile
+    workloads: [web]
+    jobs: [.github/workflows/images.yml#web]
 test_inventory:
   test_file_count: 1
   frameworks: {vitest: 1}

@@ -25,6 +25,10 @@ probes:
     warnings: []
   ci: {status: skipped, reason: no_inputs}
   deployment: {status: skipped, reason: no_inputs}
+  delivery_graph:
+    status: ran
+    confidence: high
+    warnings: []
   test_inventory:
     status: ran
     confidence: high
@@ -140,6 +144,11 @@ manifests:
     dependency_counts: {runtime: 2}
     lock: agrees
     runtime_dependencies: [bcrypt, sharp]
+delivery_graph:
+  images:
+  - image: Dockerfile
+    workloads: []
+    jobs: []
 test_inventory:
   test_file_count: 0
   frameworks: {}

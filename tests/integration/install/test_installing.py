@@ -42,7 +42,7 @@ def test_the_launcher_installs_bazel_describes_the_project_and_runs_its_tests(cl
         run("tools/bazel", "build", "//:repo_context", cwd=clone, env=environment)
         context = Context(clone / "bazel-bin/repo_context")
         assert (context.yaml["gather_status"], context.yaml["language_stack"]["primary"]) == ("complete", "python")
-        assert ("tools/codegenie/cli/main.py", "tools/codegenie/cli/errors.py") in context.edges()
+        assert ("tools/codegenie/cli/main.py", "tools/codegenie/gather/errors.py") in context.edges()
         second = run("tools/bazel", "build", "//:repo_context", cwd=clone, env=environment)
         assert re.search(r"INFO: 1 process: (\d+ action cache hit, )?1 internal\.", second), second
         assert "tests pass" in run("tools/bazel", "test", "//...", cwd=clone, env=environment)

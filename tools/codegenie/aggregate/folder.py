@@ -77,6 +77,7 @@ def write_context_folder(spec: dict[str, Any]) -> None:
         "repo-context.yaml": to_yaml(_context(envelope, probes)),
         "CONTEXT_REPORT.md": render_report(envelope, probes, warnings, secret_count).encode(),
         "raw/files.json": _files_json(spec),
+        "raw/inputs.json": sanitized(to_json({"probes": {probe["name"]: probe["reads"] for probe in spec["probes"]}})),
         "raw/envelope.json": to_json({**envelope.model_dump(mode="json"), "secrets_redacted": secret_count}),
         **{f"raw/{raw_file_name(probe.name)}": probe.raw for probe in probes if probe.raw},
     }

@@ -1,126 +1,81 @@
-"""The MCP tools. Each method is one, and its signature and docstring are what an agent is shown."""
+"""Makes the MCP tools from the verbs."""
 
-from typing import Annotated
+import inspect
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import make_dataclass
+from functools import cached_property
+from types import GenericAlias
+from typing import Annotated, Any, get_args, get_origin
 
-from pydantic import Field
+from pydantic import BaseModel, ConfigDict, Field, TypeAdapter, ValidationError, create_model
 
-from codegenie.query import Answer, Context, ExercisingTest, Importer, Occurrence, Package
-from codegenie.query.blast.radius import BlastRadius
-from codegenie.query.calls import Call, Direction
-from codegenie.query.constraints import Constraint
-from codegenie.query.dockerfiles import DockerfileView
-from codegenie.query.documents import Document, Passage
-from codegenie.query.flows import Sink, Taint
-from codegenie.query.owners import Owner
-from codegenie.query.runtime import RuntimeRequirements
-from codegenie.query.summary import RepoSummary
-from codegenie.query.validation import Check
-from codegenie_schemas.slices.policy import PolicyOverview
+from codegenie.query import Answer, QueryError
+from codegenie.query.verb import Tool, Verb
+from codegenie.query.verbs import VERBS, verb_named
 
 _LIMIT = 50
-
-Limit = Annotated[int, Field(ge=0, description="The most results; 0 means all.")]
-Depth = Annotated[int, Field(ge=0, description="How many steps to follow; 0 means all.")]
-Offset = Annotated[int, Field(ge=0, description="The next_offset of the page before.")]
-Symbol = Annotated[str, Field(min_length=1, description="NAME, Type.NAME, FILE:NAME or a SCIP symbol.")]
-Image = Annotated[
-    str | None, Field(description="A Dockerfile's path or folder, or a workload's name. Omit for all, in brief.")
-]
-Files = Annotated[list[str] | None, Field(description="Changed files or folders.")]
-Since = Annotated[str | None, Field(description="A git revision; all that differs from it counts as changed.")]
+_LONGEST_NAME = 40
 
 
-class Tools:
-    def __init__(self, context: Context) -> None:
-        self._context = context
+def _field(parameter: inspect.Parameter) -> tuple[Any, Any]:
+    annotation = parameter.annotation
+    kind = get_args(annotation)[0] if get_origin(annotation) is Annotated else annotation
+    if parameter.default is parameter.empty:
+        return kind, Field(min_length=1)
+    return kind | None, Field(None, ge=0) if kind is int else None
 
-    def get_repo_summary(self) -> Answer[RepoSummary]:
-        """The repository at a glance: languages, commands, tests, CI, and risk_flags that are plain facts."""
-        return self._context.summary()
 
-    def get_dockerfile(self, name: Image = None, limit: Limit = _LIMIT) -> Answer[DockerfileView]:
-        """A Dockerfile's stages, steps and final settings. An entrypoint that is a string is in shell form."""
-        return self._context.dockerfile(name, limit=limit)
+def _compact(schema: Mapping[str, Any]) -> dict[str, Any]:
+    """Only what a caller needs, since an agent pays for every tool's schema before its first question."""
+    own = next((option for option in schema.get("anyOf", ()) if option.get("type") != "null"), schema)
+    return {key: own[key] for key in ("enum",) if key in own} or {
+        key: own[key] for key in ("type", "items") if key in own
+    }
 
-    def get_runtime_requirements(self, name: Image = None, limit: Limit = _LIMIT) -> Answer[RuntimeRequirements]:
-        """What an image needs as it runs: a shell, system packages, programs that its code starts, native modules,
-        certificates, what its workloads run in it, and what a trace saw. Ask before changing a base image."""
-        return self._context.runtime_requirements(name, limit=limit)
 
-    def get_blast_radius(self, files: Files = None, since: Since = None, limit: Limit = _LIMIT) -> BlastRadius:
-        """The files, tests, packages, images, workloads, calling services, CI jobs and owners that a change affects,
-        each with its chain of reasons."""
-        return self._context.blast_radius(files or (), since=since, limit=limit)
+class VerbTool:
+    def __init__(self, verb: Verb, tool: Tool) -> None:
+        self.verb, self.name, self.is_core = verb, tool.name, tool.core
+        self.description = tool.description or verb.summary
+        self._fixed = tool.fixed
+        parameters = [*filter(None, [verb.subject]), *verb.options.values()]
+        self._parameters = {
+            tool.renamed.get(parameter.name, parameter.name): parameter
+            for parameter in parameters
+            if parameter.name not in tool.fixed
+        }
 
-    def get_validation_plan(self, files: Files = None, since: Since = None, limit: Limit = _LIMIT) -> Answer[Check]:
-        """The commands and tests to run for a change, in order, each with its folder. Nothing is run."""
-        return self._context.validation_plan(files or (), since=since, limit=limit)
+    @cached_property
+    def _model(self) -> type[BaseModel]:
+        fields: dict[str, Any] = {name: _field(parameter) for name, parameter in self._parameters.items()}
+        return create_model(self.name, __config__=ConfigDict(extra="forbid", coerce_numbers_to_str=True), **fields)
 
-    def get_constraints(
-        self, paths: list[str] | None = None, task: str | None = None, limit: Limit = _LIMIT
-    ) -> Answer[Constraint]:
-        """The exceptions, conventions, policy, instruction files and skills that bear on these paths and this task,
-        such as distroless_migration. Ask before editing."""
-        return self._context.constraints(paths or (), task=task, limit=limit)
+    def input_schema(self) -> dict[str, Any]:
+        schema = self._model.model_json_schema()
+        properties = {name: _compact(described) for name, described in schema["properties"].items()}
+        return {"type": "object", "properties": properties} | {
+            key: schema[key] for key in ["required"] if key in schema
+        }
 
-    def get_policy(self) -> Answer[PolicyOverview]:
-        """The allowed base images and registries, the required labels and reviewers, and what breaks them."""
-        return self._context.policy()
+    def output_schema(self) -> dict[str, Any]:
+        kind = self.verb.answer_type
+        if get_args(kind):
+            results = GenericAlias(list, get_args(kind))
+            kind = make_dataclass(
+                f"{self.verb.result_type.__name__}Answer", [("results", results)], bases=(Answer,), frozen=True
+            )
+        return TypeAdapter(kind).json_schema()
 
-    def get_skill(self, name: str | None = None, offset: Offset = 0, limit: Limit = _LIMIT) -> Answer[Document]:
-        """A skill's text. Without a name, lists the skills."""
-        return self._context.document(name, kind="skill", offset=offset, limit=limit)
+    def arguments(self, given: Mapping[str, object]) -> dict[str, Any]:
+        """As the verb takes them. An error never quotes a value, which may be of any length."""
+        try:
+            checked = self._model.model_validate(given)
+        except ValidationError as error:
+            problems = (f"`{str(found['loc'][0])[:_LONGEST_NAME]}`: {found['msg']}" for found in error.errors()[:3])
+            raise QueryError("; ".join(problems), f"{self.name} takes {', '.join(self._parameters)}") from None
+        chosen = {self._parameters[name].name: value for name, value in checked if value is not None}
+        return {"limit": min(self.verb.limit, _LIMIT), **self._fixed, **chosen}
 
-    def get_adr(self, id: str | int | None = None, offset: Offset = 0, limit: Limit = _LIMIT) -> Answer[Document]:
-        """An architecture decision record, by its id, number or path. Without one, lists them."""
-        return self._context.document(None if id is None else str(id), kind="adr", offset=offset, limit=limit)
 
-    def get_document(self, path: str | None = None, offset: Offset = 0, limit: Limit = _LIMIT) -> Answer[Document]:
-        """The text of AGENTS.md, another instruction file, a note or a doc. Without a path, lists them."""
-        return self._context.document(path, offset=offset, limit=limit)
-
-    def search_docs(self, text: str, limit: Limit = 10) -> Answer[Passage]:
-        """Searches the skills, decision records, instructions, notes and docs for words. The best match is first."""
-        return self._context.docs(text, limit=limit)
-
-    def get_owners(self, path: str) -> Answer[Owner]:
-        """Who owns a file or a folder."""
-        return self._context.owners(path)
-
-    def list_callers(self, symbol: Symbol, depth: Depth = 1, limit: Limit = _LIMIT) -> Answer[Call]:
-        """What calls a function, in this repository and in others whose indexes were given."""
-        return self._context.callers(symbol, depth=depth, limit=limit)
-
-    def traverse_call_graph(
-        self, symbol: Symbol, direction: Direction = "callees", depth: Depth = 1, limit: Limit = _LIMIT
-    ) -> Answer[Call]:
-        """The calls that lead from a function, or to it. Needs a SCIP index."""
-        return self._context.traverse_call_graph(symbol, direction=direction, depth=depth, limit=limit)
-
-    def find_sinks(self, category: str | None = None, limit: Limit = _LIMIT) -> Answer[Sink]:
-        """Where untrusted data ends up. The category is such as sql-injection or CWE-89."""
-        return self._context.find_sinks(category, limit=limit)
-
-    def track_taint(self, place: str, limit: Limit = _LIMIT) -> Answer[Taint]:
-        """The data flows, from source to sink, that touch a folder, a file, FILE:LINE or a symbol."""
-        return self._context.track_taint(place, limit=limit)
-
-    def consumers_of(self, pkg: str, depth: Depth = 1, limit: Limit = _LIMIT) -> Answer[Package]:
-        """The repository's packages that depend on a package, be it their own or a third party's."""
-        return self._context.consumers(pkg, depth=depth, limit=limit)
-
-    def producers_of(self, pkg: str, depth: Depth = 1, limit: Limit = _LIMIT) -> Answer[Package]:
-        """The repository's packages that a package depends on."""
-        return self._context.producers(pkg, depth=depth, limit=limit)
-
-    def reverse_lookup(self, module: str, depth: Depth = 1, limit: Limit = _LIMIT) -> Answer[Importer]:
-        """The files that import a file, a dotted Python module or a third party's package."""
-        return self._context.reverse_lookup(module, depth=depth, limit=limit)
-
-    def refs_to(self, symbol: Symbol, limit: Limit = _LIMIT) -> Answer[Occurrence]:
-        """Every use of a symbol: exact with a SCIP index, and otherwise by name."""
-        return self._context.refs(symbol, limit=limit)
-
-    def tests_exercising(self, symbol: str, limit: Limit = _LIMIT) -> Answer[ExercisingTest]:
-        """The tests that run a file or a symbol, as coverage or imports show."""
-        return self._context.tests_exercising(symbol, limit=limit)
+def all_tools(names: Sequence[str] = VERBS) -> Iterator[VerbTool]:
+    return (VerbTool(verb, tool) for verb in map(verb_named, names) for tool in verb.tools)

@@ -15,7 +15,8 @@ from codegenie.query.protocols import (
     ScipAdapter,
     TestInventoryAdapter,
 )
-from codegenie_schemas.confidence import AdapterConfidence, Degraded, Trusted, Unavailable
+from codegenie.query.verbs import VERBS, verb_named
+from codegenie_schemas.confidence import AdapterConfidence, Degraded, Gap, Trusted, Unavailable
 
 if TYPE_CHECKING:
     from codegenie.query.tccm import Err, Ok, TCCMLoader
@@ -29,6 +30,7 @@ __all__ = [
     "DepGraphAdapter",
     "Err",
     "ExercisingTest",
+    "Gap",
     "ImportGraphAdapter",
     "Importer",
     "NoContext",
@@ -46,9 +48,13 @@ __all__ = [
 
 
 def __getattr__(name: str) -> Any:
-    """The loader needs pydantic, which most questions do not."""
-    if name not in ("Err", "Ok", "TCCMLoader"):
-        raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
-    from codegenie.query import tccm
+    """The loader needs pydantic, which most questions do not. The type of each verb's results is here too."""
+    if name in ("Err", "Ok", "TCCMLoader"):
+        from codegenie.query import tccm
 
-    return getattr(tccm, name)
+        return getattr(tccm, name)
+    for verb in map(verb_named, VERBS if name[:1].isupper() else ()):
+        for kind in (verb.result_type, verb.answer_type):
+            if kind.__name__ == name:
+                return kind
+    raise AttributeError(f"module {__name__!r} has no attribute {name!r}")

@@ -1,11 +1,11 @@
 """The shape of every answer."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass, is_dataclass, replace
-from typing import Any, Generic, TypeVar
+from typing import Any, Generic, Self, TypeVar
 
 from codegenie.query.errors import QueryError
-from codegenie_schemas.confidence import AdapterConfidence, Degraded, Trusted, Unavailable
+from codegenie_schemas.confidence import AdapterConfidence
 
 T = TypeVar("T")
 
@@ -19,11 +19,10 @@ class Answer(Generic[T]):
     truncated: bool
     confidence: AdapterConfidence
 
-    def limited(self, limit: int) -> "Answer[T]":
-        """0 means no limit."""
-        if not 0 < not_negative("limit", limit) < len(self.results):
-            return self
-        return replace(self, results=self.results[:limit], truncated=True)
+    def page(self, offset: int, limit: int) -> Self:
+        """A limit of 0 means none. It is `truncated` if more results follow."""
+        end = not_negative("offset", offset) + (not_negative("limit", limit) or len(self.results))
+        return replace(self, results=self.results[offset:end], truncated=self.truncated or end < len(self.results))
 
     def to_data(self) -> dict[str, Any]:
         """As JSON values."""
@@ -31,31 +30,10 @@ class Answer(Generic[T]):
         return data
 
 
-def answer(results: Iterable[T], *confidences: AdapterConfidence) -> Answer[T]:
-    listed = list(results)
-    return Answer(listed, len(listed), False, weakest(*confidences))
-
-
 def not_negative(name: str, number: int) -> int:
     if number < 0:
         raise QueryError(f"the {name} must not be negative", "0 means no limit")
     return number
-
-
-def weakest(*confidences: AdapterConfidence) -> AdapterConfidence:
-    """Keeps every reason."""
-    reason = "; ".join(
-        dict.fromkeys(part for each in confidences if not isinstance(each, Trusted) for part in each.reason.split("; "))
-    )
-    if any(isinstance(each, Unavailable) for each in confidences):
-        return Unavailable(reason)
-    return Degraded(reason) if reason else Trusted()
-
-
-def at_worst_degraded(*confidences: AdapterConfidence) -> AdapterConfidence:
-    """For facts that only add to an answer, which still means something without them."""
-    combined = weakest(*confidences)
-    return Degraded(combined.reason) if isinstance(combined, Unavailable) else combined
 
 
 def a_few(names: Sequence[str], shown: int = 3) -> str:

@@ -3,10 +3,13 @@
 from collections.abc import Iterable, Sequence
 
 _MOST_CANDIDATES = 20
+_LONGEST_MESSAGE = 600
 
 
 class QueryError(Exception):
     def __init__(self, message: str, hint: str | None = None) -> None:
+        if len(message) > _LONGEST_MESSAGE:  # It may quote an argument of any length.
+            message = f"{message[:_LONGEST_MESSAGE]}…"
         super().__init__(f"{message}\nhint: {hint}" if hint else message)
         self.message, self.hint = message, hint
 
@@ -19,7 +22,7 @@ class UnknownSubject(QueryError):
     """The question names something that the context does not hold."""
 
     def __init__(self, noun: str, name: str, known: Iterable[str], hint: str | None = None) -> None:
-        self.suggestions = _similar(name, known)
+        self.suggestions = _similar(name[:_LONGEST_MESSAGE], known)
         guess = f"did you mean {' or '.join(self.suggestions)}?" if self.suggestions else None
         super().__init__(f"the context has no {noun} {name}", hint or guess)
 

@@ -7,6 +7,7 @@ from dataclasses import dataclass
 from typing import Literal, Protocol, runtime_checkable
 
 from codegenie.query.answer import Answer
+from codegenie.query.graph import Evidence
 from codegenie_schemas.confidence import AdapterConfidence
 
 
@@ -37,7 +38,7 @@ class Occurrence:
 @dataclass(frozen=True)
 class ExercisingTest:
     file: str
-    evidence: Literal["coverage", "imports"]
+    evidence: Literal["coverage", "symbols"] | Evidence
     via: list[str]
 
 

@@ -2,20 +2,16 @@
 
 import os
 import posixpath
+from collections.abc import Iterator
 from dataclasses import dataclass
 from pathlib import Path
 
-from codegenie.query.answer import a_few, weakest
 from codegenie.query.errors import UnknownSubject
-from codegenie.query.index.store import Index
-from codegenie_schemas.confidence import AdapterConfidence, Degraded, Trusted, Unavailable
+from codegenie.query.staleness import Change, Changes, home_changes
+from codegenie.query.store.index import Index
+from codegenie.sources.patterns import selects
 
-# The warnings which mean that a file's facts are lost. Others tell of a value that cannot be known.
-_LOSSES = {
-    *("parse_error", "schema_error", "limit_exceeded", "binary_file", "unsafe_content", "internal_error"),
-    *("unreadable_file", "unreadable_folder", "link_outside", "dangling_link", "sparse_checkout"),
-}
-_NOTHING_TO_READ = ("no_inputs", "not_configured")
+_CONFIG = ".codegenie/config.yaml"
 
 
 def range_under(folder: str) -> tuple[str, str]:
@@ -23,42 +19,34 @@ def range_under(folder: str) -> tuple[str, str]:
     return ("", "\U0010ffff") if folder == "." else (f"{folder}/", f"{folder}0")
 
 
+def with_folders(path: str) -> Iterator[str]:
+    """The path, and then the folders above it, nearest first."""
+    while path and path != ".":
+        yield path
+        path = path.rpartition("/")[0]
+    yield "."
+
+
 @dataclass(frozen=True)
 class Snapshot:
     index: Index
     context: Path
     root: Path | None
-    freshness: AdapterConfidence
+    changes: Changes
     relative_to: Path | None  # A path is tried from here before it is tried from the root.
 
     def ran(self, probe: str) -> bool:
         return bool(self.index.envelope["probes"].get(probe, {}).get("status") == "ran")
 
-    def _of_probe(self, probe: str, heed_warnings: bool) -> AdapterConfidence:
-        status = self.index.envelope["probes"].get(probe)
-        if status is None:
-            return Unavailable(f"the probe {probe} was not part of the gather")
-        if status["status"] == "ran":
-            lost = sorted({each["path"] or "." for each in status["warnings"] if each["code"] in _LOSSES})
-            return Degraded(f"{probe} could not read all of {a_few(lost)}") if lost and heed_warnings else Trusted()
-        if status["reason"] in _NOTHING_TO_READ:
-            return Trusted()
-        verb = "failed" if status["status"] == "failed" else "was skipped"
-        return Unavailable(f"the probe {probe} {verb} ({status['reason']})")
+    def changes_read_by(self, probe: str) -> list[Change]:
+        """Those that the probe, or one of its extractors, would see in a new gather."""
+        inputs = self.index.inputs_of(probe)
 
-    def confidence(self, *probes: str, heed_warnings: bool = True) -> AdapterConfidence:
-        """How far the facts of these probes can be trusted now."""
-        of_probes = (self._of_probe(probe, heed_warnings) for probe in probes)
-        return weakest(self.freshness, self._of_probe("listing", True), *of_probes)
+        def is_seen(change: Change) -> bool:
+            patterns = [*inputs["contents"], *([] if change.how == "edited" else [inputs["names"]]), [_CONFIG]]
+            return any(selects(declared, change.path) for declared in patterns)
 
-    def index_health(self, name: str) -> AdapterConfidence:
-        freshness = self.index.envelope["index_health"].get(name, {}).get("freshness")
-        if not freshness or freshness["kind"] == "fresh":
-            return Trusted()
-        reason = dict(freshness["reason"])
-        kind = reason.pop("kind")
-        details = ", ".join(f"{key} {value}" for key, value in reason.items() if value is not None)
-        return Degraded(f"the {name} index is stale ({kind}: {details}): build it again, then gather")
+        return [*filter(is_seen, self.changes.files), *home_changes(self.index, probe)]
 
     def spellings(self, name: str) -> list[str]:
         """The paths within the repository that `name` could be."""

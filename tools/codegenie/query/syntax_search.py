@@ -7,7 +7,7 @@ from functools import cache
 from typing import TYPE_CHECKING, NamedTuple
 
 from codegenie import sdk
-from codegenie.query.reach import Reach
+from codegenie.query.impact.trace import Impact
 from codegenie.query.snapshot import Snapshot
 from codegenie.query.subjects import Name
 from codegenie.query.worktree import read_inside
@@ -72,7 +72,7 @@ def _uses_in(file: str, text: str, name: str) -> Iterator[Use]:
 def _files_to_search(snapshot: Snapshot, name: Name) -> list[str]:
     index = snapshot.index
     if name.file and index.rows("SELECT 1 FROM files WHERE path = ? AND imports_read", name.file):
-        return sorted(Reach(index, [name.file], implicit=True).steps)
+        return sorted(node.path for node in Impact(snapshot, [name.file], to_production=False).of("file", "test"))
     rows = index.rows("SELECT path, language FROM files WHERE NOT outside")
     return [path for path, language in rows if language or path.rpartition(".")[2].lower() in _GRAMMARS]
 

@@ -3,9 +3,10 @@
 import os
 from dataclasses import dataclass
 from pathlib import Path
-from typing import get_args
+from typing import NoReturn, get_args
 
 from codegenie import sdk
+from codegenie.query.errors import QueryError
 from codegenie_schemas.tccm import TCCM, DerivedQuery
 
 _MOST_BYTES = 64 * 1024
@@ -16,11 +17,23 @@ _PRIMITIVES = [query.model_fields["compute"].default for query in get_args(get_a
 class Ok:
     value: TCCM
 
+    def is_ok(self) -> bool:
+        return True
+
+    def unwrap(self) -> TCCM:
+        return self.value
+
 
 @dataclass(frozen=True)
 class Err:
     message: str
     """It starts with `parse:`, `schema:` or `unknown_query_primitive:`."""
+
+    def is_ok(self) -> bool:
+        return False
+
+    def unwrap(self) -> NoReturn:
+        raise QueryError(self.message)
 
 
 def _failure(prefix: str, path: Path, message: str, line: int | None = None) -> Err:

@@ -4,15 +4,23 @@ import ctypes
 import os
 import sys
 import time
-from collections.abc import Iterable
+from collections.abc import Sequence
 from pathlib import Path
 
 # inotify(7): modify, attrib, close_write, moved_from, moved_to, create, delete, delete_self and move_self.
 _EVENTS = 0x2 | 0x4 | 0x8 | 0x40 | 0x80 | 0x100 | 0x200 | 0x400 | 0x800
 # statfs(2): ext4, XFS, Btrfs, ZFS, F2FS, tmpfs and overlayfs. A network folder keeps quiet about its other side.
 _LOCAL_FILE_SYSTEMS = {0xEF53, 0x58465342, 0x9123683E, 0x2FC12FC1, 0xF2F52010, 0x01021994, 0x794C7630}
-# A write through a hard link elsewhere goes unreported, so silence counts for this long only.
+# A write through a memory map goes unreported, so silence counts for this long only.
 _TRUSTED_SECONDS = 60
+
+
+def _share_of_watches() -> int:
+    """The user's editor needs some too."""
+    try:
+        return int(Path("/proc/sys/fs/inotify/max_user_watches").read_text()) // 2
+    except OSError:
+        return 0
 
 
 class Watch:
@@ -42,10 +50,10 @@ class Watch:
             self._quiet_until = 0.0
         return time.monotonic() < self._quiet_until
 
-    def cover(self, root: Path, places: Iterable[str]) -> None:
+    def cover(self, root: Path, places: Sequence[str]) -> None:
         """Watches these files and folders, and the files in those folders. For one that is absent, its folder."""
         self._quiet_until = 0.0
-        if self._descriptor < 0 or not self._is_local(root):
+        if self._descriptor < 0 or not self._is_local(root) or len(places) > _share_of_watches():
             return
         for place in places:
             nearest = place

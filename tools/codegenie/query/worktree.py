@@ -11,7 +11,7 @@ from pathlib import Path
 from blake3 import blake3
 
 from codegenie.bazel.locations import path_digest
-from codegenie.query import cache
+from codegenie.query.store import cache
 
 # A file that was written this recently may be written again without its time changing.
 _SETTLING_NANOSECONDS = 2_000_000_000
@@ -20,7 +20,7 @@ _SHAPES_THE_LISTING = (".gitignore", ".gitmodules")
 
 
 @dataclass(frozen=True)
-class Changes:
+class Differences:
     head: str | None
     edited: list[str]
     added: list[str]
@@ -86,15 +86,16 @@ def digest_inside(root: Path, path: str) -> str:
 class WorkTree:
     def __init__(self, root: Path) -> None:
         self.root = root
-        self._file = cache.queries_folder() / f"{path_digest(root)}.tree"
+        self._name = f"{path_digest(root)}.tree"
         self._memory = self._recall()
 
     def _recall(self) -> _Memory:
         try:
-            checksum, _, content = self._file.read_bytes().partition(b"\n")
-            cache.mark_used(self._file)
+            (file,) = cache.kept(self._name)
+            checksum, _, content = file.read_bytes().partition(b"\n")
+            cache.mark_used(file)
             return _Memory(**json.loads(content)) if blake3(content).hexdigest().encode() == checksum else _Memory()
-        except (OSError, TypeError):
+        except (OSError, TypeError, ValueError):
             return _Memory()
 
     def landmarks(self) -> list[str]:
@@ -110,7 +111,7 @@ class WorkTree:
         listing, memory = list_files(self.root), self._memory
         memory.head = head_of(listing.git)[0] if listing.git else None
         memory.names = [entry.path for entry in listing.entries if entry.is_readable]
-        places = [*listing.discovery.walked, self.root / CONFIG_PATH]
+        places = [*listing.discovery.walked, self.root, self.root / ".git", self.root / CONFIG_PATH]
         for git in listing.discovery.repositories:
             places += [*unignored_folders(git), *git.state_files()]
         landmarks = {
@@ -120,7 +121,7 @@ class WorkTree:
         }
         memory.landmarks = {each: _stamp(each, settled_before) for each in landmarks}
 
-    def changes(self, gathered: Mapping[str, str | None]) -> Changes:
+    def differences(self, gathered: Mapping[str, str | None]) -> Differences:
         """`gathered` has each file of the context, with its digest if it was read. Raises `ListingError`."""
         memory, settled_before = self._memory, time.time_ns() - _SETTLING_NANOSECONDS
         learned = not memory.landmarks or any(
@@ -144,11 +145,11 @@ class WorkTree:
                 edited.append(path)
         if learned:
             self._remember(names, gathered)
-        return Changes(memory.head, edited, sorted(names - gathered.keys()), deleted)
+        return Differences(memory.head, edited, sorted(names - gathered.keys()), deleted)
 
     def _remember(self, names: set[str], gathered: Mapping[str, str | None]) -> None:
         memory = self._memory
         for path in memory.stamps.keys() - names - gathered.keys():
             del memory.stamps[path], memory.digests[path]
         content = json.dumps(vars(memory), separators=(",", ":")).encode()
-        cache.keep(self._file.name, blake3(content).hexdigest().encode() + b"\n" + content)
+        cache.keep(self._name, blake3(content).hexdigest().encode() + b"\n" + content)

@@ -11,7 +11,9 @@ from codegenie.targets.scope import Repository, Scope, UnknownPackage
 from codegenie_schemas import catalog
 from codegenie_schemas.base import Facts
 from codegenie_schemas.envelope import ProbeResult, Ran, Skipped
+from codegenie_schemas.slices.delivery_graph import DeliveryGraph
 from codegenie_schemas.slices.dep_graph import DepGraphFacts
+from codegenie_schemas.slices.deployment import DeploymentFacts
 from codegenie_schemas.slices.import_graph import ImportGraph
 from codegenie_schemas.slices.ownership import OwnershipFacts
 
@@ -30,7 +32,7 @@ class _Probe:
             if self._result.schema_module:
                 self.facts = catalog.facts_model(self._result.schema_module).model_validate_json(self._raw)
 
-    def share(self, paths: frozenset[str]) -> dict[str, Any]:
+    def share(self, paths: frozenset[str], workloads: set[tuple[str, str]]) -> dict[str, Any]:
         """As planned, with the content of `result` and `raw` in place of their paths."""
         if "result" not in self._planned:
             return self._planned
@@ -43,6 +45,8 @@ class _Probe:
             # A user's probe has no model here, so its facts are passed on whole.
             if self.facts is not None:
                 facts = self.facts.within(paths)
+                if isinstance(facts, DeploymentFacts) and isinstance(self.facts, DeploymentFacts):
+                    facts = facts.with_workloads(self.facts, workloads)
                 raw = facts.model_dump_json() + "\n"
                 update = {"summary": facts.summary().model_dump(mode="json"), "indexes": list(facts.indexes())}
                 result = result.model_copy(update=update)
@@ -73,13 +77,16 @@ def run(spec: dict[str, Any]) -> None:
         return next((probe.facts for probe in probes if isinstance(probe.facts, model)), None)
 
     repository = Repository(names, facts_of(DepGraphFacts), facts_of(ImportGraph), facts_of(OwnershipFacts))
+    delivery = facts_of(DeliveryGraph)
     # Packages share a few outputs, since an action for each would cost more than it saves.
     buckets: list[list[dict[str, Any]]] = [[] for _ in spec["outputs"]]
     for scope in _scopes(spec, repository):
         files = [name for name in names if name in scope.paths]
+        shipped = delivery.within(scope.paths).workloads if delivery else []
+        workloads = {(workload.name, workload.path) for workload in shipped}
         share = {
             "target": scope.target.model_dump(mode="json"),
-            "probes": [probe.share(scope.paths) for probe in probes],
+            "probes": [probe.share(scope.paths, workloads) for probe in probes],
             "names": files,
             "digests": outside | {name: digests[name] for name in files if name in digests},
         }

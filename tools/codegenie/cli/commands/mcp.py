@@ -13,9 +13,9 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 
 def run(options: Namespace) -> Exit:
-    from codegenie.mcp.server import make_server
+    from codegenie.mcp.server import serve
 
     # It starts without a context too: each tool then says how to gather one, and uses it once it is there.
     with Context(options.context, target=options.target, watch=True) as context:
-        make_server(context).run("stdio")
+        serve(context)
     return Exit.OK

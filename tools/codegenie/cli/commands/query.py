@@ -2,46 +2,17 @@
 
 import json
 from argparse import SUPPRESS, ArgumentParser, ArgumentTypeError, Namespace, RawDescriptionHelpFormatter
+from collections.abc import Sequence
+from inspect import Parameter
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import Any, Literal, get_args, get_origin
 
 from codegenie.cli.answers import describe, remarks
 from codegenie.gather.errors import CommandError, Exit
 from codegenie.gather.terminal import printable, say
-from codegenie.query import Context, NoContext, QueryError
-
-
-class _Verb(NamedTuple):
-    """It calls the method of `Context` that has its name."""
-
-    arguments: str  # As its usage shows them: `[X]` is optional, and `X...` is several.
-    options: tuple[str, ...]
-    summary: str
-
-
-_VERBS = {
-    "summary": _Verb("", (), "the repository at a glance"),
-    "reverse-lookup": _Verb("FILE", ("depth", "limit"), "the files that import it"),
-    "tests-exercising": _Verb("FILE|SYMBOL", ("limit",), "the tests that run it"),
-    "refs": _Verb("SYMBOL", ("limit",), "its uses"),
-    "callers": _Verb("SYMBOL", ("depth", "limit"), "what calls it, here and in other repositories"),
-    "traverse-call-graph": _Verb("SYMBOL", ("direction", "depth", "limit"), "what it calls, or what calls it"),
-    "consumers": _Verb("PACKAGE", ("depth", "limit"), "the repository's packages that depend on it"),
-    "producers": _Verb("PACKAGE", ("depth", "limit"), "the repository's packages that it depends on"),
-    "owners": _Verb("FILE", ("limit",), "who owns it"),
-    "blast-radius": _Verb("[FILE...]", ("since", "limit"), "all that a change affects, as far as production"),
-    "validation-plan": _Verb("[FILE...]", ("since", "limit"), "the commands and tests to run for a change"),
-    "constraints": _Verb("[PATH...]", ("task", "limit"), "the rules and exceptions that bear on them"),
-    "policy": _Verb("", (), "the policies, and the Dockerfiles that break them"),
-    "dockerfile": _Verb("[NAME]", ("limit",), "its stages and settings"),
-    "runtime-requirements": _Verb("[NAME]", ("limit",), "what an image needs as it runs"),
-    "docs": _Verb("WORD...", ("limit",), "search the skills, decision records, notes and docs"),
-    "document": _Verb("[NAME]", ("offset", "limit"), "the text of one of them"),
-    "find-sinks": _Verb("[CATEGORY]", ("limit",), "where untrusted data ends up"),
-    "track-taint": _Verb("PLACE", ("limit",), "the data flows through a file, FILE:LINE or symbol"),
-    "bundle": _Verb("TCCM", ("limit",), "run a task-class context manifest"),
-}
-_DRAWN = ("mermaid", "markdown")
+from codegenie.query import Answer, Context, NoContext, QueryError
+from codegenie.query.verb import Verb
+from codegenie.query.verbs import VERBS, verb_named
 
 
 def _count(text: str) -> int:
@@ -50,76 +21,91 @@ def _count(text: str) -> int:
     return int(text)
 
 
-_OPTIONS: dict[str, dict[str, Any]] = {
-    "depth": {"type": _count, "metavar": "N", "help": "how many steps to follow (default: 1; 0 means all)"},
-    "limit": {"type": _count, "metavar": "N", "help": "the most results (0 means all)"},
-    "since": {"metavar": "REF", "help": "also take the files that differ from where HEAD forked from REF"},
-    "task": {"metavar": "NAME", "help": "such as distroless_migration"},
-    "direction": {"choices": ["callees", "callers"], "help": "default: callees"},
-    "offset": {"type": _count, "metavar": "N", "help": "where in a long document to go on"},
-}
+def _settings(option: Parameter) -> dict[str, Any]:
+    """For `add_argument`."""
+    kind, help_text = get_args(option.annotation)
+    if kind is bool:
+        return {"action": "store_true", "help": help_text}
+    if option.default:
+        help_text += f" (default: {option.default})"
+    literal = next((member for member in (kind, *get_args(kind)) if get_origin(member) is Literal), None)
+    values = {"choices": get_args(literal)} if literal else {"type": _count, "metavar": "N"} if kind is int else {}
+    return {"help": help_text, **values}
+
+
+def _add_format(parser: ArgumentParser, name: str) -> None:
+    help_text = f"print {name.upper() if name == 'json' else name.title()}"
+    parser.add_argument(f"--{name}", dest="format", action="store_const", const=name, default=SUPPRESS, help=help_text)
 
 
 def _add_common(parser: ArgumentParser) -> None:
     """These may come before the verb or after it."""
     parser.add_argument("--context", type=Path, metavar="DIR", default=SUPPRESS, help="default: found from here upward")
     parser.add_argument("--target", metavar="NAME", default=SUPPRESS, help="ask about one target of a monorepo")
-    parser.add_argument(
-        "--json", dest="format", action="store_const", const="json", default=SUPPRESS, help="print JSON"
-    )
+    _add_format(parser, "json")
+
+
+def _add_verb(command: ArgumentParser, verb: Verb) -> None:
+    command.description = verb.summary
+    if verb.usage:
+        several, optional = "..." in verb.usage, verb.usage.startswith("[")
+        number = ("*" if optional else "+") if several else "?" if optional else None
+        command.add_argument("subject", nargs=number, metavar=verb.usage.strip("[.]"))
+    for name, option in verb.options.items():
+        command.add_argument(f"--{name.replace('_', '-')}", **_settings(option))
+    if "depth" not in verb.options:  # Every verb takes it, so that a script can pass it to any.
+        command.add_argument("--depth", type=_count, help=SUPPRESS)
+    for name in verb.drawings:
+        _add_format(command, name)
+    _add_common(command)
+
+
+class _VerbParser(ArgumentParser):
+    """Imports its verb only if that is the one asked for."""
+
+    def parse_known_args(self, args: Sequence[str] | None = None, namespace: Any = None) -> Any:  # type: ignore[override]
+        if not self.description:
+            _add_verb(self, verb_named(self.prog.rpartition(" ")[2]))
+        return super().parse_known_args(args, namespace)
+
+
+def _list_verbs() -> str:
+    return "verbs:\n" + "\n".join(f"  {f'{v.name} {v.usage}':30}{v.summary}" for v in map(verb_named, VERBS))
 
 
 def add_arguments(parser: ArgumentParser) -> None:
     _add_common(parser)
     parser.formatter_class = RawDescriptionHelpFormatter
-    parser.epilog = "verbs:\n" + "\n".join(f"  {f'{n} {v.arguments}':30}{v.summary}" for n, v in _VERBS.items())
+    own_help = parser.format_help
+    parser.format_help = lambda: f"{own_help()}\n{_list_verbs()}\n"  # type: ignore[method-assign]
     parser.set_defaults(context=None, target=None, format="text")
-    verbs = parser.add_subparsers(dest="verb", required=True, metavar="VERB")
-    for name, verb in _VERBS.items():
-        command = verbs.add_parser(name, description=f"Shows {verb.summary}.", allow_abbrev=False)
-        if verb.arguments:
-            several, optional = "..." in verb.arguments, verb.arguments.startswith("[")
-            number = ("*" if optional else "+") if several else "?" if optional else None
-            command.add_argument("subject", nargs=number, metavar=verb.arguments.strip("[.]"))
-        for option, settings in _OPTIONS.items():
-            if option in verb.options:
-                command.add_argument(f"--{option}", **settings)
-            elif option in ("depth", "limit"):  # Every verb takes these, so that a script can pass them to any.
-                command.add_argument(f"--{option}", type=_count, help=SUPPRESS)
-        for form in _DRAWN if name == "blast-radius" else ():
-            command.add_argument(
-                f"--{form}",
-                dest="format",
-                action="store_const",
-                const=form,
-                default=SUPPRESS,
-                help=f"print {form.title()}",
-            )
-        _add_common(command)
+    verbs = parser.add_subparsers(dest="verb", required=True, metavar="VERB", parser_class=_VerbParser)
+    for name in VERBS:
+        verbs.add_parser(name, allow_abbrev=False)
 
 
-def _ask(options: Namespace) -> Any:
-    verb = _VERBS[options.verb]
-    subject = [" ".join(options.subject) if options.verb == "docs" else options.subject] if verb.arguments else []
+def _ask(verb: Verb, options: Namespace) -> Answer[Any]:
+    subject = [options.subject] if verb.usage else []
+    if "..." in verb.usage and not verb.takes_several:
+        subject = [" ".join(options.subject)]
     settings = {name: value for name in verb.options if (value := getattr(options, name)) is not None}
     context = Context(options.context, target=options.target, relative_to=Path.cwd())
     try:
-        return getattr(context, options.verb.replace("-", "_"))(*subject, **settings)
+        return verb.ask(context.snapshot(), *subject, **settings)
     except QueryError as error:
         exit_code = Exit.NO_CONTEXT if isinstance(error, NoContext) else Exit.BAD_ARGUMENTS
         raise CommandError(exit_code, error.message, error.hint) from None
 
 
 def run(options: Namespace) -> Exit:
-    answer = _ask(options)
+    verb = verb_named(options.verb)
+    answer = _ask(verb, options)
     if options.format == "json":
         print(json.dumps(answer.to_data()))
-    elif options.format in _DRAWN:
-        from codegenie.query.blast.render import to_markdown, to_mermaid
-
-        print((to_mermaid if options.format == "mermaid" else to_markdown)(answer), end="")
+    elif options.format in verb.drawings:
+        print(verb.drawings[options.format](answer), end="")
     elif text := describe(answer.to_data()):
         print(printable(text.expandtabs(4)), flush=True)
-    for remark in remarks(answer) if options.format in ("text", "mermaid") else ():
+    for remark in remarks(answer) if options.format not in ("json", "markdown") else ():
         say(remark)
     return Exit.OK

@@ -1,14 +1,19 @@
 """Follows a Dockerfile's COPY instructions between an image and the repository."""
 
 import posixpath
+import re
 from collections.abc import Iterable, Iterator
 from fnmatch import fnmatchcase
 from itertools import pairwise
 
 from codegenie import sdk
+from codegenie_schemas.route import IgnoreRule
 from codegenie_schemas.slices.dockerfile import Copy, Dockerfile, Stage
 
 _WILDCARDS = frozenset("*?[")
+_NOT_A_PATH = re.compile(r"<<|\w+://|git@")
+# Folders that hold a project's Dockerfile or sources, and say nothing of its name.
+GENERIC_FOLDERS = {"src", "docker", ".docker", "build", "deploy", "container", "containers", "image", "images"}
 
 
 class Tree:
@@ -20,6 +25,7 @@ class Tree:
         for path in self.files:
             for child, folder in pairwise([path, *sdk.ancestors(path)]):
                 self._children.setdefault(folder, set()).add(child)
+        self.folders = self._children.keys()
 
     def find(self, folder: str, pattern: str) -> list[str]:
         """The files and folders that a COPY source selects. As in Docker, it cannot leave `folder`."""
@@ -39,18 +45,49 @@ def absolute(workdir: str | None, path: str) -> str:
 
 
 def _local_sources(copy: Copy) -> list[str]:
-    return [] if copy.from_ else [each for each in copy.sources if "://" not in each and not each.startswith("<<")]
+    return [] if copy.from_ else [source for source in copy.sources if not _NOT_A_PATH.match(source)]
+
+
+def context_sources(dockerfile: Dockerfile) -> Iterator[tuple[str, int]]:
+    """What it copies or mounts from the build context, each with its line."""
+    for stage in dockerfile.stages:
+        yield from ((source, copy.line) for copy in stage.copy_ for source in _local_sources(copy))
+        for step in stage.run_steps:
+            for mount in step.mounts:
+                options = {key: value for key, _, value in (option.partition("=") for option in mount.split(","))}
+                if options.get("type", "bind") == "bind" and "from" not in options:
+                    yield options.get("source") or options.get("src") or ".", step.line
+
+
+def ignore_files(dockerfile: str, context: str) -> list[str]:
+    """The first that exists is the one in force."""
+    in_context = (posixpath.normpath(f"{context}/{name}") for name in (".containerignore", ".dockerignore"))
+    return [f"{dockerfile}.dockerignore", *in_context]
+
+
+def ignore_rules(text: str) -> list[IgnoreRule]:
+    lines = [line.strip() for line in text.splitlines() if line.strip() and not line.startswith("#")]
+    return [
+        IgnoreRule(posixpath.normpath(line.removeprefix("!").strip()).lstrip("/"), not line.startswith("!"))
+        for line in lines
+    ]
+
+
+def _likely_context(dockerfile: Dockerfile, tree: Tree) -> str:
+    """The nearest folder, from the Dockerfile's upward, in which most of its sources are found."""
+    sources = {source for source, _ in context_sources(dockerfile)}
+    folders = list(sdk.ancestors(dockerfile.path))
+    if sdk.name_of(folders[0]) in GENERIC_FOLDERS - {"src"}:
+        folders[:2] = reversed(folders[:2])  # `COPY . .` in docker/Dockerfile means the project.
+    return max(folders, key=lambda folder: sum(bool(tree.find(folder, source)) for source in sources))
 
 
 class BuildContext:
-    """A Dockerfile does not name its context. It is the nearest folder, from its own upward, that has most of its sources."""
+    """A Dockerfile does not name its context, so without `folder` the likeliest is taken."""
 
     def __init__(self, dockerfile: Dockerfile, tree: Tree, folder: str | None = None) -> None:
         self._dockerfile, self._tree = dockerfile, tree
-        sources = {source for stage in dockerfile.stages for copy in stage.copy_ for source in _local_sources(copy)}
-        self.folder = folder or max(
-            sdk.ancestors(dockerfile.path), key=lambda each: sum(bool(tree.find(each, source)) for source in sources)
-        )
+        self.folder = folder or _likely_context(dockerfile, tree)
         self._origins: dict[tuple[int, str], str | None] = {}
 
     def sources_of(self, copy: Copy) -> list[str]:

@@ -1,0 +1,50 @@
+"""What the joins work from: the repository's paths, and the facts of other probes."""
+
+import re
+from collections.abc import Iterable, Mapping
+from typing import Protocol, TypeVar
+
+from codegenie import sdk
+from codegenie.delivery.docker.build_context import Tree
+from codegenie_schemas.base import Facts
+from codegenie_schemas.slices.ci import CiFacts
+from codegenie_schemas.slices.dep_graph import DepGraphFacts
+from codegenie_schemas.slices.deployment import DeploymentFacts
+from codegenie_schemas.slices.dockerfile import DockerfileFacts
+from codegenie_schemas.slices.service_topology import ServiceTopologyFacts
+from codegenie_schemas.slices.test_inventory import InventoryFacts
+
+F = TypeVar("F", bound=Facts)
+
+VARIABLE = re.compile(r"\$\{\{.*?\}\}|\$\{[^}]*\}|\$\w+")
+
+
+class FactsOf(Protocol):
+    def __call__(self, name: str, model: type[F], /) -> F | None: ...
+
+
+class Known:
+    """`texts` are the files that the joins read themselves, by path."""
+
+    def __init__(self, paths: Iterable[str], facts_of: FactsOf, texts: Mapping[str, str]) -> None:
+        self.tree, self.texts = Tree(paths), texts
+        self.files, self.folders = self.tree.files, self.tree.folders
+        containers, ci = facts_of("dockerfile", DockerfileFacts), facts_of("ci", CiFacts)
+        graph, inventory = facts_of("dep_graph", DepGraphFacts), facts_of("test_inventory", InventoryFacts)
+        self.dockerfiles = containers.dockerfiles if containers else []
+        self.pipelines = ci.pipelines if ci else []
+        self.packages = {package.path: package for package in graph.packages} if graph else {}
+        self.tests = {test.path for test in inventory.test_files} if inventory else set()
+        self.deployment = facts_of("deployment", DeploymentFacts) or DeploymentFacts(workloads=[])
+        self.topology = facts_of("service_topology", ServiceTopologyFacts)
+
+    def known_folder(self, path: str | None) -> str | None:
+        return path if path in self.folders else None
+
+    def existing(self, pattern: str) -> list[str]:
+        """The files and folders that a path or a glob names."""
+        if pattern in self.files or pattern in self.folders:
+            return [pattern]
+        if not any(sign in pattern for sign in "*?["):
+            return []
+        return sorted(path for path in (*self.files, *self.folders) if sdk.matches(pattern, path))

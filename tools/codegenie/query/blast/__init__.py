@@ -1,1 +1,0 @@
-"""Follows a change from its files to production."""

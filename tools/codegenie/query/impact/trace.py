@@ -1,0 +1,120 @@
+"""Follows a change through the graph, and says which gaps touch that walk."""
+
+from collections.abc import Sequence
+from functools import cached_property
+
+from codegenie.query.basis import Basis
+from codegenie.query.graph import Edge, Walk
+from codegenie.query.impact.code import CodeRule
+from codegenie.query.impact.coverage import CoverageRule
+from codegenie.query.impact.delivery import DeliveryRule
+from codegenie.query.impact.jobs import JobRule
+from codegenie.query.impact.layout import Layout, load_route
+from codegenie.query.impact.nodes import Edges, Kind, Node, Rule, file_node
+from codegenie.query.impact.packages import PackageRule, is_unread
+from codegenie.query.snapshot import Snapshot
+from codegenie.syntax.languages import family_of, language_of
+from codegenie.syntax.roles import is_among_tests
+
+
+def _is_not_source(path: str) -> bool:
+    language = language_of(path)
+    return not (language and language.kind == "programming")
+
+
+class Impact:
+    """With `to_production` it goes on past the tests, to images, workloads and CI jobs."""
+
+    def __init__(self, snapshot: Snapshot, changed: Sequence[str], *, to_production: bool) -> None:
+        self.snapshot, self.layout = snapshot, snapshot.index.view(Layout)
+        self.changed = dict.fromkeys(changed).keys()
+        self._to_production = to_production
+        self._code = CodeRule(snapshot, self.changed)
+        self._rules: list[Rule] = [
+            self._code,
+            PackageRule(snapshot, self.changed, self._is_explained, self._code.exact_edges),
+        ]
+        if to_production:
+            self._rules += [rule(snapshot, self.changed) for rule in (CoverageRule, DeliveryRule, JobRule)]
+        self.walk = Walk((Edge(file_node(file), f"{file} changed") for file in changed), self._follow)
+
+    def _follow(self, node: Node) -> Edges:
+        return (edge for rule in self._rules for edge in rule.follow(node))
+
+    def _is_explained(self, file: str) -> bool:
+        return any(self._code.exact_edges(file))
+
+    @cached_property
+    def _by_kind(self) -> dict[str, list[Node]]:
+        found: dict[str, dict[tuple[str, str], Node]] = {}
+        for node in self.walk.steps:
+            kind = "test" if node.kind == "file" and node.path in self.layout.tests else node.kind
+            found.setdefault(kind, {}).setdefault((node.name, node.path), node)
+        return {kind: list(nodes.values()) for kind, nodes in found.items()}
+
+    def of(self, *kinds: Kind) -> list[Node]:
+        """The most exact and nearest first. An image that is built in several contexts is given once."""
+        return [node for kind in kinds for node in self._by_kind.get(kind, ())]
+
+    @cached_property
+    def _families(self) -> set[str | None]:
+        return {family_of(node.path) for node in self.of("file", "test")}
+
+    def _could_lead_here(self, path: str) -> bool:
+        """Whether a change to this file since the gather could add an edge into the walk, or a test."""
+        role = self.layout.role_of(path)
+        if role in ("document", "delivery"):
+            return False
+        if file_node(path) in self.walk.steps and role in ("source", "test", "data"):
+            # All that follows from it is in already. But it may be a test now, and not have been one.
+            return role == "source" and (is_among_tests(path) or "test" in path.lower() or path.endswith(".rs"))
+        if any(map(_is_not_source, self.changed)):
+            return True  # Any code may have come to name that.
+        return family_of(path) in self._families or (role in ("manifest", "build") and self._shares_ecosystem(path))
+
+    def _shares_ecosystem(self, path: str) -> bool:
+        ecosystem = self.layout.ecosystem_of(path)
+        return ecosystem is None or ecosystem in {self.layout.ecosystem_of(file) for file in self.changed}
+
+    def _is_near(self, path: str) -> bool:
+        """Whether losing this file, a setting of some tool, could hide part of the walk."""
+        return self._shares_ecosystem(path) or any(map(_is_not_source, self.changed))
+
+    def basis(self) -> Basis:
+        basis = Basis(self.snapshot)
+        if not any(self.layout.role_of(file) != "document" for file in self.changed) and not self._to_production:
+            return basis.any_change(lambda path: not _is_not_source(path))
+        rest = basis.uses if self._to_production else basis.needs
+        # A source file that was not read is no loss here, since the walk takes it to import anything.
+        rest(
+            "import_graph",
+            where=self._could_lead_here,
+            losses=lambda path: _is_not_source(path) and self._is_near(path),
+        )
+        rest("test_inventory", where=self._could_lead_here, losses=self._is_near)
+        if any(node.kind in ("all_code", "all_tests") for node in self.walk.steps) or self._to_production:
+            basis.uses("dep_graph", "manifests", where=self._is_near)
+        for node in self.of("file", "test"):
+            if is_unread(self.snapshot, node.path) and (node.path in self.changed or self._may_be_a_test(node.path)):
+                language = language_of(node.path)
+                basis.gap("language_not_read", node.path, f"imports are not read in {language and language.name}: {{}}")
+        if target := self.snapshot.index.envelope.get("target"):
+            basis.gap(
+                "outside_target", target["path"], f"what lies outside the target {target['name']} is not followed"
+            )
+        return self._with_delivery(basis) if self._to_production else basis
+
+    def _may_be_a_test(self, path: str) -> bool:
+        return is_among_tests(path) and path not in self.layout.tests
+
+    def _with_delivery(self, basis: Basis) -> Basis:
+        basis.uses("dockerfile", "ci").uses("delivery_graph", where=lambda path: path.endswith("ignore"))
+        is_shipped = bool(self.of("image", "workload"))
+        basis.uses("deployment", losses=lambda path: is_shipped or path in self.changed)
+        if self.of("workload"):
+            basis.uses("service_topology")
+        for workload in self.snapshot.index.view(load_route).workloads if self.of("image") else ():
+            if workload.has_unknown_image and Node("workload", workload.name, workload.path) not in self.walk.steps:
+                sentence = f"which image is run is decided at deployment for {workload.name} in {{}}"
+                basis.gap("unknown_image", workload.path, sentence)
+        return basis

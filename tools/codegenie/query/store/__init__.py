@@ -1,0 +1,1 @@
+"""The SQLite index of a context, from which every question is answered."""

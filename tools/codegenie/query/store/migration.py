@@ -1,0 +1,32 @@
+"""Fills in what a context that an earlier release wrote does not hold, where its other facts allow that."""
+
+from typing import Any
+
+from codegenie.query.store.index import Inputs
+from codegenie.query.store.raw import RawFiles
+from codegenie_schemas.slices.delivery_graph import DeliveryGraph
+
+
+def is_from_first_release(raw: RawFiles) -> bool:
+    return not raw.has("inputs.json")
+
+
+def envelope(raw: RawFiles) -> dict[str, Any]:
+    """The delivery graph, which `delivery_graph` below makes, counts as gathered."""
+    stored = dict(raw.json("envelope.json"))
+    joined = {"status": "ran", "confidence": "high", "warnings": []}
+    return stored | {"probes": {"delivery_graph": joined, **stored["probes"]}}
+
+
+def inputs(raw: RawFiles) -> dict[str, Inputs]:
+    """What each probe read was not recorded, so any change could bear on any of them."""
+    home = [path for path in raw.paths() if path.startswith("@home/")]
+    return {probe: Inputs(contents=[["**"]], home=home, names=[]) for probe in envelope(raw)["probes"]}
+
+
+def delivery_graph(raw: RawFiles) -> DeliveryGraph:
+    """Without the ignore files, an image takes more files than it really does, and never fewer."""
+    from codegenie.delivery.joins.graph import join_delivery
+    from codegenie.delivery.joins.known import Known
+
+    return join_delivery(Known(raw.paths(), lambda _, model: raw.facts(model), {}))

@@ -1,0 +1,28 @@
+"""All that the index holds. Only making it needs the models, so a later question loads no pydantic."""
+
+from codegenie.query.store.part import Note, Part, PiecedPart
+from codegenie.query.store.parts import documents, files, notes, packages, summary, symbols, tests
+
+PARTS: list[Part | PiecedPart] = [
+    files.DIGESTS,
+    files.FILES,
+    files.IMPORTS,
+    files.OWNERS,
+    packages.PACKAGES,
+    packages.PACKAGE_INPUTS,
+    tests.TESTS,
+    tests.COVERAGE,
+    symbols.SCIP,
+    symbols.DEFINITIONS,
+    symbols.FOREIGN_USES,
+]
+
+NOTES: dict[str, Note] = {
+    "envelope": notes.envelope,
+    "inputs": notes.inputs,
+    "route": notes.route,
+    "documents": documents.list_documents,
+    "summary": summary.describe,
+    "expiries": summary.expiries,
+    **notes.WHOLE_FACTS,
+}

@@ -1,0 +1,49 @@
+"""The tables of test files, and of what coverage saw them run."""
+
+import json
+
+from codegenie.query.store.part import Part, Tables
+from codegenie.query.store.raw import RawFiles
+from codegenie_schemas.slices.test_coverage_mapping import CoverageFacts
+from codegenie_schemas.slices.test_inventory import InventoryFacts
+
+
+def _tests(raw: RawFiles) -> Tables:
+    inventory = raw.facts(InventoryFacts)
+    if inventory is None:
+        return {}
+    commands = {(suite.path, suite.framework): suite.command for suite in inventory.suites}
+    return {
+        "tests": (
+            (
+                test.path,
+                test.framework,
+                test.project,
+                test.command or commands.get((test.project, test.framework)),
+                test.kind,
+                test.inline,
+            )
+            for test in inventory.test_files
+        ),
+        "test_inputs": (
+            (file, suite.path, suite.framework)
+            for suite in inventory.suites
+            for file in (*suite.setup_files, *suite.configs)
+        ),
+    }
+
+
+def _coverage(raw: RawFiles) -> Tables:
+    coverage = raw.facts(CoverageFacts)
+    files = coverage.files if coverage else []
+    return {"coverage": ((file.path, test.file, json.dumps(test.lines)) for file in files for test in file.tests)}
+
+
+TESTS = Part(
+    {
+        "tests": "(path PRIMARY KEY, framework, project, command, kind, inline) WITHOUT ROWID",
+        "test_inputs": "(file, project, framework, PRIMARY KEY (file, project, framework)) WITHOUT ROWID",
+    },
+    _tests,
+)
+COVERAGE = Part({"coverage": "(file, test, lines, PRIMARY KEY (file, test)) WITHOUT ROWID"}, _coverage)

@@ -1,0 +1,33 @@
+"""The one list of verbs. Each is a module here that has a `VERB`, and is imported only when it is asked for."""
+
+import importlib
+
+from codegenie.query.verb import Verb
+
+VERBS = (
+    "summary",
+    "refs",
+    "callers",
+    "traverse-call-graph",
+    "reverse-lookup",
+    "tests-exercising",
+    "blast-radius",
+    "validation-plan",
+    "owners",
+    "consumers",
+    "producers",
+    "dockerfile",
+    "runtime-requirements",
+    "constraints",
+    "policy",
+    "docs",
+    "document",
+    "find-sinks",
+    "track-taint",
+    "bundle",
+)
+
+
+def verb_named(name: str) -> Verb:
+    verb: Verb = importlib.import_module(f"{__name__}.{name.replace('-', '_')}").VERB
+    return verb

@@ -1,0 +1,93 @@
+"""`blast-radius`."""
+
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from itertools import chain, zip_longest
+from typing import get_args
+
+from codegenie.query.answer import Answer
+from codegenie.query.impact.changes import changed_files
+from codegenie.query.impact.nodes import Kind, Node
+from codegenie.query.impact.trace import Impact
+from codegenie.query.snapshot import Snapshot
+from codegenie.query.verb import Limit, Offset, Since, Tool, Verb
+from codegenie.query.verbs.owners import Owner, owners_basis, owners_of
+
+KINDS: tuple[Kind, ...] = get_args(Kind)
+
+
+@dataclass(frozen=True)
+class Affected:
+    kind: Kind
+    name: str
+    path: str
+    via: list[str]
+    """The reasons, from the change onward. All but the last are the `via` of what this follows from."""
+
+
+@dataclass(frozen=True)
+class BlastRadius(Answer[Affected]):
+    counts: dict[Kind, int]
+    """Of each kind, before the limit."""
+
+
+_Found = tuple[Kind, Node, Owner | None]
+
+
+def affected_owners(impact: Impact) -> dict[str, tuple[Node, Owner]]:
+    """By name, each with the first affected thing that it owns."""
+    owners: dict[str, tuple[Node, Owner]] = {}
+    for node in impact.of("file", "test", "image"):
+        for owner in owners_of(impact.snapshot, node.path):
+            owners.setdefault(owner.owner, (node, owner))
+    return owners
+
+
+def _of_kind(impact: Impact, kind: Kind) -> Iterator[_Found]:
+    if kind == "owner":
+        return ((kind, node, owner) for node, owner in affected_owners(impact).values())
+    return ((kind, node, None) for node in impact.of(kind) if kind != "file" or node.path not in impact.changed)
+
+
+def _described(impact: Impact, kind: Kind, node: Node, owner: Owner | None) -> Affected:
+    via = impact.walk.reasons(node)
+    if owner:
+        return Affected(kind, owner.owner, owner.source, [*via, f"{owner.owner} owns {node.path}"])
+    return Affected(kind, node.name, node.path, via)
+
+
+def blast_radius(
+    snapshot: Snapshot, files: Sequence[str] = (), *, since: Since = None, limit: Limit, offset: Offset = 0
+) -> BlastRadius:
+    """What a change affects, from files and tests to workloads, CI jobs and owners.
+
+    A page is shared out among the kinds, so that many files never hide one workload.
+    """
+    impact = Impact(snapshot, changed_files(snapshot, files, since), to_production=True)
+    groups = [list(_of_kind(impact, kind)) for kind in KINDS]
+    basis = owners_basis(impact.basis(), required=False)
+    page = basis.answer(filter(None, chain.from_iterable(zip_longest(*groups)))).page(offset, limit)
+    results = [_described(impact, *found) for found in sorted(page.results, key=lambda found: KINDS.index(found[0]))]
+    counts = Counter(kind for group in groups for kind, _, _ in group)
+    return BlastRadius(results, page.total, page.truncated, page.confidence, dict(counts))
+
+
+def _mermaid(radius: BlastRadius) -> str:
+    from codegenie.query.impact.render import to_mermaid
+
+    return to_mermaid(radius)
+
+
+def _markdown(radius: BlastRadius) -> str:
+    from codegenie.query.impact.render import to_markdown
+
+    return to_markdown(radius)
+
+
+VERB = Verb(
+    blast_radius,
+    "[FILE...]",
+    [Tool("get_blast_radius", core=True)],
+    drawings={"mermaid": _mermaid, "markdown": _markdown},
+)

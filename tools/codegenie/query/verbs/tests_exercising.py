@@ -1,0 +1,42 @@
+"""`tests-exercising`."""
+
+from codegenie.query.answer import Answer
+from codegenie.query.impact.coverage import Lines, covering_tests
+from codegenie.query.impact.trace import Impact
+from codegenie.query.protocols import ExercisingTest
+from codegenie.query.snapshot import Snapshot
+from codegenie.query.subjects import indexed_symbol, parse_name, the_one, unknown_symbol, written_definitions
+from codegenie.query.verb import Tool, Verb
+from codegenie.query.verbs.reverse_lookup import find_module
+
+
+def _subject(snapshot: Snapshot, text: str) -> tuple[str, Lines | None]:
+    if file := snapshot.find_file(text):
+        return file, None
+    is_path = ":" not in text and " " not in text and "/" in text
+    found = [] if is_path else indexed_symbol(snapshot, text)
+    found = [definition for definition in found if definition.file] or the_one(
+        text, written_definitions(snapshot, parse_name(snapshot, text))
+    )
+    if found and (file := found[0].file):
+        ends = [definition.end_line for definition in found if definition.end_line]
+        return file, (min(definition.line or 1 for definition in found), max(ends)) if ends else None
+    if file := find_module(snapshot, text):
+        return file, None
+    if is_path or snapshot.find_new_file(text):
+        raise snapshot.unknown_file(text)
+    raise unknown_symbol(snapshot, text, "file or symbol")
+
+
+def tests_exercising(snapshot: Snapshot, symbol: str) -> Answer[ExercisingTest]:
+    """The tests that a change to a file or a symbol could affect, likeliest first."""
+    file, lines = _subject(snapshot, symbol)
+    found = {test: ExercisingTest(test, "coverage", [file]) for test in covering_tests(snapshot, file, lines)}
+    impact = Impact(snapshot, [file], to_production=False)
+    for test in impact.of("test"):
+        via = [link.path for link in impact.walk.chain(test) if link.kind == "file"]
+        found.setdefault(test.path, ExercisingTest(test.path, impact.walk.steps[test].evidence, via))
+    return impact.basis().answer(found.values())
+
+
+VERB = Verb(tests_exercising, "FILE|SYMBOL", [Tool("tests_exercising", core=True)])
