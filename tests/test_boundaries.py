@@ -25,7 +25,14 @@ NETWORK = {
 }
 # An allow-list, so a model SDK or an HTTP client is refused whatever it is called.
 LIBRARIES = {
+    "asn1crypto",
     "blake3",
+    "charset_normalizer",
+    "google",
+    "markdown_it",
+    "nodesemver",
+    "tomli",
+    "wcmatch",
     "networkx",
     "packaging",
     "pathspec",

@@ -30,7 +30,7 @@ def run_step(ctx, binary, spec, spec_path, inputs, outputs, mnemonic, message, t
         inputs = inputs + [spec_file],
         outputs = outputs,
         tools = [tool.input for tool in chosen.values()],
-        env = {"CODEGENIE_ACTION": "1", "PATH": "/usr/bin:/bin", "PYTHONHASHSEED": "0", "PYTHONUTF8": "1"},
+        env = {"CODEGENIE_ACTION": "1", "PATH": "/usr/bin:/bin", "PYDANTIC_DISABLE_PLUGINS": "__all__", "PYTHONHASHSEED": "0", "PYTHONUTF8": "1"},
         execution_requirements = {tag: "" for tag in tags},
         mnemonic = mnemonic,
         progress_message = message,

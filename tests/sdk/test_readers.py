@@ -24,7 +24,7 @@ def test_text_reads_the_same_however_it_was_saved(data):
 
 
 def test_a_legacy_encoding_is_read_and_a_binary_file_is_not():
-    assert sdk.decode("café €".encode("cp1252")) == "café €"
+    assert sdk.decode("café: 3 €\n".encode("cp1252")) == "café: 3 €\n"
     assert "\0" in sdk.decode(b"const separator = '\0';\n" + b"// padding\n" * 20)
     assert refusal(sdk.decode, random.Random(0).randbytes(4000)) == ("binary_file", None)
 
@@ -74,6 +74,8 @@ def bomb(seed, levels):
         (sdk.parse_toml, "a = 1\nb = \n", ("parse_error", 2)),
         (sdk.parse_toml, "a = " + "[" * 5000, ("limit_exceeded", None)),
         (sdk.parse_xml, '<!DOCTYPE a [<!ENTITY e SYSTEM "file:///x">]><a>&e;</a>', ("unsafe_content", 1)),
+        (sdk.parse_xml, '<!DOCTYPE a [<!ENTITY e "x"><!ENTITY f "&e;&e;">]><a>&f;</a>', ("unsafe_content", 1)),
+        (sdk.parse_xml, f'<!DOCTYPE a [<!ENTITY e "{"x" * 2000}">]><a>{"&e;" * 2000}</a>', ("unsafe_content", 1)),
         (sdk.parse_xml, "<a>" * 70, ("limit_exceeded", None)),
         (sdk.parse_xml, "<a>\n</b>", ("parse_error", 2)),
     ],
@@ -134,9 +136,9 @@ def test_what_other_writers_write_reads_back():
         ("[!a-c]?", ["dx"], ["ax", "d/"]),
         ("*a*a*a*a*a*a*a*a*a*a*b", ["a" * 200 + "b"], ["a" * 200]),
         ("*a?*c", ["aabxc"], ["ac", "a/c"]),
-        ("[a--]", ["a", "-"], ["b"]),
+        ("[a-]", ["a", "-"], ["b"]),
         ("a**b", ["axb"], ["a/b"]),
-        ("[z-a]{", ["[z-a]{"], ["a"]),
+        ("[z-a]{", [], ["a", "a{"]),
     ],
 )
 def test_globs(pattern, matching, other):

@@ -40,6 +40,7 @@ def _codeowners(probe: sdk.Probe, files: list[sdk.SourceFile]) -> Codeowners:
 
 def gather(probe: sdk.Probe) -> OwnershipFacts | sdk.Skip:
     codeowners = None
+    probe.warn_of_letter_case("CODEOWNERS")
     if files := [file for file in probe.files if any(file.path in places for places in _PLACES.values())]:
         with probe.reading(files[0]):
             codeowners = _codeowners(probe, files)

@@ -33,6 +33,7 @@ def gather(probe: sdk.Probe) -> ManifestFacts | sdk.Skip:
     reading = Reading(probe)
     for ecosystem in _ECOSYSTEMS:
         ecosystem.read(reading)
+    probe.warn_of_letter_case(*reading.names_asked_for)
     if not (reading.manifests or reading.locks or reading.workspaces):
         return sdk.Skip()
     addon_folders = {sdk.folder_of(path) for path in probe.names if sdk.name_of(path) == "binding.gyp"}

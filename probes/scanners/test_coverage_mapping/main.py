@@ -12,6 +12,7 @@ from codegenie.indexes.coverage.coverage_database import read_database
 from codegenie.indexes.coverage.freshness import SourceState, contradiction
 from codegenie.indexes.coverage.locator import Locator
 from codegenie.indexes.coverage.measurement import Measurement, Measurements
+from codegenie.sdk.xml_reader import xml_text
 from codegenie_schemas.slices.test_coverage_mapping import (
     CoverageFacts,
     CoveredFile,
@@ -49,7 +50,7 @@ def _read(file: sdk.SourceFile) -> tuple[Format, Measurements]:
     data = file.read(sdk.LOCKFILE_BYTES)
     if data.startswith(b"SQLite format 3\0"):
         return "coverage_py", read_database(data)
-    if not (found := _parse(sdk.decode(data))):
+    if not (found := _parse(xml_text(data))):
         raise sdk.InputError(
             "It is not an lcov, Cobertura, Istanbul, JaCoCo, Go or coverage.py report", code="unsupported_format"
         )

@@ -169,7 +169,6 @@ def test_without_a_runner_the_framework_is_not_guessed(inventory):
         ),
         ("const a = b, b = a\nmodule.exports = a", "dynamic_config"),
         ("module.exports = { testRegex: '(' }", "parse_error"),
-        ("module.exports = { testRegex: '(?=a)(a+)+$' }", "parse_error"),
         ("module.exports = " + "[" * 3000 + "]" * 3000, "limit_exceeded"),
         (
             "const a0 = [1]\n"
@@ -178,13 +177,18 @@ def test_without_a_runner_the_framework_is_not_guessed(inventory):
             "limit_exceeded",
         ),
     ],
-    ids=["computed", "branching", "circular", "malformed", "backtracking", "deep", "exploding"],
+    ids=["computed", "branching", "circular", "malformed", "deep", "exploding"],
 )
 def test_settings_that_cannot_be_applied_are_a_warning(inventory, config, code):
     path = "a" * 60 + ".test.js"
     context = inventory({"jest.config.js": config, path: CASE})
     assert [warning[:2] for warning in context.warnings("test_inventory")] == [(code, "jest.config.js")]
     assert context.tests == {path: "jest"}
+
+
+def test_a_pattern_that_times_out_is_not_cached(inventory):
+    with pytest.raises(SystemExit, match="124"):
+        inventory({"jest.config.js": "module.exports = { testRegex: '(?=a)(a+)+$' }", "a" * 60 + ".test.js": CASE})
 
 
 def test_vitest_takes_the_sources_that_hold_tests(inventory):

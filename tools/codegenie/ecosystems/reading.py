@@ -17,12 +17,16 @@ class Reading:
         self.manifests: list[Manifest] = []
         self.workspaces: list[Workspace] = []
         self.locks: dict[str, Lock] = {}
+        self.names_asked_for: set[str] = set()
         self._paths = {*probe.by_path, *probe.names}
         self._by_name: dict[str, list[sdk.SourceFile]] = defaultdict(list)
+        self._by_lower_path: dict[str, list[str]] = {}
         for file in probe.files:
             self._by_name[file.name].append(file)
+            self._by_lower_path.setdefault(file.path.lower(), []).append(file.path)
 
     def named(self, *names: str) -> list[sdk.SourceFile]:
+        self.names_asked_for.update(names)
         return [file for name in names for file in self._by_name.get(name, [])]
 
     def ending(self, *suffixes: str) -> list[sdk.SourceFile]:
@@ -30,7 +34,14 @@ class Reading:
 
     def present(self, folder: str, *names: str) -> list[str]:
         """The paths of those of the names that the folder has."""
+        self.names_asked_for.update(names)
         return [path for name in names if (path := sdk.join(folder, name)) and path in self._paths]
+
+    def matching_any_case(self, path: str) -> list[str]:
+        """The declared inputs at a path that may hold `*`, as Windows finds them."""
+        if "*" in path:
+            return [file.path for file in self.probe.matching(path)]
+        return [path] if path in self.probe.by_path else self._by_lower_path.get(path.lower(), [])[:1]
 
     def files_in(self, folder: str, *names: str) -> list[sdk.SourceFile]:
         return [self.probe.by_path[path] for path in self.present(folder, *names) if path in self.probe.by_path]

@@ -3,7 +3,7 @@
 import importlib
 from typing import TYPE_CHECKING, Any
 
-from codegenie.sdk import startup  # noqa: F401 - it must run before anything imports pydantic.
+from codegenie.sdk import startup  # noqa: F401 - imported for its effect.
 from codegenie.sdk.errors import InputError, ParseWarning, ProbeFailure, TransientFailure
 from codegenie.sdk.extractor import run_extractor
 from codegenie.sdk.files import SourceFile

@@ -6,26 +6,10 @@ from itertools import accumulate
 from blake3 import blake3
 
 from codegenie.sdk.files import SourceFile
-from codegenie.sdk.text import decode
+from codegenie.sdk.text import read_text
 from codegenie_schemas.documents import Body
 
-_WIDE_ENCODINGS = ("utf-32-le", "utf-32-be", "utf-16-le", "utf-16-be")
-
-
-def _encoding_of(data: bytes, text: str) -> str:
-    """The encoding in which `decode` read `data` as `text`."""
-    start = text.partition("\n")[0][:100]
-    for encoding in _WIDE_ENCODINGS if b"\0" in data or data[:1] >= b"\xfe" else ():
-        unmarked = data.removeprefix("\ufeff".encode(encoding))
-        if unmarked.startswith(start.encode(encoding)) and (
-            start or unmarked[:8].decode(encoding, "replace")[:1] in "\r\n"
-        ):
-            return encoding
-    try:
-        data.decode()
-    except UnicodeDecodeError:
-        return "cp1252"
-    return "utf-8"
+_BIG_ENDIAN_MARKS = (b"\xfe\xff", b"\0\0\xfe\xff")
 
 
 class DocumentText:
@@ -34,10 +18,11 @@ class DocumentText:
     def __init__(self, file: SourceFile) -> None:
         self.path = file.path
         self._data = file.read()
-        text = decode(self._data)
+        text, self._encoding, _ = read_text(self._data)
         self.lines = text.split("\n")
-        self._encoding = _encoding_of(self._data, text)
-        errors = "surrogateescape" if self._encoding == "cp1252" else "strict"
+        if self._encoding in ("utf-16", "utf-32"):  # A section has no mark of its own.
+            self._encoding += "-be" if self._data.startswith(_BIG_ENDIAN_MARKS) else "-le"
+        errors = "surrogateescape"
         written = self._data.decode(self._encoding, errors)
         pieces = re.split("(?<=\n)" if "\n" in written else "(?<=\r)", written)
         self._offsets = [0, *accumulate(len(piece.encode(self._encoding, errors)) for piece in pieces)]

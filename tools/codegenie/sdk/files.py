@@ -8,14 +8,14 @@ from typing import TypeVar
 
 from blake3 import blake3
 
-from codegenie.sdk.errors import InputError, TransientFailure
+from codegenie.sdk.errors import InputError, ParseWarning, TransientFailure
 from codegenie.sdk.json_reader import parse_json
 from codegenie.sdk.limits import SOURCE_BYTES
 from codegenie.sdk.node import Node
 from codegenie.sdk.paths import folder_of, name_of
-from codegenie.sdk.text import decode
+from codegenie.sdk.text import read_text
 from codegenie.sdk.toml_reader import parse_toml
-from codegenie.sdk.xml_reader import Element, parse_xml
+from codegenie.sdk.xml_reader import Element, parse_xml, xml_text
 from codegenie.sdk.yaml_reader import parse_yaml, parse_yaml_documents
 
 T = TypeVar("T")
@@ -48,6 +48,7 @@ class SourceFile:
         self.path = path
         self.group = group  # Empty, unless it was declared as "@GROUP".
         self.digest: str | None = None  # The BLAKE3 of its bytes, once they have been read.
+        self.doubt: ParseWarning | None = None  # About how it was decoded. The step reports it.
         self._kind, self._staged = kind, staged
 
     def __repr__(self) -> str:
@@ -100,7 +101,11 @@ class SourceFile:
     def parse(self, parser: Callable[[str], T], limit: int = SOURCE_BYTES) -> T:
         """Hands its text to `parser`, and puts its path on any `InputError`."""
         try:
-            return parser(decode(self.read(limit)))
+            text, _, stray_line = read_text(self.read(limit))
+            if stray_line:
+                message = "The file mixes UTF-8 with another encoding; the bytes that are not UTF-8 were replaced"
+                self.doubt = ParseWarning(stray_line, message, "mixed_encoding")
+            return parser(text)
         except InputError as error:
             raise self._error(error) from None
 
@@ -123,7 +128,10 @@ class SourceFile:
         return self.parse(parse_toml, limit)
 
     def xml(self, limit: int = SOURCE_BYTES) -> Element:
-        return self.parse(parse_xml, limit)
+        try:
+            return parse_xml(xml_text(self.read(limit)))
+        except InputError as error:
+            raise self._error(error) from None
 
 
 def _size(limit: int) -> str:

@@ -8,14 +8,6 @@ from functools import cache
 
 ROOT = "."
 
-_GLOB_TOKEN = re.compile(
-    r"""(?P<folders> (?<![^/{,]) (?:\*\*/)+ ) | (?P<all> (?<![^/{,]) \*\* (?![^,}]) )
-    | \*+ (?P<between> [^*/\\\[{},]+ ) (?=\*) | (?P<star> \*+ )
-    | \[ (?P<negated>[!^]?) (?P<members>[^\]/]+) \] | \\. | .""",
-    re.DOTALL | re.VERBOSE,
-)
-_WILDCARDS = {"folders": "(?:[^/]+/)*", "all": ".*", "star": "[^/]*"}
-_BRACES = {"{": "(?:", ",": "|", "}": ")"}
 _MOST_WILDCARDS = 16
 
 
@@ -45,33 +37,18 @@ def nearest(path: str, folders: Container[str]) -> str | None:
     return next((folder for folder in ancestors(path) if folder in folders), None)
 
 
-def _token_regex(token: re.Match[str]) -> str:
-    if token.lastgroup in _WILDCARDS:
-        return _WILDCARDS[token.lastgroup]
-    if token["between"]:  # Its first occurrence is as good as any, so `*a*a*a*b` need not backtrack.
-        return "(?>[^/]*?" + re.escape(token["between"]).replace(r"\?", "[^/]") + ")"
-    if token["members"]:
-        members = re.sub(r"[\\\[&~|^]|(?<=-)-|-(?=-)", r"\\\g<0>", token["members"])
-        return f"[{'^/' * bool(token['negated'])}{members}]"
-    return "[^/]" if token[0] == "?" else re.escape(token[0][-1])
-
-
 @cache
 def glob_regex(pattern: str) -> re.Pattern[str]:
     """Compiles `*`, `**`, `?`, `[a-z]` and `{a,b}` to a regex for `fullmatch`. Wildcards match dotfiles too.
 
-    A pattern that is malformed, or has more than 16 wildcards, matches only itself.
+    A pattern with more than 16 wildcards or 1,000 alternatives matches only itself.
     """
-    pieces, open_braces = [], 0
-    for token in _GLOB_TOKEN.finditer(pattern):
-        if token[0] == "{" or (open_braces and token[0] in _BRACES):
-            open_braces += (token[0] == "{") - (token[0] == "}")
-            pieces.append(_BRACES[token[0]])
-        else:
-            pieces.append(_token_regex(token))
-    if sum(piece in _WILDCARDS.values() for piece in pieces) <= _MOST_WILDCARDS:
-        with suppress(re.error, RecursionError):
-            return re.compile("".join(pieces), re.DOTALL)
+    from wcmatch import glob  # On demand: few extractors match a glob.
+
+    flags = glob.GLOBSTAR | glob.DOTGLOB | glob.BRACE | glob.FORCEUNIX
+    with suppress(Exception):  # It has no class for a pattern with too many alternatives.
+        if len(re.findall(r"\*+", pattern)) <= _MOST_WILDCARDS and (sources := glob.translate(pattern, flags=flags)[0]):
+            return re.compile(f"(?:{'|'.join(source.removeprefix('^') for source in sources)})")
     return re.compile(re.escape(pattern))
 
 

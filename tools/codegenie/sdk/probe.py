@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Any, Literal, NamedTuple, TypeVar
 from codegenie.sdk.errors import InputError
 from codegenie.sdk.files import SourceFile
 from codegenie.sdk.output import read_json
-from codegenie.sdk.paths import matches
+from codegenie.sdk.paths import join, matches
 from codegenie.sdk.step import Step
 
 if TYPE_CHECKING:
@@ -50,6 +50,15 @@ class Probe(Step):
         """The declared inputs that any of the globs selects, whatever their letter case."""
         return [file for file in self.files if any(matches(pattern.lower(), file.path.lower()) for pattern in patterns)]
 
+    def warn_of_letter_case(self, *names: str) -> None:
+        """For tools that look a file up by name, and so find `POM.xml` on macOS and Windows but not on Linux."""
+        usual = {name.lower(): name for name in names}
+        for file in self.files:
+            name = usual.get(file.name.lower())
+            if name and file.name not in names and join(file.folder, name) not in self.by_path:
+                message = f"Its tool finds it only where letter case is ignored, so it was not read; name it {name}"
+                self.warn("letter_case", message, file.path)
+
     def referenced(self, path: str | None, by: SourceFile, line: int | None = None) -> SourceFile:
         """The file that another one names. Raises an `InputError` against `by` if it is not a declared input."""
         if path not in self.by_path:
@@ -90,8 +99,8 @@ class Probe(Step):
 
     @property
     def has_warnings(self) -> bool:
-        return bool(self._warnings)
+        return bool(self.warnings())
 
     @property
     def confidence(self) -> Confidence:
-        return "medium" if self._warnings and self._ceiling == "high" else self._ceiling
+        return "medium" if self.has_warnings and self._ceiling == "high" else self._ceiling

@@ -71,6 +71,9 @@ class Step:
             self.warn("internal_error", f"The file could not be read: {describe_crash(error)}", file.path)
 
     def warnings(self) -> list[dict[str, Any]]:
+        for file in self.files:
+            if file.doubt:
+                self.report(file.path, file.doubt)
         return [
             {"code": code, "path": redacted(Identifier(path)) or None, "line": line or None, "message": redact(message)}
             for path, line, code, message in sorted(self._warnings)

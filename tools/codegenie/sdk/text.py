@@ -1,52 +1,48 @@
 """The one place where bytes become text."""
 
-import codecs
+import re
+from typing import NamedTuple
 
 from codegenie.sdk.errors import InputError
 
-_BYTE_ORDER_MARKS = (  # UTF-32 comes first, since its little-endian mark starts with UTF-16's.
-    (codecs.BOM_UTF32_LE, "utf-32"),
-    (codecs.BOM_UTF32_BE, "utf-32"),
-    (codecs.BOM_UTF16_LE, "utf-16"),
-    (codecs.BOM_UTF16_BE, "utf-16"),
-)
-_SAMPLE_BYTES = 8000  # As much as git looks at to call a file binary.
+# docs/security.md lists these. Latin-1 reads the five bytes that Windows-1252 leaves out.
+_ENCODINGS = ["utf_8", "utf_16", "utf_32", "utf_16_le", "utf_16_be", "cp1252", "latin_1"]
+_SAMPLE = 8000  # As much as git looks at to call a file binary.
 
 
-def _wide_encoding(data: bytes) -> str | None:
-    for mark, encoding in _BYTE_ORDER_MARKS:
-        if data.startswith(mark):
-            return encoding
-    sample = data[:_SAMPLE_BYTES]
-    if b"\0" not in sample:
-        return None
-    even, odd = sample[0::2].count(0), sample[1::2].count(0)
-    if max(even, odd) > len(sample) / 4 and min(even, odd) <= len(sample) / 50:
-        return "utf-16-le" if odd > even else "utf-16-be"
-    return None
+class Decoded(NamedTuple):
+    text: str
+    encoding: str
+    stray_line: int | None = None  # In UTF-8, the first line with a byte that is none.
 
 
-def _looks_binary(text: str) -> bool:
-    # A stray NUL in a string literal does not make a source file binary.
-    sample = text[:_SAMPLE_BYTES]
-    return "\0" in sample and sum(c < "\b" or "\x0e" <= c < "\x1b" or c == "\ufffd" for c in sample) > len(sample) / 100
+def read_text(data: bytes) -> Decoded:
+    """Line ends become LF."""
+    # UTF-8 is not left to the library: at its best settings it took 19 of 1,500 real lines for another encoding.
+    text, encoding, stray = data.decode(errors="surrogateescape"), "utf-8", None
+    if not text.isascii() and (stray := re.search("[\udc80-\udcff]", text)):
+        text = data.decode(errors="replace")
+    if "\0" in text[:_SAMPLE] or (stray and text.replace("\ufffd", "").isascii()):
+        from charset_normalizer import from_bytes
+
+        best = from_bytes(data, 1, 64, threshold=0.9, cp_isolation=_ENCODINGS, preemptive_behaviour=False).best()
+        text, encoding, stray = (str(best), best.encoding.replace("_", "-"), None) if best else ("\0", "", None)
+        # A stray NUL in a string literal does not make a source file binary.
+        sample = text[:_SAMPLE]
+        if "\0" in sample and len(re.findall("[\0-\a\x0e-\x1a]", sample)) > len(sample) / 100:
+            raise InputError("The file is binary, not text", code="binary_file")
+    return Decoded(with_line_feeds(text), encoding, stray and line_at(stray.string, stray.start()))
 
 
-def decode(data: bytes) -> str:
-    """Reads UTF-8, UTF-16, UTF-32 or, failing those, Windows-1252. Line ends become LF."""
-    encoding = _wide_encoding(data)
-    try:
-        text = data.decode(encoding or "utf-8")
-    except UnicodeDecodeError:
-        if encoding:
-            raise InputError(f"The file is binary, or damaged {encoding.upper()}", code="binary_file") from None
-        text = data.removeprefix(codecs.BOM_UTF8).decode("cp1252", errors="replace")
-    if _looks_binary(text):
-        raise InputError("The file is binary, not text", code="binary_file")
+def with_line_feeds(text: str) -> str:
     text = text.lstrip("\ufeff")
     if "\r" in text:
         text = text.replace("\r\r\n", "\n").replace("\r\n", "\n") if "\n" in text else text.replace("\r", "\n")
     return text
+
+
+def decode(data: bytes) -> str:
+    return read_text(data).text
 
 
 def line_at(text: str, offset: int) -> int:

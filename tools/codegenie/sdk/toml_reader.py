@@ -13,7 +13,7 @@ _STATEMENT = rf"[ \t]*+(?:(\[\[?)[ \t]*+({_DOTTED})[ \t]*+\]|({_DOTTED})[ \t]*+=
 
 
 def _find_lines(text: str, root: object) -> Lines:
-    """tomllib keeps no positions, so headers and keys are looked up line by line."""
+    """tomli keeps no positions, so headers and keys are looked up line by line."""
     lines: Lines = {}
     table = Node(root)
     tables_seen: dict[int, int] = {}  # For each array of tables, the index of its current one.
@@ -37,13 +37,13 @@ def _find_lines(text: str, root: object) -> Lines:
 
 
 def parse_toml(text: str) -> Node:
-    import tomllib  # On demand: most actions read no TOML.
+    import tomli  # On demand: most actions read no TOML. tomllib lacks TOML 1.1, which Cargo takes.
 
-    # tomllib takes memory by the square of a dotted key's length.
+    # tomli takes memory by the square of a dotted key's length.
     if re.search(rf"(?m)(?:^|[{{,])[ \t]*+\[{{0,2}}[ \t]*+(?:{_KEY}[ \t]*+\.[ \t]*+){{{NESTING_LEVELS}}}", text):
         raise too_deep()
     try:
-        value = tomllib.loads(text, parse_float=written_float)
+        value = tomli.loads(text, parse_float=written_float)
     except RecursionError:
         raise too_deep() from None
     except ValueError as error:

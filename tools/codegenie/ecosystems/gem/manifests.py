@@ -20,6 +20,7 @@ _ADDERS: dict[str, Scope] = {
     "add_runtime_dependency": "runtime",
     "add_development_dependency": "dev",
 }
+_RUNS_MORE_RUBY = ("eval_gemfile", "eval", "instance_eval", "load", "send", "public_send")
 _BRANCHES = ("if", "unless", "if_modifier", "unless_modifier", "case")
 
 
@@ -67,6 +68,7 @@ class _Call(NamedTuple):
     values: list[str | None]
     options: dict[str, list[str | None]]  # Its own, over those that the blocks around it stand for.
     line: int
+    has_receiver: bool = False
 
 
 def _call(node: "Node", outer: dict[str, list[str | None]]) -> _Call:
@@ -81,12 +83,18 @@ def _call(node: "Node", outer: dict[str, list[str | None]]) -> _Call:
             options[key.removesuffix("s")] = _values(argument.child_by_field_name("value"))
         else:
             values += _values(argument)
-    return _Call(_text(node.child_by_field_name("method")), values, options, line)
+    return _Call(
+        _text(node.child_by_field_name("method")),
+        values,
+        options,
+        line,
+        _text(node.child_by_field_name("receiver")) not in ("", "self", "Kernel"),
+    )
 
 
-def _calls(text: str) -> Iterator[_Call]:
+def _calls(text: str, outer: dict[str, list[str | None]]) -> Iterator[_Call]:
     root = trees.parse("ruby", text.encode())
-    pending: list[tuple[Node, dict[str, list[str | None]]]] = [(root, {})]
+    pending: list[tuple[Node, dict[str, list[str | None]]]] = [(root, outer)]
     while pending:
         node, options = pending.pop()
         if node.is_error or (node.has_error and not any(child.has_error for child in node.named_children)):
@@ -103,7 +111,7 @@ def _calls(text: str) -> Iterator[_Call]:
         pending += [(child, options) for child in reversed(node.named_children)]
 
 
-def _dependency(call: _Call, name: str, folder: str) -> Dependency:
+def _dependency(call: _Call, name: str, file: sdk.SourceFile, manifest: sdk.SourceFile) -> Dependency:
     groups = [group for group in call.options.get("group", []) if group]
     for_development = groups and not {"default", "production", "staging"}.intersection(groups)
     path = next(iter(call.options.get("path", [])), None)
@@ -117,7 +125,8 @@ def _dependency(call: _Call, name: str, folder: str) -> Dependency:
         scope=_ADDERS.get(call.method) or ("test" if groups == ["test"] else "dev" if for_development else "runtime"),
         line=call.line,
         source=source,
-        folder=sdk.join(folder, path) if path else None,
+        folder=sdk.join(file.folder, path) if path else None,
+        declared_in=None if file is manifest else file.path,
         group=", ".join(groups) or None,
         condition=", ".join(filter(None, conditions)) or None,
     )
@@ -137,15 +146,37 @@ def _differences(dependencies: list[Dependency], recorded: dict[str, str], is_wh
         yield from locks.dropped(dependencies, recorded)
 
 
+def _with_included(
+    reading: Reading, file: sdk.SourceFile, outer: dict[str, list[str | None]], seen: set[str]
+) -> Iterator[tuple[sdk.SourceFile, _Call]]:
+    """A file's calls, with those of each file that it includes in place of the `eval_gemfile`."""
+    seen.add(file.path)
+    for call in file.parse(lambda text: list(_calls(text, outer))):
+        if call.method != "eval_gemfile" or not (call.values and call.values[0]):
+            yield file, call
+            continue
+        path = sdk.join(file.folder, call.values[0])
+        # A file of such a name would be among the inputs, so this is a developer's own, which git does not have.
+        is_optional = "if" in call.options and "gemfile" in (path or "").lower() and path not in reading.probe.by_path
+        if path not in seen and not is_optional:
+            with reading.probe.reading(file):
+                yield from _with_included(reading, reading.probe.referenced(path, file, call.line), call.options, seen)
+                continue
+        if path not in seen:
+            yield file, call._replace(method="gemspec")  # Like that, it may account for gems in the lockfile.
+
+
 def _manifest(reading: Reading, file: sdk.SourceFile) -> Manifest:
-    calls, dependencies = list(file.parse(lambda text: list(_calls(text)))), []
-    is_whole = not any(call.method in ("gemspec", "eval_gemfile", "eval", "instance_eval") for call in calls)
-    for call in (call for call in calls if call.method == "gem" or call.method in _ADDERS):
-        if call.values and call.values[0]:
-            dependencies.append(_dependency(call, call.values[0], file.folder))
-        else:
+    found, dependencies = list(_with_included(reading, file, {}, set())), []
+    calls = [call for _, call in found]
+    is_whole = not any(call.method == "gemspec" for call in calls)
+    for source, call in found:
+        declares = call.method == "gem" or call.method in _ADDERS
+        if declares and call.values and call.values[0]:
+            dependencies.append(_dependency(call, call.values[0], source, file))
+        elif declares or (call.method in _RUNS_MORE_RUBY and not call.has_receiver and file.name in _LOCKFILES):
             is_whole = False
-            reading.warn_unknown("A gem's name", file.path, call.line)
+            reading.warn_unknown("A gem's name" if declares else "What this statement adds", source.path, call.line)
     settings = {call.method: ", ".join(filter(None, call.values)) or None for call in reversed(calls)}
     ruby, is_gemfile = settings.get("ruby") or settings.get("required_ruby_version="), file.name in _LOCKFILES
     lockfiles = reading.present(file.folder, _LOCKFILES[file.name]) if is_gemfile else []

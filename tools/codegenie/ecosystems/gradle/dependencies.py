@@ -14,16 +14,25 @@ _NOT_CONFIGURATIONS = {*_BRANCHES, "for", "constraints", "components", "modules"
 # These are files, or come with Gradle.
 _NOT_PACKAGES = {"files", "fileTree", "gradleApi", "gradleTestKit", "localGroovy"}
 _WRAPPERS = {"platform", "enforcedPlatform", "testFixtures", "variantOf"}
+_LOOP = re.compile(r"for|\[|listOf|.*\.(?:each|forEach|eachWithIndex)")
 _BUILD_ONLY = re.compile(
     r"(?i)classpath|kapt|ksp|compileOnly|annotationProcessor|provided|checkstyle|errorprone|detekt|lint"
 )
 
 
 def is_declaration(statement: Statement) -> bool:
-    inner = [block for block in statement.blocks if block not in _BRANCHES]
+    if statement.word.endswith("dependencies.add"):
+        return len(statement.arguments) > 2
+    inner = [block for block in statement.blocks if block not in _BRANCHES and not _LOOP.fullmatch(block)]
     in_block = bool(inner) and inner[-1].rpartition(".")[2] == "dependencies" and "dependencyManagement" not in inner
     is_call = len(statement.tokens) > 1 and not statement.tokens[1].is_mark("=")
-    return in_block and is_call and statement.word not in _NOT_CONFIGURATIONS and bool(statement.arguments)
+    return (
+        in_block
+        and is_call
+        and statement.word not in _NOT_CONFIGURATIONS
+        and not _LOOP.fullmatch(statement.word)
+        and bool(statement.arguments)
+    )
 
 
 def _scope(configuration: str, blocks: tuple[str, ...]) -> Scope:
@@ -85,7 +94,7 @@ class Declarations:
 
     def of(self, statement: Statement) -> Iterator[Dependency | None]:
         configuration, tokens = statement.word, statement.arguments
-        if configuration == "add":
+        if configuration.rpartition(".")[2] == "add":
             configuration, tokens = tokens[0].text, tokens[2:]
         for dependency in self._arguments(tokens):
             yield dependency and dependency.model_copy(

@@ -12,6 +12,7 @@ from codegenie_schemas.slices.manifests import Dependency, LockDifference, LockN
 
 _REFERENCE = re.compile(r"\$\(([^()]*)\)?")
 _FILE_ABOVE = re.compile(r"GetPathOfFileAbove\(\s*'?([\w.]+)|GetDirectoryNameOfFileAbove\(.*,\s*'?([\w.]+)")
+_OF_THE_TOOLSET = re.compile(r"(?i)\$\((?:MSBuild(?!ThisFile|Project)|VS|VC|NuGet|Pkg|FSharp)|\bpackages[\\/]")
 _UNSET = re.compile(r"\s*'\$\((\w+)\)'\s*==\s*''\s*")
 
 
@@ -44,6 +45,9 @@ class _Item(NamedTuple):
     element: sdk.Element
     condition: str | None
 
+    def is_a(self, kind: str) -> bool:
+        return self.element.name.lower() == kind.lower()
+
 
 class _Project:
     """Evaluates properties, then items. A condition is recorded, not judged."""
@@ -65,7 +69,14 @@ class _Project:
         self._import(self._above(file.path, "Directory.Build.targets"))
 
     def _above(self, path: str, name: str) -> str | None:
-        return next((found for folder in sdk.ancestors(path) for found in self._reading.present(folder, name)), None)
+        return next(
+            (
+                found
+                for folder in sdk.ancestors(path)
+                for found in self._reading.matching_any_case(sdk.join(folder, name) or "")
+            ),
+            None,
+        )
 
     def _expand(self, text: str | None) -> str | None:
         return expand(text, _REFERENCE, lambda name: self._properties.get(name.lower()))
@@ -93,13 +104,25 @@ class _Project:
             elif parent.name == "ItemGroup":
                 self._items.append(_Item(path, element, condition))
             elif element.name == "Import":
-                written = element.attributes.get("Project", "")
-                above = _FILE_ABOVE.search(written)
-                self._import(
-                    self._above(sdk.folder_of(path), above[1] or above[2]) if above else self._path(path, written)
-                )
-            elif element.name in ("PropertyGroup", "ItemGroup", "Choose", "When", "Otherwise"):
+                self._follow(path, element, condition)
+            elif element.name in ("PropertyGroup", "ItemGroup", "ImportGroup", "Choose", "When", "Otherwise"):
                 self._evaluate(path, element, condition)
+            elif element.name == "Target":
+                for item in (_Item(path, inner, None) for inner in element.descendants()):
+                    if (item.is_a("PackageReference") or item.is_a("ProjectReference")) and _metadata(
+                        item.element, "Include"
+                    ):
+                        self._reading.warn_unknown("A reference that a target adds", path, item.element.line)
+
+    def _follow(self, path: str, element: sdk.Element, condition: str | None) -> None:
+        written = element.attributes.get("Project", "")
+        if above := _FILE_ABOVE.search(written):
+            self._import(self._above(sdk.folder_of(path), above[1] or above[2]))
+        elif found := self._reading.matching_any_case(self._path(path, written) or ""):
+            for imported in found:
+                self._import(imported)
+        elif not (condition or "*" in written or "Sdk" in element.attributes or _OF_THE_TOOLSET.search(written)):
+            self._reading.warn_unknown("What this import adds", path, element.line)
 
     def _set(self, element: sdk.Element, condition: str | None) -> None:
         name = element.name.lower()
@@ -111,7 +134,7 @@ class _Project:
 
     def _named(self, kind: str, verb: str) -> Iterator[tuple[str, _Item]]:
         for item in self._items:
-            if item.element.name == kind and (written := _metadata(item.element, verb)):
+            if item.is_a(kind) and (written := _metadata(item.element, verb)):
                 names = self._expand(written)
                 if names is None or "@(" in names:
                     self._reading.warn_unknown("A reference's name", item.path, item.element.line)
@@ -123,9 +146,9 @@ class _Project:
         return Dependency(
             name=name,
             constraint=version,
-            scope="build" if is_private or item.element.name == "GlobalPackageReference" else "runtime",
+            scope="build" if is_private or item.is_a("GlobalPackageReference") else "runtime",
             line=item.element.line,
-            source="path" if item.element.name == "ProjectReference" else "registry",
+            source="path" if item.is_a("ProjectReference") else "registry",
             folder=folder,
             condition=item.condition,
             declared_in=None if item.path == self._file.path else item.path,
@@ -152,7 +175,7 @@ class _Project:
                 yield self._dependency(name, self._expand(written), item)
         for _, item in self._named("ProjectReference", "Include"):
             for written in (_metadata(item.element, "Include") or "").split(";"):
-                base = item.path if "MSBuildThisFileDirectory" in written else self._file.path
+                base = item.path if "msbuildthisfiledirectory" in written.lower() else self._file.path
                 target = self._path(base, written.strip())
                 name = re.split(r"[\\/)]", written.strip())[-1].rpartition(".")[0]
                 if name:
@@ -215,4 +238,6 @@ def read(reading: Reading) -> None:
     parsed: dict[str, sdk.Element | None] = {}
     projects = reading.ending(".csproj", ".fsproj", ".vbproj")
     reading.manifests += reading.parse_each(projects, lambda file: _Project(reading, parsed, file).manifest()).values()
-    reading.manifests += reading.parse_each(reading.named("packages.config"), _read_packages_config).values()
+    reading.manifests += reading.parse_each(
+        reading.probe.matching("**/packages.config"), _read_packages_config
+    ).values()

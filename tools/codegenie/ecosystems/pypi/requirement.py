@@ -15,9 +15,11 @@ _REQUIREMENT = re.compile(
     \s*+ (?: ; \s*+ (?P<marker>.*) )?""",
     re.VERBOSE | re.DOTALL,
 )
-_LOCATION = re.compile(r"[\w+]+://|file:|git(?:\+git)?@|[./~$]|[\w.-]+/|[^\s@]+\.(?:whl|zip|tar\.gz)$")
+_LOCATION = re.compile(
+    r"[\w+]+://|file:|git(?:\+git)?@|[./~$]|[\w.-]+/|[^\s@;\[]+\.(?:whl|zip|tar\.\w+|tgz)(?:\[[^\]]*\])?\s*(?:;|$)"
+)
 _PROJECT_ROOT = re.compile(r"^file:(?://)?(?:/?\$\{PROJECT_ROOT\}/?)?|^\{root:uri\}/?")
-_ARCHIVE = re.compile(r"([A-Za-z][\w.-]*?)-\d[^/]*\.(?:whl|zip|tar\.gz)")
+_ARCHIVE = re.compile(r"([A-Za-z][\w.-]*?)-\d[^/]*\.(?:whl|zip|tar\.\w+|tgz)(?:\[[^\]]*\])?")
 
 
 def normalized(name: str) -> str:
@@ -36,9 +38,13 @@ def _locate(location: str, folder: str) -> tuple[Source, str | None]:
 
 def _from_location(text: str, folder: str, scope: Scope, line: int | None) -> Dependency | None:
     """A bare address or folder. A folder's name stays empty until its own manifest has been read."""
-    location, _, marker = (part.strip() for part in text.partition("; "))
+    location, _, marker = (
+        part.strip() for part in text.partition("; " if "://" in text else ";")
+    )  # As pip splits them.
     source, target = _locate(location, folder)
-    named = re.search(rf"[#&]egg=({_NAME})", location) or _ARCHIVE.fullmatch(sdk.name_of(location.partition("#")[0]))
+    named = re.search(rf"[#&]egg=({_NAME})", location) or _ARCHIVE.fullmatch(
+        unquote(sdk.name_of(re.split("[#?]", location)[0]))
+    )
     if not named and not target:
         return None
     name = normalized(named[1]) if named else ""

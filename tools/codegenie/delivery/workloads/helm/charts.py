@@ -123,6 +123,7 @@ def _read_chart(probe: sdk.Probe, chart: ChartFiles, own: list[sdk.SourceFile]) 
 
 
 def read_all(probe: sdk.Probe, findings: Findings) -> None:
+    probe.warn_of_letter_case("Chart.yaml")
     chart_files = {file.folder: file for file in probe.files if file.name == "Chart.yaml"}
     own = defaultdict(list)
     for file in probe.files if chart_files else []:
