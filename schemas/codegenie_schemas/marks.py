@@ -2,7 +2,9 @@
 
 from typing import Annotated
 
+VERBATIM = "codegenie:verbatim"
+
 # An identifier, digest or reference. It is searched for known secrets, but never judged by its entropy.
-Verbatim = Annotated[str, "codegenie:verbatim"]
+Verbatim = Annotated[str, VERBATIM]
 # Relative to the repository, with "/". The root is ".".
-RepoPath = Annotated[str, "codegenie:verbatim"]
+RepoPath = Annotated[str, VERBATIM]

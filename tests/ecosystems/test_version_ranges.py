@@ -19,6 +19,9 @@ from codegenie.ecosystems.workspace_globs import members
         ("cargo", "1.2.*", "1.2.5", "1.3.0"),
         ("cargo", ">=1, <1.5", "1.4.0", "1.5.0"),
         ("composer", "~1.2 | ^3@beta", "v1.9.0 3.1.0.1", "2.0.0"),
+        ("composer", ">1.2 !=1.5.0", "1.2.1", "1.2.0 1.5.0"),
+        ("helm", ">=1.19-0, <1.30-0", "v1.19.0 v1.27.3-gke.100", "v1.18.9 v1.30.0"),
+        ("helm", ">=1.19", "v1.19.0", "v1.27.3-gke.100"),
     ],
 )
 def test_ranges(dialect, constraint, inside, outside):

@@ -5,10 +5,9 @@ from functools import cache
 from pathlib import Path
 from types import SimpleNamespace
 
-from codegenie import sdk
-
 CHECKOUT = Path(__file__).absolute().parents[2]
 
+_WILDCARDS = {"**/": "(?:[^/]+/)*", "**": ".*", "*": "[^/]*"}
 _DEFAULTS = {
     "data": [],
     "declared_inputs": [],
@@ -78,8 +77,8 @@ def _regexes(patterns):
     sources = {}
     for pattern in patterns:
         group, _, rest = pattern[1:].partition("/") if pattern.startswith("@") else ("", "", pattern)
-        glob = re.sub(r"[?\[\]{}\\]", r"\\\g<0>", pattern.lower()) if rest else "**"
-        sources.setdefault(group, []).append(f"(?:{sdk.glob_regex(glob).pattern})")
+        pieces = re.split(r"(\*\*/|\*\*|\*)", pattern.lower()) if rest else ["**"]
+        sources.setdefault(group, []).append("".join(_WILDCARDS.get(piece) or re.escape(piece) for piece in pieces))
     return {group: re.compile("|".join(each), re.DOTALL) for group, each in sources.items()}
 
 

@@ -4,7 +4,8 @@ import re
 
 from tree_sitter import Node
 
-from codegenie.syntax.shell_script import Script, text_of
+from codegenie.syntax.shell_script import Script
+from codegenie.syntax.trees import text_of
 from codegenie_schemas.slices.entrypoint import Mention
 
 _FEATURE_OF_NODE = {
@@ -61,7 +62,7 @@ def _first_mentions(found: list[tuple[int, str]]) -> list[Mention]:
 
 def bash_features(script: Script) -> list[Mention]:
     found = [(node.start_point[0] + 1, feature) for node in script.nodes() if (feature := _feature_of(node))]
-    for (name, *arguments), line, _ in script.invocations():
+    for (name, *arguments), line, *_ in script.invocations():
         if name in _BASH_BUILTINS:
             found.append((line, name))
         elif name == "set" and "pipefail" in arguments:
@@ -73,7 +74,7 @@ def bash_features(script: Script) -> list[Mention]:
 
 def traps(script: Script) -> list[Mention]:
     found = []
-    for arguments, line, _ in script.invocations():
+    for arguments, line, *_ in script.invocations():
         match [word for word in arguments if word != "--"]:
             case ["trap", action, *signals] if not action.startswith("-"):  # `trap - TERM` removes a handler.
                 found += [(line, _SIGNAL_NAMES.get(each, each.upper().removeprefix("SIG"))) for each in signals]

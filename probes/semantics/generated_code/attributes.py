@@ -17,21 +17,23 @@ _STATES = {
 
 
 class Rule(NamedTuple):
+    prefix: str
     regex: re.Pattern[str]
     generated: bool | None  # None undoes earlier rules.
 
 
 def parse_rules(text: str, folder: str) -> Iterator[Rule]:
-    prefix = "" if folder == sdk.ROOT else re.escape(f"{folder}/")
+    prefix = "" if folder == sdk.ROOT else f"{folder}/"
     for found in filter(None, map(_LINE.match, text.split("\n"))):
         states = [_STATES[word] for word in found[3].split() if word in _STATES]
         pattern = re.sub(r"[{}]", r"\\\g<0>", found[1] or found[2] or "")
         # Unlike an ignore rule, a pattern that matches a folder does not reach the files in it.
         if states and not pattern.startswith("[attr]") and not pattern.endswith("/"):
             glob = pattern.removeprefix("/") if "/" in pattern else f"**/{pattern}"
-            yield Rule(re.compile(prefix + sdk.glob_regex(glob).pattern), states[-1])
+            yield Rule(prefix, sdk.glob_regex(glob), states[-1])
 
 
 def verdict(path: str, rules: list[Rule]) -> bool | None:
     """`rules` has those of outer folders first. The last match wins."""
-    return next((rule.generated for rule in reversed(rules) if rule.regex.fullmatch(path)), None)
+    above = (rule for rule in reversed(rules) if path.startswith(rule.prefix))
+    return next((rule.generated for rule in above if rule.regex.fullmatch(path[len(rule.prefix) :])), None)

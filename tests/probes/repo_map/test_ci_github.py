@@ -1,3 +1,5 @@
+import json
+
 import pytest
 
 from tests.support.repository import as_people_save_it, fake_secret
@@ -208,3 +210,18 @@ def test_a_vast_line_of_unclosed_expressions_is_still_one_command(job_running):
 
 def test_a_repository_without_ci_is_skipped(gather):
     assert gather({"settings.yaml": "a: [\n", "docs/Jenkinsfile.md": "it's"}, "ci").status("ci")["status"] == "skipped"
+
+
+@pytest.mark.parametrize(
+    "script",
+    [
+        "ID=$(docker build -q -t shop:${{ github.sha }} app)",
+        "bash -c 'cd app && docker build -t shop:${{ github.sha }} .'",
+        "if ${{ a && b }}; then (cd other; ls); docker build -t shop:${{ github.sha }} app; fi",
+        "cat <<END\ndocker build other\nEND\nsh <<END\ndocker build -t shop:${{ github.sha }} app\nEND",
+    ],
+)
+def test_a_build_is_found_wherever_a_shell_runs_it(gather, script):
+    workflow = json.dumps({"on": "push", "jobs": {"a": {"steps": [{"run": script}]}}})
+    (job,) = gather({".github/workflows/a.yml": workflow}, "ci").raw("ci")["pipelines"][0]["jobs"]
+    assert [(build["context"], build["tags"]) for build in job["image_builds"]] == [("app", ["shop:${{ github.sha }}"])]

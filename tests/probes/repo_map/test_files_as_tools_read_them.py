@@ -109,7 +109,9 @@ def test_utf_8_with_a_stray_byte_is_still_utf_8(gather):
     assert context.warnings("ownership") == [("mixed_encoding", "CODEOWNERS", 2)]
 
 
-@pytest.mark.parametrize("command", ["echo 'use <<END' > a", 'echo "a <<END"', "echo 'a'' <<END'"])
+@pytest.mark.parametrize(
+    "command", ["echo 'use <<END' > a", 'echo "a <<END"', "echo 'a'' <<END'", 'echo "$(echo "a <<END")"']
+)
 def test_a_quoted_marker_starts_no_heredoc(gather, command):
     context = gather({"Dockerfile": f"FROM a\nRUN {command}\nUSER app\n"}, "dockerfile")
     assert context.raw("dockerfile")["dockerfiles"][0]["stages"][0]["user"] == "app"

@@ -135,3 +135,23 @@ def test_cycles_hold_exactly_the_packages_that_reach_themselves(gather, seed):
     }
     for example in (cycle["example"] for cycle in facts["cycles"]):
         assert all(name in uses[example[index - 1]] for index, name in enumerate(example))
+
+
+@pytest.mark.parametrize(
+    ("root", "linked"),
+    [
+        ({"pnpm-workspace.yaml": "packages: ['*']"}, False),
+        ({"pnpm-workspace.yaml": "packages: ['*']", ".npmrc": "  link-workspace-packages=true"}, True),
+        ({"package.json": '{"workspaces": ["*"]}'}, True),
+        ({"package.json": '{"workspaces": ["*"]}', ".yarnrc.yml": "enableTransparentWorkspaces: false"}, False),
+    ],
+)
+def test_the_import_graph_agrees_on_whether_a_range_is_the_workspaces_own(gather, root, linked):
+    files = {
+        "lib/package.json": '{"name": "lib", "version": "2.1.0"}',
+        "lib/index.js": "",
+        "web/package.json": '{"name": "web", "dependencies": {"lib": "~2.1"}}',
+        "web/a.js": "import 'lib'",
+    }
+    context = gather(files | root, "dep_graph", "import_graph")
+    assert (bool(context.raw("dep_graph")["edges"]), bool(context.edges())) == (linked, linked)

@@ -1,83 +1,65 @@
-"""Whether a version is in a range, as npm, Cargo and Composer write ranges."""
+"""Whether a version is in a range. Cargo's, Composer's and Helm's ranges are put into npm's words for node-semver."""
 
-import operator
 import re
-from typing import Literal, NamedTuple
+from functools import lru_cache
+from typing import Literal
 
-Dialect = Literal["npm", "cargo", "composer"]
+Dialect = Literal["npm", "cargo", "composer", "helm"]
 
-_VERSION = re.compile(r"[vV]?((?:\d{1,18}|[xX*])(?:\.(?:\d{1,18}|[xX*])){0,3})(?:-([\w.-]+))?(?:\+[\w.-]+)?", re.ASCII)
-_TERM = re.compile(r"(\^|~>?|[<>!=]=?)?(.+)")
-_COMPARE = {"<": operator.lt, "<=": operator.le, ">": operator.gt, ">=": operator.ge, "!=": operator.ne}
-_RELEASE = ((2, 0, ""),)  # Sorts after every prerelease.
-_EARLIEST = ((-1, 0, ""),)
+_TERM = re.compile(r"(\^|~>?|[<>!=]=?|)[vV]?((?:\d{1,18}|[xX*])(?:\.(?:\d{1,18}|[xX*])){0,3})(-[\w.-]+)?(?:\+[\w.-]+)?")
+_LONGEST_RANGE = 500
 
 
-class _Version(NamedTuple):
-    numbers: tuple[int, ...]
-    prerelease: tuple[tuple[int, int, str], ...]
-
-    def padded(self) -> "_Version":
-        return _Version((*self.numbers, 0, 0, 0, 0)[:4], self.prerelease)
-
-    def next_at(self, position: int) -> "_Version":
-        return _Version((*self.numbers[:position], self.numbers[position] + 1), _EARLIEST).padded()
+def _in_full(numbers: str, prerelease: str | None) -> str:
+    """A fourth number, which Composer allows, is dropped."""
+    return ".".join([*numbers.split("."), "0", "0"][:3]) + (prerelease or "")
 
 
-def _parse(text: str) -> _Version | None:
-    found = _VERSION.fullmatch(text)
-    if not found:
+def _as_npm_writes(term: re.Match[str], dialect: Dialect) -> str:
+    sign, numbers, prerelease = term.groups()
+    has_wildcard = re.search("[xX*]", numbers)
+    if dialect == "cargo" and not sign and not has_wildcard:
+        sign = "^"
+    if dialect == "composer" and sign == "~" and numbers.count(".") < 2:
+        return f">={_in_full(numbers, prerelease)} <{int(numbers.partition('.')[0]) + 1}"
+    is_padded = prerelease or numbers.count(".") > 2 or (dialect == "composer" and sign not in ("^", "~"))
+    return sign + (_in_full(numbers, prerelease) if is_padded and not has_wildcard else numbers)
+
+
+def _all_met(terms: str, version: str, dialect: Dialect) -> bool | None:
+    from nodesemver import satisfies  # type: ignore[import-untyped]  # On demand: it is slow to import.
+
+    terms = re.sub(r"(?<=[<>=~^]) ", "", re.sub(r"^(\S+) - (\S+)$", r">=\1 <=\2", terms))
+    matches = [_TERM.fullmatch(term) for term in terms.replace(",", " ").split()]
+    if None in matches:
         return None
-    numbers = tuple(int(part) for part in re.split("[xX*]", found[1])[0].split(".") if part)
-    parts = (found[2] or "").split(".")
-    prerelease = tuple((0, int(part[:18]), "") if part.isdigit() else (1, 0, part) for part in parts)
-    return _Version(numbers, prerelease if found[2] else _RELEASE)
+    written = [_as_npm_writes(term, dialect) for term in filter(None, matches)]
+    # To Helm, a range that names any prerelease lets in all of them.
+    options = {"include_prerelease": dialect == "helm" and "-" in terms}
+    is_excluded = any(satisfies(version, term[2:], **options) for term in written if term.startswith("!"))
+    wanted = " ".join(term for term in written if not term.startswith("!"))
+    return not is_excluded and bool(satisfies(version, wanted, **options))
 
 
-def _meets(sign: str, bound: _Version, version: _Version, dialect: Dialect) -> bool:
-    given, last = bound.numbers, len(bound.numbers) - 1
-    if not given:
-        return sign not in ("<", ">")
-    if sign == "^":
-        position = next((index for index, number in enumerate(given) if number), last)
-    elif sign.startswith("~"):
-        position = max(last - 1, 0) if dialect == "composer" else min(last, 1)
-    elif sign in _COMPARE:
-        if len(given) < 3 and sign in (">", "<=") and dialect != "composer":
-            return (version >= bound.next_at(last)) == (sign == ">")
-        return bool(_COMPARE[sign](version, bound.padded()))
-    elif len(given) >= 3:
-        return version == bound.padded()
-    else:
-        position = last
-    return bound.padded() <= version < bound.next_at(position)
+def full_version(text: str) -> str | None:
+    """With three numbers, and without a `v` or a build."""
+    found = _TERM.fullmatch(text)
+    return _in_full(found[2], found[3]) if found and not found[1] and not re.search("[xX*]", found[2]) else None
 
 
-def _all_met(terms: str, version: _Version, dialect: Dialect) -> bool | None:
-    terms = re.sub(r"^(\S+) - (\S+)$", r">=\1 <=\2", terms)
-    met, prerelease_named = True, False
-    for term in re.sub(r"(?<=[<>=~^]) ", "", terms).replace(",", " ").split():
-        found = _TERM.fullmatch(term)
-        if not found or (bound := _parse(found[2])) is None:
-            return None
-        is_caret = dialect == "cargo" and not re.search("[xX*]", found[2].partition("-")[0])
-        met &= _meets(found[1] or ("^" if is_caret else "="), bound, version, dialect)
-        prerelease_named |= bound.prerelease != _RELEASE and bound.padded().numbers == version.numbers
-    return met and (version.prerelease == _RELEASE or prerelease_named or dialect == "composer")
-
-
+@lru_cache(maxsize=4096)
 def allows(constraint: str, version: str, dialect: Dialect = "npm") -> bool | None:
     """None if either is not a version or range, such as a tag, a branch or an address."""
     constraint = " ".join(constraint.split())
     if constraint in ("", "*"):
         return True
-    parsed = _parse(version)
-    if parsed is None:
+    full = full_version(version)
+    # Composer judges stability apart from the range.
+    if full is None or len(constraint) > _LONGEST_RANGE or (dialect == "composer" and "-" in full):
         return None
-    if dialect == "composer":
-        # Composer judges stability apart from the range.
-        if parsed.prerelease != _RELEASE:
-            return None
-        constraint = re.sub(r"@\w+", "", constraint)
-    answers = [_all_met(terms.strip(), parsed.padded(), dialect) for terms in re.split(r"\|\|?", constraint)]
+    alternatives = re.split(r"\|\|?", re.sub(r"@\w+", "", constraint) if dialect == "composer" else constraint)
+    try:
+        answers = [_all_met(terms.strip(), full, dialect) for terms in alternatives]
+    except ValueError:  # Not semver after all, as with a leading zero.
+        return None
     return True if True in answers else None if None in answers else False

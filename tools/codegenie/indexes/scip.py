@@ -1,22 +1,17 @@
-"""Reads a SCIP index. Documentation and source text are never decoded, so neither can reach an output.
-
-The field numbers are those of scip.proto. Protobuf's wire format is small enough to need no generated code.
-"""
+"""Reads a SCIP index. Documentation and source text are never decoded, so neither can reach an output."""
 
 import re
-from collections.abc import Iterator
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from codegenie import sdk
 
 INDEX_BYTES = 1_000_000_000
 DEFINITION_ROLE = 1
 
-_VARINT, _FIXED_64, _BYTES, _FIXED_32 = 0, 1, 2, 5
 _COLUMN_UNITS = {1: "utf8", 2: "utf16", 3: "utf32"}
 # What indexers use that are older than the field which says so.
 _COLUMN_UNIT_OF_TOOL = {"scip-typescript": "utf16", "scip-python": "utf16", "scip-java": "utf16", "scip-go": "utf8"}
-_RELATIONSHIPS = {2: "reference", 3: "implementation", 4: "type_definition", 5: "definition"}
+_RELATIONSHIPS = ("reference", "implementation", "type_definition", "definition")
 _QUOTED_KEY = re.compile(r"""`["'](?:[^`]|``)*+`""")
 
 
@@ -38,62 +33,18 @@ class Index(NamedTuple):
     documents: list[Document]
 
 
-def _varint(data: bytes, position: int) -> tuple[int, int]:
-    value = 0
-    for shift in range(0, 70, 7):
-        byte = data[position]
-        position += 1
-        value |= (byte & 0x7F) << shift
-        if byte < 0x80:
-            return value, position
-    raise ValueError
+def _range(occurrence: Any, name: str) -> list[int] | None:
+    """Three numbers for one line, or four. Newer indexers write a message in place of the list."""
+    numbers = getattr(occurrence, name)[:]
+    for field in (f"single_line_{name}", f"multi_line_{name}"):
+        if occurrence.HasField(field):
+            typed = getattr(occurrence, field)
+            numbers = [getattr(typed, part.name) for part in typed.DESCRIPTOR.fields]
+    return numbers if 3 <= len(numbers) <= 4 and min(numbers) >= 0 else None
 
 
-def _fields(data: bytes) -> Iterator[tuple[int, int, bytes]]:
-    """Each field's number, and its value as a number or as bytes; the other is 0 or empty."""
-    position, end = 0, len(data)
-    while position < end:
-        tag, value = data[position], data[position + 1]
-        if tag | value < 0x80 and tag & 5 == 0:  # The usual case, at twice the speed.
-            position += 2
-        else:
-            tag, position = _varint(data, position)
-            if tag & 7 in (_FIXED_64, _FIXED_32):
-                position += 8 if tag & 7 == _FIXED_64 else 4
-                continue
-            value, position = _varint(data, position)
-        if tag < 8 or tag & 7 not in (_VARINT, _BYTES):
-            raise ValueError
-        if tag & 7 == _VARINT:
-            yield tag >> 3, value, b""
-        else:
-            position += value
-            yield tag >> 3, 0, data[position - value : position]
-    if position > end:
-        raise ValueError
-
-
-def _packed(data: bytes) -> list[int]:
-    if data.isascii():
-        return list(data)
-    values, position = [], 0
-    while position < len(data):
-        value, position = _varint(data, position)
-        values.append(value)
-    return values
-
-
-def _typed_range(data: bytes, length: int) -> list[int]:
-    values = {number: value for number, value, _ in _fields(data)}
-    return [values.get(number, 0) for number in range(1, length + 1)]
-
-
-def _text(data: bytes, wanted: int) -> str:
-    return next((content for number, _, content in _fields(data) if number == wanted), b"").decode(errors="replace")
-
-
-def _is_range(numbers: list[int]) -> bool:
-    return 3 <= len(numbers) <= 4 and max(numbers) < 2**31  # A negative number arrives as a huge one.
+def _text(data: bytes) -> str:
+    return data.decode(errors="replace")
 
 
 class _Reader:
@@ -106,46 +57,24 @@ class _Reader:
             return None
         return self.numbers.setdefault(symbol, len(self.numbers))
 
-    def _occurrence(self, data: bytes, document: Document) -> None:
-        symbol, roles = b"", 0
-        ranges: dict[int, list[int]] = {}
-        for number, value, content in _fields(data):
-            if number == 2:
-                symbol = content
-            elif number == 3:
-                roles = value
-            elif number in (1, 7):
-                ranges[number] = ranges.get(number, []) + (_packed(content) if content else [value])
-            elif 8 <= number <= 11:
-                ranges[number] = _typed_range(content, 3 + number % 2)
-        if (known := self._number(symbol)) is None:
-            return
-        if not _is_range(place := ranges.get(8) or ranges.get(9) or ranges.get(1, [])):
-            raise ValueError
-        document.occurrences.append((known, place[0] + 1, place[1] + 1, roles))
-        if roles & DEFINITION_ROLE and _is_range(body := ranges.get(10) or ranges.get(11) or ranges.get(7, [])):
-            end_line = body[2] if len(body) == 4 else body[0]
-            document.bodies.append((known, body[0] + 1, body[1] + 1, end_line + 1, body[-1] + 1))
-
-    def _symbol_information(self, data: bytes) -> None:
-        fields = list(_fields(data))
-        for related in (list(_fields(content)) for number, _, content in fields if number == 4):
-            symbol, target = (self._number(next((c for n, _, c in each if n == 1), b"")) for each in (fields, related))
-            if symbol is not None and target is not None:
-                kinds = (_RELATIONSHIPS.get(number) for number, is_set, _ in related if is_set)
-                self.relationships.update((symbol, target, kind) for kind in kinds if kind)
-
-    def document(self, data: bytes) -> Document:
-        document = Document("", "", [], [])
-        for number, value, content in _fields(data):
-            if number == 2:
-                self._occurrence(content, document)
-            elif number == 3:
-                self._symbol_information(content)
-            elif number == 1:
-                document = document._replace(path=sdk.Identifier(content.decode(errors="replace")))
-            elif number == 6:
-                document = document._replace(column_unit=_COLUMN_UNITS.get(value, ""))
+    def document(self, message: Any, usual_unit: str) -> Document:
+        unit = _COLUMN_UNITS.get(message.position_encoding, usual_unit)
+        document = Document(sdk.Identifier(_text(message.relative_path)), unit, [], [])
+        for occurrence in message.occurrences:
+            if (known := self._number(occurrence.symbol)) is None:
+                continue
+            if not (place := _range(occurrence, "range")):
+                raise ValueError
+            document.occurrences.append((known, place[0] + 1, place[1] + 1, roles := occurrence.symbol_roles))
+            if roles & DEFINITION_ROLE and (body := _range(occurrence, "enclosing_range")):
+                end_line = body[2] if len(body) == 4 else body[0]
+                document.bodies.append((known, body[0] + 1, body[1] + 1, end_line + 1, body[-1] + 1))
+        for information in message.symbols:
+            for related in information.relationships:
+                symbol, target = self._number(information.symbol), self._number(related.symbol)
+                if symbol is not None and target is not None:
+                    kinds = (kind for kind in _RELATIONSHIPS if getattr(related, f"is_{kind}"))
+                    self.relationships.update((symbol, target, kind) for kind in kinds)
         return document
 
 
@@ -156,19 +85,19 @@ def _symbol_text(symbol: bytes) -> str:
 
 def read_index(data: bytes) -> Index:
     """Raises `InputError` for what is not a whole index."""
-    reader, documents, metadata = _Reader(), [], None
+    from google.protobuf.message import DecodeError  # On demand: most gathers have no index.
+
+    from codegenie.indexes.scip_messages import MESSAGES
+
+    reader = _Reader()
     try:
-        for number, _, content in _fields(data):
-            if number == 1:
-                metadata = content
-            elif number == 2:
-                documents.append(reader.document(content))
-        tool_info = next((content for number, _, content in _fields(metadata or b"") if number == 2), b"")
-        tool, version, root = _text(tool_info, 1), _text(tool_info, 2), _text(metadata or b"", 3)
-    except (IndexError, ValueError):
+        index = MESSAGES["Index"].FromString(data)
+        metadata = index.metadata
+        tool, version, root = map(_text, (metadata.tool_info.name, metadata.tool_info.version, metadata.project_root))
+        usual_unit = _COLUMN_UNIT_OF_TOOL.get(tool, "unknown")
+        documents = [reader.document(MESSAGES["Document"].FromString(part), usual_unit) for part in index.documents]
+    except (DecodeError, ValueError):
         raise sdk.InputError("It is not a SCIP index, or it is cut short") from None
-    if metadata is None:
+    if not index.HasField("metadata"):
         raise sdk.InputError("It is not a SCIP index: it has no metadata")
-    usual_unit = _COLUMN_UNIT_OF_TOOL.get(tool, "unknown")
-    documents = [document._replace(column_unit=document.column_unit or usual_unit) for document in documents]
     return Index(tool, version, root, list(map(_symbol_text, reader.numbers)), sorted(reader.relationships), documents)

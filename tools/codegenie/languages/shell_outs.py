@@ -2,7 +2,6 @@
 
 import re
 from collections.abc import Iterator
-from itertools import takewhile
 
 from tree_sitter import Node
 
@@ -10,7 +9,7 @@ from codegenie import sdk
 from codegenie.languages.shell_outs_names import Names, Style, may_start_programs
 from codegenie.languages.unit import SourceUnit
 from codegenie.syntax.programs import is_builtin, is_computed, is_shell, shell_call, unwrap
-from codegenie.syntax.shell_commands import split_commands
+from codegenie.syntax.shell_script import Script
 from codegenie.syntax.trees import line_of, text_of
 
 _COMPUTED = "$_"
@@ -19,7 +18,6 @@ _ARGUMENT_LISTS = {"arguments", "argument_list", "value_arguments", "template_st
 _SEQUENCES = {"array", "list", "tuple", "array_initializer", "array_creation_expression", "array_expression"}
 _LIST_MAKER = re.compile(r"(?:List\.of|Arrays\.asList|listOf|arrayOf|mutableListOf|shlex\.split)\(")
 _STRING = re.compile(r"""(?s)(\w{0,2}#*)("{3}|'{3}|["'`])(.*)\2#*""")
-_SHELL_KEYWORDS = {"if", "then", "else", "elif", "while", "until", "do", "!", "{"}
 _DEEPEST = 20
 
 
@@ -80,10 +78,8 @@ def _shell_option(arguments: Node) -> bool | None:
 
 
 def _first_program(script: str) -> str:
-    for command in split_commands(script):
-        words = [word.strip("\"'") for word in command.lstrip("( ").split()]
-        words = words[len(list(takewhile(lambda word: word in _SHELL_KEYWORDS or re.match(r"\w+=", word), words))) :]
-        if words and not is_builtin(name := unwrap(words)[-1][0]):
+    for invocation in Script(script).invocations(with_substitutions=False):
+        if not is_builtin(name := unwrap(invocation.arguments)[-1][0]):
             return name
     return ""
 

@@ -48,7 +48,7 @@ def glob_regex(pattern: str) -> re.Pattern[str]:
     flags = glob.GLOBSTAR | glob.DOTGLOB | glob.BRACE | glob.FORCEUNIX
     with suppress(Exception):  # It has no class for a pattern with too many alternatives.
         if len(re.findall(r"\*+", pattern)) <= _MOST_WILDCARDS and (sources := glob.translate(pattern, flags=flags)[0]):
-            return re.compile(f"(?:{'|'.join(source.removeprefix('^') for source in sources)})")
+            return re.compile("|".join(sources))
     return re.compile(re.escape(pattern))
 
 

@@ -1,6 +1,7 @@
-"""Splits Groovy, Kotlin and Swift build scripts into strings, words and bracketed groups.
+"""Splits Jenkinsfiles and build scripts, in Groovy, Kotlin and Swift, into strings, words and bracketed groups.
 
 Build scripts use few forms, and this reads them alike in all three languages, where a grammar would give three trees.
+tree-sitter's Groovy grammar also rejects much of what scripted pipelines hold.
 """
 
 import re
@@ -9,12 +10,12 @@ from typing import Literal, NamedTuple
 
 from codegenie import sdk
 
-_TEMPLATE = r"\$\{[^{}\n]{0,300}+\}"  # It may hold quotes of its own.
+_TEMPLATE = r"\$\{(?:[^{}\n]|\{(?:[^{}\n]|\{[^{}\n]{0,300}+\}){0,300}+\}){0,300}+\}"  # It may hold quotes of its own.
 _TOKEN = re.compile(
     rf'''(?P<skip> [^\S\n]++ | //[^\n]*+ | \A\#![^\n]*+ | /\*.*?(?:\*/|\Z) | \\\n )
     | (?P<string> """.*?(?:"""+|\Z) | \'\'\'.*?(?:\'\'\'|\Z) | "(?:{_TEMPLATE}|[^"\\\n]|\\.)*+"? | '(?:[^'\\\n]|\\.)*+'?
-        | (?:(?<=[~(])|(?<=[~(,=][ ])) /(?:[^/\\\n]|\\.){{1,300}}+/ )
-    | (?P<word> \w++(?:\.\w++)*+ | `[^`\n]*+` )
+        | \$/.{{0,5000}}?/\$ | (?:(?<=[~(,=])|(?<=[~(,=][ ])) /(?:[^/\\\n]|\\.){{1,300}}+/ )
+    | (?P<word> [\w$@]++(?:\.[\w$]++)*+ | `[^`\n]*+` )
     | (?P<mark> \.\.[.<] | . )''',
     re.VERBOSE | re.DOTALL,
 )
@@ -27,6 +28,7 @@ class Token(NamedTuple):
     text: str  # A string without its quotes; a group's opening bracket.
     line: int
     inside: list["Token"]
+    quote: str = ""  # A string's opening one.
 
     def is_group(self, bracket: str) -> bool:
         return self.kind == "group" and self.text == bracket
@@ -42,8 +44,10 @@ def parse(text: str) -> list[Token]:
     for found in _TOKEN.finditer(text):
         piece, inside = found[0], groups[-1].inside
         if found.lastgroup == "string":
-            quote = 3 if piece[:3] in ('"""', "'''") else 1
-            inside.append(Token("string", piece[quote:-quote], line, []))
+            quote = next(filter(piece.startswith, ('"""', "'''", "$/", piece[0])))
+            if len(piece) < 2 * len(quote) or not piece.endswith(quote[::-1]):
+                raise sdk.InputError("A string is never closed", line)
+            inside.append(Token("string", piece[len(quote) : -len(quote)], line, [], quote))
         elif found.lastgroup == "word":
             inside.append(Token("word", piece.strip("`"), line, []))
         elif piece in _CLOSERS:

@@ -1,22 +1,24 @@
 """Finds the frontmatter and the headings of Markdown, reStructuredText, AsciiDoc and HTML documents."""
 
-import html
 import json
 import re
 from collections.abc import Iterator
-from typing import NamedTuple
+from functools import cache
+from typing import TYPE_CHECKING, NamedTuple
 
 from codegenie import sdk
+
+if TYPE_CHECKING:
+    from markdown_it import MarkdownIt
+    from markdown_it.token import Token
 
 FRONTMATTER_CHARACTERS = 64_000
 _LONGEST_HEADING = 200
 
-_ATX = re.compile(r" {0,3}(#{1,6})(?:\s+(.*))?")
 _ASCIIDOC = re.compile(r"(={1,6})\s+(.*)")
-_FENCE = re.compile(r"\s*+(`{3,}+(?!.*`)|~{3,}+)")
 _UNDERLINE = re.compile(r" {0,3}([=~^\"'*+#-])\1+\s*")
 _HTML = re.compile(r"(?is)<h([1-6])\b[^<>]*+>(.{0,1000}?)</h\1>")
-_NO_PARAGRAPH = re.compile(r"\s*(?:[-*+>|<]|\d+\.\s|$)")
+_INLINE_TAG = re.compile(r"</?(?:a|img|b|i|em|strong|code|span|br|sup|small)\b|<!--")
 # Agents read these values although YAML refuses them, so many files have them.
 _UNQUOTED = re.compile(
     r"""(description:[ \t]++)([^\s"'|>\[{!&*].*:(?: .*)?)|((?:globs|applyTo):[ \t]++)(\*.*)|(argument-hint:[ \t]++)(.+)"""
@@ -61,49 +63,51 @@ def frontmatter(lines: list[str]) -> sdk.Node:
     return sdk.parse_yaml("\n".join(map(_quoted, own)))
 
 
+@cache
+def _parser() -> "MarkdownIt":
+    from markdown_it import MarkdownIt  # On demand: it is slow to import.
+
+    return MarkdownIt("commonmark")
+
+
 def plain(text: str) -> str:
-    """A heading's words without their markup."""
-    text = re.sub(
-        r"!\[[^\]]*\]\([^)]*\)|</?(?:a|img|b|i|em|strong|code|span|br|sup|small)\b[^<>]*>|<!--.*?-->|\{#[\w-]+\}",
-        "",
-        text[:2000],
+    """A heading's words without their markup. What only looks like a tag, as in `List<T>`, stays."""
+    tokens = _parser().parseInline(re.sub(r"\{#[\w-]+\}", "", text[:2000]))[0].children or []
+    words = (
+        " " if token.type == "softbreak" else token.content
+        for token in tokens
+        if token.type != "image" and not (token.type == "html_inline" and _INLINE_TAG.match(token.content))
     )
-    text = re.sub(r"\[([^\[\]]*)\]\([^)]*\)", r"\1", text).replace("**", "").replace("`", "")
-    return " ".join(html.unescape(re.sub(r"\s#+\s*$", "", text)).split())[:_LONGEST_HEADING]
+    return " ".join("".join(words).split())[:_LONGEST_HEADING]
+
+
+def _blocks(lines: list[str]) -> list["Token"]:
+    """Their inline markup is left unparsed, which halves the time."""
+    start, tokens = frontmatter_end(lines), list["Token"]()
+    text = "\n".join([""] * start + lines[start:]).replace("#\xa0", "# ")  # As a Mac's keyboard easily types it.
+    _parser().block.parse(text, _parser(), {}, tokens)
+    return tokens
 
 
 def prose_lines(lines: list[str]) -> list[str]:
     """The lines of a Markdown file, with its frontmatter, code blocks and comments blanked."""
-    start = frontmatter_end(lines)
-    prose, closer = [""] * start, ""
-    for line in lines[start:]:
-        stripped = line.strip()
-        prose.append("")
-        if closer == "-->":
-            closer = "" if closer in line else closer
-        elif closer:
-            closer = "" if stripped.startswith(closer) and not stripped.strip(closer[0]) else closer
-        elif fence := _FENCE.match(line):
-            closer = fence[1]
-        elif stripped.startswith("<!--"):
-            closer = "" if "-->" in line else "-->"
-        else:
-            prose[-1] = line
-    return prose
+    hidden = set(range(frontmatter_end(lines)))
+    for token in _blocks(lines):
+        is_comment = token.type == "html_block" and token.content.lstrip().startswith("<!--")
+        if token.map and (token.type == "fence" or is_comment):
+            hidden.update(range(*token.map))
+    return ["" if index in hidden else line for index, line in enumerate(lines)]
 
 
 def _markdown(lines: list[str]) -> Iterator[Heading]:
-    prose = prose_lines(lines)
-    for index, line in enumerate(prose):
-        if found := _ATX.fullmatch(line):
-            yield Heading(found[2] or "", len(found[1]), index, index + 1)
-        elif found := _HTML.match(line.lstrip()):
-            yield Heading(found[2], int(found[1]), index, index + 1)
-        elif index and (found := _UNDERLINE.fullmatch(line)) and found[1] in "=-":
-            above = prose[index - 1]
-            stands_alone = index == 1 or not prose[index - 2].strip()
-            if stands_alone and not (_NO_PARAGRAPH.match(above) or _ATX.fullmatch(above) or above.startswith("    ")):
-                yield Heading(above, 1 if found[1] == "=" else 2, index - 1, index + 1)
+    tokens = _blocks(lines)
+    for position, token in enumerate(tokens):
+        start, end = token.map or (0, 0)
+        if token.type == "heading_open" and not token.level:
+            yield Heading(tokens[position + 1].content, int(token.tag[1]), start, end)
+        elif token.type == "html_block" and not token.content.lstrip().startswith("<!--"):
+            for found in _html(lines[start:end]):
+                yield found._replace(start=start + found.start, end=start + found.end)
 
 
 def _restructured(lines: list[str]) -> Iterator[Heading]:

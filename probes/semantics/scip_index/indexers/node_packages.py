@@ -59,7 +59,7 @@ def link_packages(project: Project, packages: Packages, configs: Projects) -> No
     """Writes each package.json, and links each name that just one package has."""
     output = BuildOutput(Tree(_PathsAndPatterns(project.tree.paths)), configs)
     # Without one at the top, symbols would hold the copy's path.
-    _write_manifest(project, Manifest(project.folder, sdk.Node(None)), output)
+    _write_manifest(project, Manifest(project.folder, sdk.Node(None), {}), output)
     folders = defaultdict(list)
     for package in packages.by_folder.values():
         with project.shard.reading(project.files[f"{prefix_of(package.folder)}package.json"]):

@@ -51,7 +51,7 @@ def _options(config: tsconfig.Project | None, root: Path) -> dict[str, object]:
 
 
 def _prepare(project: Project) -> list[str | Path]:
-    packages = Packages(project.shard, project.files.values(), frozenset(project.files))
+    packages = Packages(project.shard, project.files.values())
     configs = tsconfig.Projects(project.shard, project.files, packages)
     link_packages(project, packages, configs)
     # Configs of one folder that agree share a program, since each program parses all that it imports.

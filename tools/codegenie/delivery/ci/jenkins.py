@@ -5,10 +5,11 @@ from dataclasses import dataclass, field, replace
 from itertools import pairwise
 
 from codegenie import sdk
-from codegenie.delivery.ci.groovy import Call, Token, calls, parse
+from codegenie.delivery.ci.groovy import Call, calls
 from codegenie.delivery.ci.jobs import JobBuilder, Scope, combinations
-from codegenie.delivery.ci.shell import expand, words_of
+from codegenie.delivery.ci.shell import expand
 from codegenie.sdk.sequences import distinct
+from codegenie.syntax.braced_scripts import Token, parse
 from codegenie_schemas.slices.ci import Include, Job, PathFilter, Pipeline
 
 _SHELL_STEPS = ("sh", "bat", "powershell", "pwsh")
@@ -40,7 +41,7 @@ def _with_old_stages_closed(tokens: list[Token]) -> Iterator[Call]:
     starts = [
         index
         for index, (token, following) in enumerate(pairwise(tokens))
-        if (token.kind, token.text, following.kind) == ("name", "stage", "string")
+        if (token.kind, token.text, following.kind) == ("word", "stage", "string")
     ]
     yield from calls(tokens[: starts[0]] if starts else tokens)
     for start, end in pairwise([*starts, len(tokens)]):
@@ -49,7 +50,7 @@ def _with_old_stages_closed(tokens: list[Token]) -> Iterator[Call]:
 
 def _credentials(call: Call) -> list[str]:
     if call.name == "sshagent":
-        return [each.text for token in call.arguments for each in token.inner if each.kind == "string"]
+        return [each.text for token in call.arguments for each in token.inside if each.kind == "string"]
     position = {"credentials": 0, "docker.withRegistry": 1}.get(call.name, "credentialsId")
     return [] if call.assigns else list(filter(None, [call.value(position)]))
 
@@ -112,7 +113,7 @@ class _Jenkinsfile:
         elif call.name == "docker.build":
             tag, arguments = call.value(0) or "", call.value(1) or "."
             # The step is this command, but it is not a line of a script.
-            job.run([(" ".join(["docker build -t", tag, *words_of(arguments[:2000])]), None)], scope.called(call.line))
+            job.run([(" ".join(["docker build -t", tag, *arguments[:2000].split()]), None)], scope.called(call.line))
         elif call.name == "build" and "job" in values:
             job.use(values["job"].text, call.line, scope)
 
@@ -154,7 +155,7 @@ def read(probe: sdk.Probe, file: sdk.SourceFile) -> Iterator[Pipeline]:
         each
         for call in everything
         if call.name in ("triggers", "pipelineTriggers")
-        for each in calls([*call.block, *(inner for token in call.arguments for inner in token.inner)])
+        for each in calls([*call.block, *(inner for token in call.arguments for inner in token.inside)])
     ]
     yield Pipeline(
         path=file.path,

@@ -75,28 +75,27 @@ class JobBuilder:
         self._steps.append(step.model_copy(update={"purposes": distinct(each.purpose for each in found)}))
 
     def _trace(
-        self, lines: list[tuple[int | None, str]], variables: dict[str, str], start: str
+        self, steps: list[tuple[int | None, str, list[str]]], variables: dict[str, str], start: str
     ) -> Iterator[PurposeCommand]:
         """Follows `cd` and assignments through a script."""
         folders = [locate(sdk.ROOT, expand(start, variables))]
-        for line, command in lines:
-            for written in invocations(command):
-                expanded = [expand(word, variables) for word in written]
-                words = unwrapped(expanded)
-                match words:
-                    case [] | ["export", *_]:
-                        variables.update(found.groups() for word in expanded if (found := ASSIGNMENT.match(word)))  # type: ignore[misc]
-                    case ["cd", target, *_]:
-                        folders[-1] = None if target == "-" else locate(folders[-1], target)
-                    case ["pushd", target, *_]:
-                        folders.append(locate(folders[-1], target))
-                    case ["popd", *_] if len(folders) > 1:
-                        folders.pop()
-                purposes = command_purposes(words)
-                for build in images_built_by(words, folders[-1], self._files):
-                    self._add_build(build, line)
-                    purposes.insert(0, "image_build")
-                yield from (PurposeCommand(purpose=purpose, command=command, line=line) for purpose in purposes)
+        for line, command, written in steps:
+            expanded = [expand(word, variables) for word in written]
+            words = unwrapped(expanded)
+            match words:
+                case [] | ["export", *_]:
+                    variables.update(found.groups() for word in expanded if (found := ASSIGNMENT.match(word)))  # type: ignore[misc]
+                case ["cd", target, *_]:
+                    folders[-1] = None if target == "-" else locate(folders[-1], target)
+                case ["pushd", target, *_]:
+                    folders.append(locate(folders[-1], target))
+                case ["popd", *_] if len(folders) > 1:
+                    folders.pop()
+            purposes = command_purposes(words)
+            for build in images_built_by(words, folders[-1], self._files):
+                self._add_build(build, line)
+                purposes.insert(0, "image_build")
+            yield from (PurposeCommand(purpose=purpose, command=command, line=line) for purpose in purposes)
 
     def run(self, scripts: Iterable[tuple[str, int | None]], scope: Scope, name: str | None = None) -> None:
         """Adds a step of scripts that run in one shell, each given with its first line."""
@@ -109,7 +108,8 @@ class JobBuilder:
         if not lines:
             return
         commands = [command for _, command in lines]
-        evidence = [each for variables in self._variants(scope) for each in self._trace(lines, variables, scope.folder)]
+        steps = [(*lines[index], words) for index, words in invocations(commands)]
+        evidence = [each for variables in self._variants(scope) for each in self._trace(steps, variables, scope.folder)]
         if "smoke" in (name or self.name).lower():
             evidence = [
                 each.model_copy(update={"purpose": "smoke_test"}) if each.purpose == "test" else each

@@ -5,7 +5,7 @@ import re
 from codegenie.delivery.ci.shell import ASSIGNMENT
 from codegenie_schemas.slices.ci import Purpose
 
-_KEYWORDS = {"if", "then", "else", "elif", "do", "while", "until", "!", "{", "time", "exec", "call"}
+_KEYWORDS = {"then", "else", "do", "time", "exec", "call"}  # The first three start a line that is parsed by itself.
 _WRAPPERS = {"sudo", "env", "npx", "bunx", "pnpx", "uvx", "xvfb-run", "nohup", "timeout", "retry", "c8", "nyc"}
 _SHELLS = {"sh", "bash", "zsh", "pwsh"}
 _RUNNERS = re.compile(

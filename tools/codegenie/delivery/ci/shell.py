@@ -4,11 +4,11 @@ import re
 from collections.abc import Iterator, Mapping
 
 from codegenie import sdk
-from codegenie.syntax.shell_commands import split_commands
+from codegenie.syntax.shell_script import Script
 
-_EXPRESSION = r"\$\{\{.*?\}\}|\$\{[^}]*+\}|\$\([^)]*+\)|\{\{.*?\}\}|<<\s*+[\w.]++\s*+>>"
-_WORD = re.compile(rf"""\|\|?|(?:{_EXPRESSION}|"(?:\$\{{\{{.*?\}}\}}|[^"\\]|\\.)*+"|'[^']*+'|\\.|[^\s|])+""")
-_QUOTED = re.compile(rf"""({_EXPRESSION})|"((?:\$\{{\{{.*?\}}\}}|[^"\\]|\\.)*+)"|'([^']*+)'""")
+# What a provider fills in before a shell sees the script, and no shell could parse.
+_EXPRESSION = re.compile(r"\$?\{\{.*?\}\}|\$\{\w+\.[^{}]*+\}|\$\([\w-]+\.[\w.-]++\)|<<\s*+[\w.-]++\s*+>>|\$\$(?=[\w{])")
+_MASK = re.compile(r"CODEGENIE(\d+)MASK")
 _VARIABLE = re.compile(
     r"\$\{\{\s*+([\w.-]++)\s*+\}\}|\$\$?\{([\w.]++)(?::?-([^{}]*+))?\}|\$\(([\w.-]++)\)|\$\$?(\w++)"
     r"|\{\{\s*+([\w.-]++)\s*+\}\}|<<\s*+([\w.-]++)\s*+>>"
@@ -39,25 +39,24 @@ def script_lines(script: str) -> Iterator[tuple[int, str]]:
         pending = []
 
 
-def words_of(command: str) -> list[str]:
-    return [_QUOTED.sub(lambda found: found[1] or found[2] or found[3] or "", word) for word in _WORD.findall(command)]
+def invocations(lines: list[str]) -> Iterator[tuple[int, list[str]]]:
+    """The words of each program that a script's lines run, with the index of its line."""
+    expressions: list[str] = []
 
+    def mask(found: re.Match[str]) -> str:
+        expressions.append(found[0])
+        return f"CODEGENIE{len(expressions) - 1}MASK"
 
-def invocations(line: str) -> Iterator[list[str]]:
-    """The words of each program that a line runs, through `&&`, `;`, pipes and subshells."""
-    for command in split_commands(line[:_LONGEST_ANALYZED_LINE]):
-        if command.startswith("(") and command.endswith(")"):
-            yield ["pushd", "."]
-            yield from invocations(command.strip("()"))
-            yield ["popd"]
-            continue
-        words: list[str] = []
-        for word in [*words_of(command), "|"]:
-            if word not in ("|", "||"):
-                words.append(word)
-            elif words:
-                yield words
-                words = []
+    def unmask(found: re.Match[str]) -> str:
+        return expressions[int(found[1])] if int(found[1]) < len(expressions) else found[0]
+
+    masked = [_EXPRESSION.sub(mask, line[:_LONGEST_ANALYZED_LINE]) for line in lines]
+    whole = Script("\n".join(masked))
+    # It may be PowerShell or a batch file, in which one odd line must not hide the rest.
+    scripts = enumerate(map(Script, masked)) if whole.root.has_error else [(0, whole)]
+    for first, script in scripts:
+        for line, words in script.steps():
+            yield min(first + line, len(lines)) - 1, [_MASK.sub(unmask, word) for word in words]
 
 
 def expand(text: str, variables: Mapping[str, str]) -> str:

@@ -10,7 +10,7 @@ from typing import Any
 from codegenie import sdk
 from codegenie.delivery.docker.syntax import Instruction, Parsed, json_array, parse
 from codegenie.delivery.docker.words import Words
-from codegenie.syntax.shell_commands import split_commands
+from codegenie.syntax.shell_script import Script
 from codegenie_schemas.slices.dockerfile import Command, Copy, Dockerfile, Healthcheck, RunStep, Stage
 
 _INHERITED = (
@@ -170,7 +170,7 @@ class _StageBuilder:
             if is_script
             else _command(step.rest, step.line)
         )
-        commands = [shlex.join(whole.command)] if whole.form == "exec" else split_commands(whole.command[0])
+        commands = [shlex.join(whole.command)] if whole.form == "exec" else Script(whole.command[0]).commands()
         mounts = [self._words.expand(value) for name, value in step.flags if name == "mount"]
         self.fields["run"] += commands
         self.fields["run_steps"].append(RunStep(**dict(whole), commands=commands, mounts=mounts))

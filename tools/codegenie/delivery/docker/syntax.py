@@ -6,6 +6,7 @@ That parser gives up on a whole file at its first error and has no wheel for eve
 import json
 import re
 from collections.abc import Iterator
+from itertools import tee
 from typing import NamedTuple
 
 from codegenie import sdk
@@ -81,8 +82,9 @@ def _heredoc_body(opening: re.Match[str], lines: Iterator[tuple[int, str]]) -> s
 def parse(text: str) -> Parsed:
     all_lines = text.split("\n")
     parsed = Parsed(_directives(all_lines), [], [])
-    lines = enumerate(all_lines, start=1)
-    for number, first in lines:
+    lines: Iterator[tuple[int, str]] = enumerate(all_lines, start=1)
+    while numbered := next(lines, None):
+        number, first = numbered
         if _is_blank(first) or not (whole := _joined(first, lines, parsed.escape)):
             continue
         word = whole.split(maxsplit=1)[0]
@@ -94,10 +96,12 @@ def parse(text: str) -> Parsed:
         if keyword in _TAKES_FLAGS and rest.split(maxsplit=1)[:1] == ["--"]:
             rest = rest[2:].lstrip()
         takes_heredocs = "<<" in rest and _TAKES_HEREDOCS.match(whole) and json_array(rest) is None
+        lines, unread = tee(lines) if takes_heredocs else (lines, lines)
         bodies = [_heredoc_body(found, lines) for found in _HEREDOC.finditer(rest) if takes_heredocs and found["name"]]
         if None in bodies:
+            lines = unread
             parsed.warnings.append(
-                sdk.ParseWarning(number, "A heredoc is never closed, so the rest of the file was not read")
+                sdk.ParseWarning(number, "A heredoc is never closed, so the lines after it were read as instructions")
             )
         parsed.instructions.append(Instruction(keyword, flags, rest, [body or "" for body in bodies], number))
     return parsed

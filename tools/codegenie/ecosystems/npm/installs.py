@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 from typing import NamedTuple
 
 from codegenie import sdk
-from codegenie.ecosystems.npm.specifiers import split_at
+from codegenie.ecosystems.npm.workspaces import Workspaces
 from codegenie.ecosystems.reading import Reading
 from codegenie.ecosystems.workspace_globs import members
 from codegenie_schemas.slices.manifests import Manager, Workspace
@@ -26,7 +26,6 @@ _SETTINGS: dict[str, Manager] = {
     "bunfig.toml": "bun",
 }
 _NAMES: dict[str, Manager] = {"npm": "npm", "pnpm": "pnpm", "bun": "bun", "yarn": "yarn-berry"}
-_LINK_SETTING = re.compile(r"^[ \t]*link-workspace-packages[ \t]*=[ \t]*(\w+)", re.MULTILINE)
 
 
 class Choice(NamedTuple):
@@ -53,10 +52,8 @@ def _family(manager: Manager) -> str:
 
 
 class Installs:
-    def __init__(self, reading: Reading, packages: dict[str, sdk.Node]) -> None:
-        self._reading, self._packages = reading, packages
-        self._pnpm = reading.by_folder("pnpm-workspace.yaml", sdk.SourceFile.yaml)
-        self._yarn = reading.by_folder(".yarnrc.yml", sdk.SourceFile.yaml)
+    def __init__(self, reading: Reading, workspaces: Workspaces) -> None:
+        self._reading, self._workspaces = reading, workspaces
         self._roots: dict[str, str] = {}
         self._installs: dict[str, Install] = {}
         self._find_workspaces()
@@ -69,26 +66,11 @@ class Installs:
             self._installs[root] = self._install(root)
         return self._installs[root]
 
-    def _package(self, folder: str) -> sdk.Node:
-        return self._packages.get(folder, sdk.Node(None))
-
-    def _definitions(self) -> list[tuple[str, str, list[str]]]:
-        """Each workspace's folder, file and patterns."""
-        found = [(root, "pnpm-workspace.yaml", node["packages"].texts()) for root, node in self._pnpm.items()]
-        for root, package in self._packages.items():
-            field = package["workspaces"]
-            found.append((root, "package.json", (field["packages"] if field.is_mapping else field).texts()))
-        for root, lerna in self._reading.by_folder("lerna.json", sdk.SourceFile.jsonc).items():
-            found.append((root, "lerna.json", lerna["packages"].texts() or ["packages/*"]))
-        for root, rush in self._reading.by_folder("rush.json", sdk.SourceFile.jsonc).items():
-            found.append(
-                (root, "rush.json", [each["projectFolder"].text or "" for each in rush["projects"].elements()])
-            )
-        first = {root: (root, name, patterns) for root, name, patterns in reversed(found) if patterns}
-        return sorted(first.values(), key=lambda each: (each[0] != sdk.ROOT, each[0]))
-
     def _find_workspaces(self) -> None:
-        found = [(root, name, members(root, globs, self._packages)) for root, name, globs in self._definitions()]
+        found = [
+            (root, name, members(root, globs, self._workspaces.packages))
+            for root, (name, globs) in self._workspaces.definitions.items()
+        ]
         for root, name, folders in found:
             self._roots.update(dict.fromkeys(folders, root))
             if name == "pnpm-workspace.yaml":
@@ -103,26 +85,12 @@ class Installs:
                     tool=_family(install.choice.manager) if by_manager else re.split("[-.]", name)[0],
                     ecosystem="npm",
                     members=folders,
-                    links_by_version=name == "lerna.json" or self._links_by_version(install),
+                    links_by_version=self._workspaces.links_by_version(root),
                 )
             )
 
-    def _links_by_version(self, install: Install) -> bool:
-        if install.choice.manager != "pnpm":
-            return self._yarn.get(install.root, sdk.Node(None))["enableTransparentWorkspaces"].boolean is not False
-        setting = self._pnpm.get(install.root, sdk.Node(None))["linkWorkspacePackages"].text
-        files = self._reading.files_in(install.root, ".npmrc")
-        for text in self._reading.parse_each(files, sdk.SourceFile.text).values():
-            setting = setting or next(iter(_LINK_SETTING.findall(text)), None)
-        if setting:
-            return setting != "false"
-        return re.match(r"[1-8]\.", install.choice.version or "") is not None  # The default until pnpm 9.
-
     def _declared(self, folder: str) -> Choice | None:
-        package = self._package(folder)
-        name, version = split_at((package["packageManager"].text or "").strip())
-        for engine in package["devEngines"]["packageManager"].one_or_many()[:1] if not name else []:
-            name, version = engine["name"].text or "", engine["version"].text or ""
+        name, version = self._workspaces.declared_manager(folder)
         if name not in _NAMES:
             return None
         is_classic = name == "yarn" and re.match(r"[\^~]?[01](\.|$)", version)
@@ -139,7 +107,7 @@ class Installs:
             message = "The folder has lockfiles of several package managers and no `packageManager`; this one was taken"
             self._reading.probe.warn("several_lockfiles", message, path)
         lock = self._reading.locks.get(path)
-        if manager == "yarn-classic" and root in self._yarn and not (lock and lock.packages):
+        if manager == "yarn-classic" and self._workspaces.has(root, ".yarnrc.yml") and not (lock and lock.packages):
             return Choice("yarn-berry", path)
         return Choice(lock.manager if lock else manager, path)
 
@@ -149,14 +117,14 @@ class Installs:
         choice = self._declared(root) or self._implied(root, lockfiles) or inherited or Choice("npm")
         own = [path for path in lockfiles if _family(_LOCKFILES[sdk.name_of(path)]) == _family(choice.manager)]
         install = Install(root, choice, own)
-        package, pnpm = self._package(root), self._pnpm.get(root, sdk.Node(None))
-        for holder in (package, package["workspaces"], self._yarn.get(root, sdk.Node(None)), pnpm):
+        package, yarn, pnpm = (
+            self._workspaces.file(root, name) for name in ("package.json", ".yarnrc.yml", "pnpm-workspace.yaml")
+        )
+        for holder in (package, package["workspaces"], yarn, pnpm):
             for catalog, entries in [("default", holder["catalog"]), *holder["catalogs"].items()]:
                 install.catalogs.update({(catalog, name): text for name, text in entries.text_items().items()})
         if choice.manager != "npm":  # npm refuses to override a direct dependency.
-            tables = [package["resolutions"], package["overrides"], package["pnpm"]["overrides"], pnpm["overrides"]]
-            for table in tables:
-                install.overrides.update(table.text_items())
+            install.overrides = self._workspaces.overrides(root)
             install.overridden = {_overridden_name(selector) for selector in install.overrides}
         return install
 

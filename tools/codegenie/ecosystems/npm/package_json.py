@@ -9,7 +9,8 @@ from codegenie.ecosystems.npm import agreement, bun_lock, package_lock, pnpm_loc
 from codegenie.ecosystems.npm.installs import Install, Installs
 from codegenie.ecosystems.npm.lock import SECTIONS, NodeLock
 from codegenie.ecosystems.npm.specifiers import Specifier, resolve
-from codegenie.ecosystems.reading import Reading, mapping
+from codegenie.ecosystems.npm.workspaces import FILE_NAMES, Workspaces
+from codegenie.ecosystems.reading import Reading
 from codegenie_schemas.slices.manifests import Dependency, LockDifference, Manifest, Scope
 
 
@@ -115,8 +116,8 @@ def read(reading: Reading) -> None:
     for path in reading.probe.names:
         if sdk.name_of(path) == "bun.lockb" and not reading.present(sdk.folder_of(path), "bun.lock"):
             reading.probe.warn("unsupported_format", "Bun's binary lockfile is not read; bun.lock is", path)
-    packages = reading.by_folder("package.json", lambda file: mapping(file.json()))
-    installs = Installs(reading, packages)
+    workspaces = Workspaces(reading.probe, reading.named(*FILE_NAMES))
+    packages, installs = workspaces.packages, Installs(reading, workspaces)
     own_names = {name for package in packages.values() if (name := package["name"].text)}
     for file in reading.named("package.json"):
         if file.folder in packages:

@@ -7,14 +7,12 @@ from functools import cached_property
 
 from codegenie import sdk
 from codegenie.ecosystems import version_ranges, workspace_globs
+from codegenie.ecosystems.npm.workspaces import Workspaces
 
-_FILE_NAMES = ("package.json", "pnpm-workspace.yaml", ".npmrc", "lerna.json")
 _DEPENDENCY_FIELDS = ("peerDependencies", "devDependencies", "optionalDependencies", "dependencies")
 _FOLDER_PROTOCOL = re.compile(r"(?:file:|link:|portal:|(?:workspace:)?(?=\.\.?(?:/|$)))(.*)")
 _ALIAS = re.compile(r"(?:npm|workspace):((?:@[\w.~-]+/)?[A-Za-z_][\w.~-]*)(?:@.*)?")
 _ELSEWHERE = re.compile(r"(?!catalog:)[\w+]+:|[\w-]+/")  # An alias, an address or a git repository.
-_LINK_SETTING = re.compile(r"(?m)^\s?link-workspace-packages *= *(\w+)")
-_PNPM_SINCE_9 = re.compile(r"pnpm@(?:9|\d\d)")
 _PACKAGE_NAME = re.compile(r"((?:@[\w.~-]+/)?\w[\w.~-]*)(?:/(.*))?", re.DOTALL)
 
 
@@ -25,17 +23,14 @@ def split_specifier(specifier: str) -> tuple[str, str] | None:
 
 
 class Manifest:
-    def __init__(self, folder: str, node: sdk.Node) -> None:
+    def __init__(self, folder: str, node: sdk.Node, overrides: dict[str, str]) -> None:
         self.folder, self.node = folder, node
         self.name = node["name"].text
-        self.local_overrides: dict[str, str] = {}
-        for table in (node["overrides"], node["resolutions"], node["pnpm"]["overrides"]):
-            self.add_overrides(table)
-
-    def add_overrides(self, table: sdk.Node) -> None:
-        for name, wanted in table.text_items().items():
-            if wanted.startswith("workspace:") or _FOLDER_PROTOCOL.fullmatch(wanted):
-                self.local_overrides[name] = wanted
+        self.local_overrides = {
+            name: wanted
+            for name, wanted in overrides.items()
+            if wanted.startswith("workspace:") or _FOLDER_PROTOCOL.fullmatch(wanted)
+        }
 
     @cached_property
     def dependencies(self) -> dict[str, object]:
@@ -44,36 +39,18 @@ class Manifest:
 
 
 class Packages:
-    def __init__(self, step: sdk.Probe | sdk.Shard, files: Iterable[sdk.SourceFile], paths: frozenset[str]) -> None:
-        self.by_folder: dict[str, Manifest] = {}
+    def __init__(self, step: sdk.Probe | sdk.Shard, files: Iterable[sdk.SourceFile]) -> None:
+        read = Workspaces(step, files)
+        self.by_folder = {
+            folder: Manifest(folder, node, read.overrides(folder)) for folder, node in read.packages.items()
+        }
         self._by_name: dict[str | None, list[Manifest]] = defaultdict(list)
+        for manifest in self.by_folder.values():
+            self._by_name[manifest.name].append(manifest)
         self._named_members: dict[tuple[str, str], list[Manifest]] = {}
         self._above: dict[str, list[Manifest]] = {}
-        self._pnpm_links: dict[str, str | None] = {}  # Each pnpm workspace's `linkWorkspacePackages`.
-        self._npmrc_links: dict[str, str] = {}
-        patterns: dict[str, list[str]] = defaultdict(list)
-        for file in files:
-            if file.name not in _FILE_NAMES:
-                continue
-            with step.reading(file):
-                if file.name == "package.json":
-                    manifest = self.by_folder[file.folder] = Manifest(file.folder, file.json())
-                    self._by_name[manifest.name].append(manifest)
-                    listed = manifest.node["workspaces"]
-                    patterns[file.folder] += (listed["packages"] if listed.is_mapping else listed).texts()
-                elif file.name == "pnpm-workspace.yaml":
-                    settings = file.yaml()
-                    patterns[file.folder] += settings["packages"].texts()
-                    self._pnpm_links[file.folder] = settings["linkWorkspacePackages"].text
-                    if file.folder in self.by_folder:  # Files come sorted, so package.json has been read.
-                        self.by_folder[file.folder].add_overrides(settings["overrides"])
-                elif file.name == ".npmrc" and (found := _LINK_SETTING.search(file.text())):
-                    self._npmrc_links[file.folder] = found[1]
-                elif file.name == "lerna.json":
-                    patterns[file.folder] += file.jsonc()["packages"].texts() or ["packages/*"]
-        if "rush.json" in paths:
-            patterns[sdk.ROOT].append("**")
-        self._workspaces = {folder: listed for folder, listed in patterns.items() if listed}
+        self._workspaces = {root: patterns for root, (_, patterns) in read.definitions.items()}
+        self._linking_by_version = set(filter(read.links_by_version, read.definitions))
 
     def above(self, path: str) -> list[Manifest]:
         """The packages that hold `path`, nearest first."""
@@ -115,16 +92,6 @@ class Packages:
             (it for it in roots if it == folder or workspace_globs.members(it, self._workspaces[it], [folder])), None
         )
 
-    def _links_ranges(self, root: str | None) -> bool:
-        """Whether a plain version range gets the workspace's own package. pnpm 9 made that a setting, off by default."""
-        if root not in self._pnpm_links:
-            return root is not None
-        if setting := self._pnpm_links[root] or self._npmrc_links.get(root):
-            return setting != "false"
-        return not (
-            root in self.by_folder and _PNPM_SINCE_9.match(self.by_folder[root].node["packageManager"].text or "")
-        )
-
     def linked(self, name: str, path: str) -> list[Manifest]:
         """The packages that `name` means in the file at `path`: none if it is a third party's, several if they tie."""
         own = next((manifest for manifest in self.above(path) if manifest.name), None)
@@ -143,7 +110,7 @@ class Packages:
             return members or self._by_name.get(real_name, [])
         if not members or _ELSEWHERE.match(wanted):
             return []
-        if not wanted.startswith("catalog:") and not self._links_ranges(self._workspace_of(declaring.folder)):
+        if not wanted.startswith("catalog:") and self._workspace_of(declaring.folder) not in self._linking_by_version:
             return []
         # A version that the workspace's own copy does not satisfy comes from the registry.
         return [it for it in members if version_ranges.allows(wanted, it.node["version"].text or "") is not False]

@@ -68,7 +68,7 @@ class _Resolver:
     def __init__(self, probe: sdk.Probe, bundlers: aliases.BundlerAliases) -> None:
         self._bundlers = bundlers
         self._tree = Tree(frozenset(probe.names))
-        self._packages = Packages(probe, probe.files, self._tree.paths)
+        self._packages = Packages(probe, probe.files)
         self._projects = Projects(probe, probe.by_path, self._packages)
         self._output = BuildOutput(self._tree, self._projects)
         self._entries: dict[object, Resolution] = {}

@@ -44,7 +44,7 @@ class _Selection:
 
     def __contains__(self, path: str) -> bool:
         return f"{path}/".startswith(self._whole) or any(
-            path.startswith(prefix) and pattern.fullmatch(path, len(prefix)) for prefix, pattern in self._patterns
+            path.startswith(prefix) and pattern.fullmatch(path[len(prefix) :]) for prefix, pattern in self._patterns
         )
 
 

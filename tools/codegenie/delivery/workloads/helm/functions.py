@@ -28,10 +28,16 @@ from codegenie.delivery.workloads.helm.go_values import (
     to_yaml,
     too_much,
 )
-from codegenie.delivery.workloads.helm.semver import parse_version, satisfies
+from codegenie.ecosystems.version_ranges import allows, full_version
 
 _LONGEST_LIST = 10_000
 _TYPES = {"map": "map[string]interface {}", "slice": "[]interface {}", "invalid": "<nil>"}
+
+
+def _version(text: str) -> str:
+    if not (version := full_version(text)):
+        raise ValueError
+    return version
 
 
 def _index(value: Any, *keys: Any) -> Any:
@@ -221,8 +227,10 @@ STRICT: dict[str, Callable[..., Any]] = {
     "repeat": lambda times, text: _replace(".", text, "." * len(_sequence(0, times))),
     "rest": lambda items: items[1:],
     "reverse": lambda items: items[::-1],
-    "semver": lambda text: dict(zip(("Major", "Minor", "Patch"), parse_version(text)[0], strict=True)),
-    "semverCompare": satisfies,
+    "semver": lambda text: dict(
+        zip(("Major", "Minor", "Patch"), map(int, _version(text).partition("-")[0].split(".")), strict=True)
+    ),
+    "semverCompare": lambda wanted, text: bool(allows(wanted, _version(text), "helm")),
     "sha1sum": lambda text: hashlib.sha1(text.encode()).hexdigest(),
     "sha256sum": lambda text: hashlib.sha256(text.encode()).hexdigest(),
     "slice": lambda items, start=0, stop=None: items[start:stop],

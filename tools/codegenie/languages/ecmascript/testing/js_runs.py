@@ -12,7 +12,7 @@ from codegenie.languages.ecmascript.testing.js_frameworks import FRAMEWORKS, Fra
 from codegenie.languages.ecmascript.testing.js_settings import Selection, Settings, load
 from codegenie.languages.ecmascript.testing.js_values import OTHER_BRANCH, Computed
 from codegenie.languages.repository import Repository, is_at_or_under
-from codegenie.syntax.shell_commands import split_commands
+from codegenie.syntax.shell_script import Script
 from codegenie_schemas.slices.manifests import Manifest
 
 _EXECUTORS = {"npm": "npx", "pnpm": "pnpm exec", "yarn": "yarn", "bun": "bunx"}
@@ -40,7 +40,7 @@ class Run:
 
 def _arguments(script: str, framework: Framework) -> Iterator[list[str]]:
     """Those of each call of the framework in a script."""
-    for command in split_commands(script) if re.search(framework.call, script.replace("\n", " ")) else ():
+    for command in Script(script).commands() if re.search(framework.call, script.replace("\n", " ")) else ():
         if call := re.search(rf"""(?:^|[\s"']|bin/)(?:{framework.call})(?![^\s"'])([^|>]*)""", command):
             try:
                 yield shlex.split(call[1])
