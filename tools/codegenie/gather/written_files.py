@@ -12,7 +12,10 @@ LIST = "runs/.written"
 STAGING = ".codegenie-new"
 RUN_RECORD = re.compile(r"\d{8}T\d{6}Z-[0-9a-f]+\.json")
 
-_ALWAYS = ("repo-context.yaml", "CONTEXT_REPORT.md", "schema-version.txt", "raw/envelope.json", "raw/files.json")
+_ALWAYS = (
+    *("repo-context.yaml", "CONTEXT_REPORT.md", "schema-version.txt"),
+    *("raw/envelope.json", "raw/files.json", "raw/inputs.json"),
+)
 
 
 def files_under(folder: Path) -> dict[str, Path]:
