@@ -2,15 +2,12 @@
 
 from collections.abc import Container, Sequence
 from datetime import datetime
-from typing import TYPE_CHECKING, Annotated, Any, ClassVar, Literal, Self
+from typing import Annotated, Any, ClassVar, Literal, Self
 
-from pydantic import BaseModel, ConfigDict
+from pydantic import BaseModel, ConfigDict, Field
 
 from codegenie_schemas.marks import RepoPath as RepoPath
 from codegenie_schemas.marks import Verbatim as Verbatim
-
-if TYPE_CHECKING:
-    from codegenie_schemas.health import IndexClaim
 
 NOT_VARIABLES = "codegenie:not-variables"
 
@@ -37,6 +34,28 @@ class Summary(Model):
         return self
 
 
+class IndexClaim(Model):
+    """What a probe knows about one index. The aggregate's checks turn it into a `Freshness`."""
+
+    name: str
+    error: str | None = None
+    path: RepoPath | None = Field(
+        default=None, description="For an index built elsewhere, the input that held it. That leads to its commit."
+    )
+    part: RepoPath | None = Field(default=None, description="Tells claims of one name apart. Defaults to `path`.")
+    files: list[RepoPath] | None = Field(
+        default=None, description="The files that must be as they are at that commit. Defaults to all of the commit's."
+    )
+    blob_ids: dict[RepoPath, list[Verbatim]] | None = Field(
+        default=None,
+        description="For a coverage report, git's ids for it and for the files that it names, as they are now.",
+    )
+    expected_digest: Verbatim | None = None
+    actual_digest: Verbatim | None = None
+    files_indexed: int | None = None
+    files_in_repo: int | None = None
+
+
 class Facts(Model):
     """All that a probe found: its file under raw/."""
 
@@ -47,7 +66,7 @@ class Facts(Model):
         """The slice. It follows from these facts alone, so a target's share of them can be summarized too."""
         return self
 
-    def indexes(self) -> Sequence["IndexClaim"]:
+    def indexes(self) -> Sequence[IndexClaim]:
         """The indexes among these facts, for index health to judge."""
         return ()
 

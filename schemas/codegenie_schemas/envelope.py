@@ -4,8 +4,8 @@ from typing import Annotated, Any, Literal
 
 from pydantic import Field
 
-from codegenie_schemas.base import Confidence, Model, RepoPath, Verbatim
-from codegenie_schemas.health import IndexClaim, IndexHealth
+from codegenie_schemas.base import Confidence, IndexClaim, Model, RepoPath, Verbatim
+from codegenie_schemas.health import IndexHealth
 
 Profile = Literal["fast", "full"]
 SkipReason = Literal["no_inputs", "not_in_profile", "not_configured", "tool_missing"]

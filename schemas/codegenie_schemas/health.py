@@ -52,25 +52,3 @@ Freshness = Annotated[Fresh | Stale, Field(discriminator="kind")]
 class IndexHealth(Model):
     confidence: Confidence
     freshness: Freshness
-
-
-class IndexClaim(Model):
-    """What a probe knows about one index. The aggregate's checks turn it into a `Freshness`."""
-
-    name: str
-    error: str | None = None
-    path: RepoPath | None = Field(
-        default=None, description="For an index built elsewhere, the input that held it. That leads to its commit."
-    )
-    part: RepoPath | None = Field(default=None, description="Tells claims of one name apart. Defaults to `path`.")
-    files: list[RepoPath] | None = Field(
-        default=None, description="The files that must be as they are at that commit. Defaults to all of the commit's."
-    )
-    blob_ids: dict[RepoPath, list[Verbatim]] | None = Field(
-        default=None,
-        description="For a coverage report, git's ids for it and for the files that it names, as they are now.",
-    )
-    expected_digest: Verbatim | None = None
-    actual_digest: Verbatim | None = None
-    files_indexed: int | None = None
-    files_in_repo: int | None = None

@@ -2,8 +2,7 @@
 
 from pydantic import Field
 
-from codegenie_schemas.base import Model, Verbatim
-from codegenie_schemas.health import IndexClaim
+from codegenie_schemas.base import IndexClaim, Model, Verbatim
 
 # A path within an image, not within the repository.
 ImagePath = Verbatim

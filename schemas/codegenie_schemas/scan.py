@@ -6,8 +6,7 @@ from typing import ClassVar, Literal, Self
 
 from pydantic import Field
 
-from codegenie_schemas.base import Facts, Model, RepoPath, Summary, Verbatim
-from codegenie_schemas.health import IndexClaim
+from codegenie_schemas.base import Facts, IndexClaim, Model, RepoPath, Summary, Verbatim
 
 Severity = Literal["error", "warning", "info"]
 SEVERITIES: tuple[Severity, ...] = ("error", "warning", "info")

@@ -8,7 +8,7 @@ from codegenie.aggregate.health import judge
 from codegenie.aggregate.prebuilt import with_prebuilt
 from codegenie.sources.history import history_json
 from codegenie.sources.listing import list_files
-from codegenie_schemas.health import IndexClaim
+from codegenie_schemas.base import IndexClaim
 from codegenie_schemas.history import History
 from tests.support.prebuilt import prebuilt_spec
 from tests.support.repository import Link, commit, git, write_files

@@ -5,8 +5,7 @@ from typing import ClassVar, Literal, Self
 
 from pydantic import Field, model_validator
 
-from codegenie_schemas.base import Facts, Model, RepoPath, Summary, Verbatim
-from codegenie_schemas.health import IndexClaim
+from codegenie_schemas.base import Facts, IndexClaim, Model, RepoPath, Summary, Verbatim
 
 Kind = Literal["dockerfile_pattern", "dockerfile_pattern_inverted", "file_pattern", "any_file_pattern", "missing_file"]
 Outcome = Literal["pass", "fail", "not_applicable", "unknown"]

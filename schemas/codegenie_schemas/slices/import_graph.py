@@ -6,8 +6,7 @@ from typing import Literal, Self
 
 from pydantic import Field
 
-from codegenie_schemas.base import Facts, Model, RepoPath, Summary, Verbatim
-from codegenie_schemas.health import IndexClaim
+from codegenie_schemas.base import Facts, IndexClaim, Model, RepoPath, Summary, Verbatim
 
 EdgeKind = Literal["value", "dynamic", "type"]
 UnresolvedReason = Literal["not_found", "not_exported", "not_built", "ambiguous", "computed", "outside_repository"]

@@ -5,8 +5,7 @@ from typing import Annotated, Literal, get_args
 
 from pydantic import Field
 
-from codegenie_schemas.base import Facts, Model, Summary, Verbatim
-from codegenie_schemas.health import IndexClaim
+from codegenie_schemas.base import Facts, IndexClaim, Model, Summary, Verbatim
 from codegenie_schemas.image import ImageIdentity, ImagePath, image_claim
 
 ScenarioName = Literal["startup", "smoke_test", "healthcheck", "shutdown", "error_path"]

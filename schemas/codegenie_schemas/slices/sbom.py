@@ -6,8 +6,7 @@ from typing import Annotated, Literal, Self
 
 from pydantic import Field, JsonValue
 
-from codegenie_schemas.base import Facts, Model, Summary, Verbatim
-from codegenie_schemas.health import IndexClaim
+from codegenie_schemas.base import Facts, IndexClaim, Model, Summary, Verbatim
 from codegenie_schemas.image import ImageIdentity, image_claim
 from codegenie_schemas.marks import VERBATIM
 

@@ -5,8 +5,7 @@ from typing import ClassVar, Literal, Self
 
 from pydantic import Field
 
-from codegenie_schemas.base import Facts, Model, RepoPath, Summary, Verbatim
-from codegenie_schemas.health import IndexClaim
+from codegenie_schemas.base import Facts, IndexClaim, Model, RepoPath, Summary, Verbatim
 
 # A large repository has a million occurrences, so each is a row. A symbol is its position in `symbols`.
 Definition = tuple[int, int, int]  # symbol, line, column

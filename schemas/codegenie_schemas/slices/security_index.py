@@ -6,8 +6,7 @@ from typing import Self
 
 from pydantic import Field
 
-from codegenie_schemas.base import Facts, Model, RepoPath, Summary, Verbatim
-from codegenie_schemas.health import IndexClaim
+from codegenie_schemas.base import Facts, IndexClaim, Model, RepoPath, Summary, Verbatim
 from codegenie_schemas.scan import SEVERITIES, Place, Severity
 
 _FLOWS_SHOWN = 20

@@ -6,9 +6,8 @@ from typing import ClassVar, Literal, Self
 from pydantic import Field, model_validator
 
 from codegenie_schemas.authored import Names
-from codegenie_schemas.base import Facts, Model, RepoPath, Summary, Verbatim
+from codegenie_schemas.base import Facts, IndexClaim, Model, RepoPath, Summary, Verbatim
 from codegenie_schemas.documents import Body
-from codegenie_schemas.health import IndexClaim
 
 Tier = Literal["user", "repo", "org"]
 

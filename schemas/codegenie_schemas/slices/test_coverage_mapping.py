@@ -5,8 +5,7 @@ from typing import Literal, Self
 
 from pydantic import Field
 
-from codegenie_schemas.base import Facts, Model, RepoPath, Summary, Verbatim
-from codegenie_schemas.health import IndexClaim
+from codegenie_schemas.base import Facts, IndexClaim, Model, RepoPath, Summary, Verbatim
 
 Format = Literal["lcov", "cobertura", "istanbul", "jacoco", "go", "coverage_py"]
 LineRange = tuple[int, int]  # The first line and the last.

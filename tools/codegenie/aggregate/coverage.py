@@ -1,7 +1,8 @@
 """Judges a coverage report by git, if it is tracked and is as it was committed."""
 
 from codegenie.aggregate.prebuilt import first_edited
-from codegenie_schemas.health import CommitsBehind, IndexClaim, StaleReason
+from codegenie_schemas.base import IndexClaim
+from codegenie_schemas.health import CommitsBehind, StaleReason
 from codegenie_schemas.history import History, TrackedReport
 
 

@@ -5,14 +5,13 @@ from collections.abc import Callable, Iterable
 from typing import assert_never
 
 from codegenie.aggregate import coverage, prebuilt
-from codegenie_schemas.base import Confidence
+from codegenie_schemas.base import Confidence, IndexClaim
 from codegenie_schemas.health import (
     CommitsBehind,
     CoverageGap,
     DigestMismatch,
     Fresh,
     Freshness,
-    IndexClaim,
     IndexerError,
     IndexHealth,
     Stale,

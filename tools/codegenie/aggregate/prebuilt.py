@@ -4,7 +4,8 @@ from collections.abc import Iterable, Iterator, Sequence
 from typing import Any
 
 from codegenie.sdk.output import read_json
-from codegenie_schemas.health import CommitsBehind, DigestMismatch, IndexClaim, IndexerError, StaleReason
+from codegenie_schemas.base import IndexClaim
+from codegenie_schemas.health import CommitsBehind, DigestMismatch, IndexerError, StaleReason
 from codegenie_schemas.history import DeclaredIndex, History
 
 _ABSENT = "absent"

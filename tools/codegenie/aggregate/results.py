@@ -9,9 +9,8 @@ from pydantic import ValidationError
 
 from codegenie.aggregate.sanitizer import sanitized
 from codegenie_schemas import catalog
-from codegenie_schemas.base import Model, Summary
+from codegenie_schemas.base import IndexClaim, Model, Summary
 from codegenie_schemas.envelope import Failed, ProbeResult, ProbeStatus, Skipped
-from codegenie_schemas.health import IndexClaim
 
 
 @dataclass(frozen=True)
