@@ -57,6 +57,7 @@ DEPLOYMENT_FILES = [
     "**/*.hcl",
     "**/*.nomad",
     "**/*.tf",
+    "**/*.tf.json",
     "**/Kustomization",
     "**/cdk.json",
     "**/docker-bake*.json",

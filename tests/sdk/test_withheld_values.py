@@ -20,7 +20,7 @@ SETTINGS = {
     "application-prod.properties": "partner=@@\nopts=-Dpartner=@@\n",
     "appsettings.Production.json": '{"Partner": {"Code": "@@"}}',
     "config/production.yaml": "partner: '@@'\nurl: 'https://example.com/a?partner=@@'\n",
-    "compose.yaml": "services: {web: {image: web, environment: {PARTNER: '@@', OTHER: '${CODE}', THIRD: '${A:-@@}'}}}\n",
+    "compose.yaml": "services: {web: {image: web, command: 'run --code=${CODE}', environment: {PARTNER: '@@', OTHER: '${CODE}', THIRD: '${A:-@@}'}}}\n",
     ".env": "CODE=@@\n",
     "k8s/pod.yaml": POD % "env: [{name: PARTNER, value: '@@'}]",
     "k8s/map.yaml": "apiVersion: v1\nkind: ConfigMap\nmetadata: {name: web}\ndata: {partner: '@@'}\n",
@@ -28,7 +28,8 @@ SETTINGS = {
     "chart/Chart.yaml": "apiVersion: v2\nname: web\nversion: 1.0.0\n",
     "chart/values.yaml": "partner: '@@'\n",
     "chart/values-prod.yaml": "partner: '@@'\n",
-    "chart/templates/pod.yaml": POD % "env: [{name: PARTNER, value: '{{ .Values.partner }}'}]",
+    "chart/templates/pod.yaml": POD
+    % "env: [{name: PARTNER, value: '{{ .Values.partner }}'}], args: ['{{ .Values.partner }}']",
     "ecs/web.json": TASK,
     "web.nomad": 'job "a" {\n group "b" {\n  task "c" {\n   config { image = "web" }\n   env { PARTNER = "@@" }\n  }\n }\n}\n',
     "infra/main.tf": f'resource "aws_ecs_task_definition" "a" {{\n container_definitions = jsonencode({TASK[25:-1]})\n}}\n',
@@ -83,7 +84,7 @@ def test_generated_words_are_withheld_from_commands():
     "value",
     """8080 true 512Mi 1h30m 20.11.1 v2 1.2.3-rc1 /srv/app ./data conf/app.yaml db.example.com cart:7070 10.0.0.0/8 info
     production eu-west-1 redis://cache:6379/0 https://d1x7k2q9zp4w.cloudfront.net/a example.com/acme/web:1 ${REGION}
-    $(POD_NAME).web.svc en_US.UTF-8 -Xmx512m --max-old-space-size=4096 a.example.com:9092,b.example.com:9092 web""".split(),  # noqa: SIM905
+    $(POD_NAME).web.svc en_US.UTF-8 -XX:+UseG1GC PLAINTEXT://:9092 17-jre go1.22.3 web.shop-front api.example.xyz -Xmx512m --max-old-space-size=4096 a.example.com:9092,b.example.com:9092 web""".split(),  # noqa: SIM905
 )
 def test_a_plain_setting_is_kept(value):
     assert sdk.redact_setting("ANYTHING", value, {"web"}) == value
@@ -109,6 +110,7 @@ def test_a_variable_that_looks_like_a_password_is_withheld(value):
         "docker pull example.com/web:{}",
         "make GIT_COMMIT={}",
         "gpg --recv-keys {}",
+        "date -u +%Y-%m-%dT%H:%M:%SZ +%Y%m%d%H%M",
         "apt-get install libx11-xcb1 libgdk-pixbuf2.0-0 g++-aarch64-linux-gnu && pnpm run test:e2e-k8s",
     ],
 )

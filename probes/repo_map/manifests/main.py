@@ -33,6 +33,8 @@ def gather(probe: sdk.Probe) -> ManifestFacts | sdk.Skip:
     reading = Reading(probe)
     for ecosystem in _ECOSYSTEMS:
         ecosystem.read(reading)
+    for file in reading.named("build.sbt"):
+        probe.warn("unsupported_format", "sbt's dependencies are not read", file.path)
     probe.warn_of_letter_case(*reading.names_asked_for)
     if not (reading.manifests or reading.locks or reading.workspaces):
         return sdk.Skip()

@@ -64,6 +64,7 @@ def test_a_wheel_may_have_extras(gather, line):
         ("Gemfile", 'instance_eval(File.read("more"))'),
         ("a.csproj", '<Project><Import Project="$(Shared)/a.props"/></Project>'),
         ("a.csproj", '<Project><Target><ItemGroup><PackageReference Include="a"/></ItemGroup></Target></Project>'),
+        ("build.sbt", 'libraryDependencies += "a" % "b" % "1"'),
         ("build.gradle", 'apply from: "https://example.com/more.gradle"'),
         ("build.gradle", "dependencies { names.each { implementation it } }"),
         ("build.gradle.kts", 'dependencies.add("implementation", chosen)'),
@@ -101,6 +102,11 @@ def test_a_name_in_another_letter_case_is_read_or_named(gather, probe, path, tex
     context = gather({path: text, "a/pod.yaml": WORKLOAD}, probe)
     assert context.status(probe)["status"] == "ran"
     assert ("letter_case", path, None) in context.warnings(probe) or path in str(context.raw(probe))
+
+
+def test_terraforms_json_syntax_is_named_as_not_read(gather):
+    context = gather({"main.tf.json": "{}"}, "deployment")
+    assert context.warnings("deployment") == [("unsupported_format", "main.tf.json", None)]
 
 
 def test_utf_8_with_a_stray_byte_is_still_utf_8(gather):

@@ -11,7 +11,7 @@ n:acdefgiklnopstuvy o:abcdefgiklmnoprstuvwx p:acehilmoprstuy q:lu r:acdefgiklmno
 t:abcdefhilmnoprstuwy u:abcdefgilmnprstx v:aeio w:aehinors x:ceimpt y:aeimnopst z:aei"""
 _USUAL_PAIRS = frozenset(entry[0] + letter for entry in _FOLLOWERS.split() for letter in entry[2:])
 _NUMERONYM = re.compile(
-    r"(?i)-X(?:m[xsn]|ss)\d+[kmg]|e2e|k[0389][sd]|[il]1[08]n|a11y|w3c|p2p|(?:log|neo|slf)4j|(?<![a-z0-9])(?:[a-z]\d{1,2}[a-z]{0,2})(?![a-z0-9])(?=\.)"
+    r"(?i)-X(?:m[xsn]|ss)\d+[kmg]|G1GC|(?:%[a-z]T?){2,}|%[a-z](?![a-z0-9])|e2e|k[0389][sd]|[il]1[08]n|a11y|w3c|p2p|(?:log|neo|slf)4j|(?<![a-z0-9])(?:[a-z]\d{1,2}[a-z]{0,2})(?![a-z0-9])(?=\.)"
     r"|x86|(?:x|amd|arm|aarch|ppc|base|u?int|win)(?:32|64)(?:le|v\d)?|(?<![a-z])v\d(?:alpha|beta)\d|(?:sha|utf|cp|py)\d{1,3}"
 )
 # By the kinds of character in a word (lower case, upper case, digits, symbols), how many oddities make it generated,
@@ -136,7 +136,7 @@ _USUAL = re.compile(
     r"""(?ix) true|false|yes|no|y|n|on|off|none|null|nil|(?:en|dis)abled?|auto|default|all|any|always|never|required?|optional
     | trace|debug|verbose|info|notice|warn(?:ing)?|error|fatal|critical|silent|quiet | json|text|plain(?:text)?|yaml|xml|logfmt
     | pretty|console|stdout|stderr|syslog|file|memory|local|remote|internal|external|public|private|strict|lax|prefer|allow|deny
-    | prod(?:uction)?|dev(?:elopment)?|stag(?:e|ing)|test(?:ing)?|qa|uat|sandbox|preview|canary|stable|latest|release|main|master
+    | (?:second|minute|hour|day)s? | prod(?:uction)?|dev(?:elopment)?|stag(?:e|ing)|test(?:ing)?|qa|uat|sandbox|preview|canary|stable|latest|release|main|master
     | https?|http2|tcp|udp|grpc|tls|ssl|starttls|smtp|otlp|basic|bearer|jwt|oauth2?|oidc|saml|ldap|trust|md5|scram-sha-256
     | verify-(?:ca|full)|gzip|zstd|snappy|lz4|utf-?8|utf8mb4|utc|gmt|localhost|linux|amd64|arm64|noninteractive|development
     | postgres(?:ql)?|mysql|mariadb|sqlite3?|redis|mongo(?:db)?|kafka|rabbitmq|s3|gcs|aws|gcp|azure|docker|kubernetes|nginx
@@ -155,10 +155,11 @@ _REFERENCE = re.compile(
 _WITH_DEFAULT = re.compile(r"\$\{[\w.-]+?(?::?[-=]|:)([^{}]*+)\}")
 _NAME = r"[\w.*{}@%~+-]"
 _PLACE = re.compile(
-    rf"""(?x) (?:[a-z][a-z0-9+.:-]*:)?// (?:[^\s/@]*@)? [\w.\[\]:${{}}-]* (?:/[^\s]*)?
+    rf"""(?x) (?:[A-Za-z][\w+.:-]*:)?// (?:[^\s/@]*@)? [\w.\[\]:${{}}-]* (?:/[^\s]*)?
     | (?:[A-Za-z]:\\|/|\.\.?/|~/) (?:{_NAME}|[/\\:])* | \.\.? | {_NAME}+ (?:/{_NAME}*)+ (?::[\w.-]+)? (?:@sha256:[0-9a-f]+)?
     | [\w.-]+\.(?:pem|key|crt|json|ya?ml|toml|txt|conf|cfg|ini|log|sock|db|sql|sqlite3?|jar|js|py|sh|xml|html|properties|env)
-    | (?:[\w.+-]+@)?{_DOMAIN.pattern}\.? | (?:[a-z0-9_.-]*|\[[0-9a-f:]*\]):\d{{1,5}} | [a-z][a-z0-9._-]*:(?:v?\d+\.[\w.-]+|latest|alpine)
+    | (?:[\w.+-]+@)?{_DOMAIN.pattern}\.? | (?:[a-z0-9_.-]*|\[[0-9a-f:]*\]):\d{{1,5}} | [a-z][a-z0-9._-]*:(?:v?\d+\.[\w.-]+|latest|stable|alpine|slim)
+    | (?:[a-z0-9-]+\.)+[a-z]{{2,4}} | (?:[a-z]{{2,8}}|[<>]=?)\d+(?:\.\d+)+
     | \d{{1,3}}(?:\.\d{{1,3}}){{3}}(?:/\d+)? | (?=.*::)[0-9a-f:]+ | arn:aws[\w-]*:\S+ | (?:[a-z]+\.){{2,}}[A-Z]\w+"""
 )
 _FLAG = re.compile(r"--?[A-Za-z][\w.:+-]*")
@@ -172,9 +173,15 @@ def _is_plain(name: str, value: str, known: Container[str]) -> bool:
     if _REFERENCE.search(value):  # What stands beside a reference has a shape only together with it.
         rest = _REFERENCE.sub("", value)
         return len(rest) < 5 or any(_is_plain(name, _REFERENCE.sub(part, value), known) for part in ("1", "a.com"))
-    if not value or value in known or _USUAL.fullmatch(value) or _QUANTITY.fullmatch(value):
+    if not value or value in known or (value.partition(".")[0] in known and re.fullmatch(r"[a-z0-9.-]+", value)):
         return True
-    if _PLACE.fullmatch(value) or _FLAG.fullmatch(value) or (_VERSION.fullmatch(value) and re.search(r"^v|\.", value)):
+    if _USUAL.fullmatch(value) or _QUANTITY.fullmatch(value):
+        return True
+    if (
+        _PLACE.fullmatch(value)
+        or _FLAG.fullmatch(value)
+        or (_VERSION.fullmatch(value) and re.search(r"^v|\.|^\d+(?:-[a-z]+|u\d+)$", value))
+    ):
         return True
     return bool(_DESCRIBES_ITSELF.search(name) and re.fullmatch(r"[\w.:/@+-]+", value))
 

@@ -158,6 +158,7 @@ def read_all(probe: sdk.Probe, findings: Findings) -> None:
     for file in named + others:
         with probe.reading(file):
             project = project_in(file.folder)
+            findings.withholding.note(sdk.Node(project.values))
             services, inputs = _laid_over_base(probe, project, file)
             findings.claimed.update([file.path] if services else [])
             for name, service in services.items():

@@ -47,19 +47,19 @@ class Project:
     def __init__(self, probe: sdk.Probe, folder: str) -> None:
         self._probe = probe
         self._loaded: dict[str, dict[str, dict[str, Any]]] = {}
-        self._values: dict[str, Located] = {}
+        self.values: dict[str, Located] = {}
         self.required: list[RequiredInput] = []
         self.dotenv = probe.by_path.get(sdk.join(folder, ".env") or "")
         if self.dotenv:
             with probe.reading(self.dotenv):
-                self._values = parse_dotenv(self.dotenv.text(), self.dotenv.path)
+                self.values = parse_dotenv(self.dotenv.text(), self.dotenv.path)
 
     def _interpolated(self, text: str, path: str, line: int | None) -> Located:
         def value(found: re.Match[str]) -> str:
             name, operator = found[1] or found[2], found[3] or ""
             if not name:
                 return "$"
-            known = self._values.get(name)
+            known = self.values.get(name)
             is_set = bool(known) if operator.startswith(":") else known is not None
             if not is_set and operator[-1:] in ("", "?"):
                 self.required.append(RequiredInput(path=path, line=line, source="compose", name=name))

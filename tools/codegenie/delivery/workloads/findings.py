@@ -3,10 +3,11 @@
 import re
 from collections.abc import Iterable
 from functools import cached_property
-from typing import Any, TypeVar, cast
+from typing import Any, TypeVar
 
 from codegenie import sdk
 from codegenie.delivery.kubernetes_objects import text_if_readable
+from codegenie.delivery.workloads.withholding import Withholding
 from codegenie.sdk.located import origin
 from codegenie.sdk.sequences import distinct
 from codegenie_schemas.slices.deployment import (
@@ -16,7 +17,6 @@ from codegenie_schemas.slices.deployment import (
     DeploymentFacts,
     ImageBuild,
     Link,
-    Override,
     Place,
     RequiredInput,
     Service,
@@ -35,6 +35,7 @@ class Findings:
     def __init__(self, probe: sdk.Probe) -> None:
         self._probe = probe
         self._found: list[Finding] = []
+        self.withholding = Withholding()
         self.claimed: set[str] = set()
         """The files that a reader has taken as its own."""
 
@@ -73,28 +74,12 @@ class Findings:
             stacks=self._of(Stack),
             required_inputs=distinct(self._of(RequiredInput)),
         )
-        return without_secrets(facts) if self._found else None
+        return self.withholding.applied_to(facts) if self._found else None
 
 
 def place_of(value: Any) -> Place | None:
     found = origin(value)
     return None if found is None else Place(path=found.path, line=found.line)
-
-
-def _judged(value: T, known: set[str]) -> T:
-    if isinstance(value, Variable):
-        text = value.value and sdk.redact_setting(value.name, value.value, known)
-        return cast(T, value.model_copy(update={"value": text}))
-    if isinstance(value, (DeploymentFacts, Workload, Override, Container, ConfigMap)):
-        lists = {name: items for name, items in value if isinstance(items, list)}
-        update = {name: [_judged(item, known) for item in items] for name, items in lists.items()}
-        return cast(T, value.model_copy(update=update))
-    return value
-
-
-def without_secrets(facts: DeploymentFacts) -> DeploymentFacts:
-    """Keeps of each variable's value what is plainly no secret. Only now are the names of all workloads known."""
-    return _judged(facts, facts.names())
 
 
 def literal_variable(name: str, value: sdk.Node) -> Variable:

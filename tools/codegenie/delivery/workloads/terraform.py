@@ -61,6 +61,8 @@ def _workloads(probe: sdk.Probe, module: Module, block: Block) -> Iterator[Workl
 
 def read_all(probe: sdk.Probe, findings: Findings) -> None:
     modules, values_files = list(read_modules(probe, probe.matching("**/*.tf"))), probe.matching("**/*.tfvars")
+    for file in probe.matching("**/*.tf.json"):
+        probe.warn("unsupported_format", "Terraform's JSON syntax is not read", file.path)
     called: set[str | None] = set()
     for module in modules:
         for block in module.of_kind("resource"):

@@ -86,7 +86,9 @@ def _with_overrides(default: list[Finding], variants: dict[str, tuple[str, list[
         )
 
 
-def _read_chart(probe: sdk.Probe, chart: ChartFiles, own: list[sdk.SourceFile]) -> Iterator[Finding]:
+def _read_chart(
+    probe: sdk.Probe, chart: ChartFiles, own: list[sdk.SourceFile], findings: Findings
+) -> Iterator[Finding]:
     folder = sdk.folder_of(chart.path)
     values_files = [file for file in own if _OVERRIDES.fullmatch(_relative(file.path, folder))]
     others = [file for file in values_files if _relative(file.path, folder) != "values.yaml"]
@@ -94,7 +96,9 @@ def _read_chart(probe: sdk.Probe, chart: ChartFiles, own: list[sdk.SourceFile]) 
     inputs += [file.path for file in values_files if file not in others]
 
     def rendered(file: sdk.SourceFile | None, environment: str | None) -> list[Finding]:
-        release = Release(probe, chart, file.path if file else None, read_values(file) if file else {})
+        values = read_values(file) if file else {}
+        findings.withholding.note(sdk.Node(values))
+        release = Release(probe, chart, file.path if file else None, values)
         rendering = Rendering(chart.path, "helm", environment, inputs + ([file.path] if file else []))
         return [*read_objects(list(release.objects()), rendering), *release.required]
 
@@ -140,6 +144,7 @@ def read_all(probe: sdk.Probe, findings: Findings) -> None:
     for folder, file in chart_files.items():
         with probe.reading(file):
             charts[folder] = _load(probe, file, own[folder])
+            findings.withholding.note(sdk.Node(charts[folder].values))
     for folder in charts:
         _link_subcharts(probe, folder, charts)
     subcharts = {subchart.path for chart in charts.values() for subchart, _ in chart.subcharts}
@@ -151,4 +156,4 @@ def read_all(probe: sdk.Probe, findings: Findings) -> None:
         )
         if not is_unpacked and chart.metadata.get("type") != "library":
             with probe.reading(chart_files[folder]):
-                findings.add(_read_chart(probe, chart, own[folder]))
+                findings.add(_read_chart(probe, chart, own[folder], findings))
