@@ -11,7 +11,7 @@ n:acdefgiklnopstuvy o:abcdefgiklmnoprstuvwx p:acehilmoprstuy q:lu r:acdefgiklmno
 t:abcdefhilmnoprstuwy u:abcdefgilmnprstx v:aeio w:aehinors x:ceimpt y:aeimnopst z:aei"""
 _USUAL_PAIRS = frozenset(entry[0] + letter for entry in _FOLLOWERS.split() for letter in entry[2:])
 _NUMERONYM = re.compile(
-    r"(?i)-X(?:m[xsn]|ss)\d+[kmg]|G1GC|(?:%[a-z]T?){2,}|%[a-z](?![a-z0-9])|e2e|k[0389][sd]|[il]1[08]n|a11y|w3c|p2p|(?:log|neo|slf)4j|(?<![a-z0-9])(?:[a-z]\d{1,2}[a-z]{0,2})(?![a-z0-9])(?=\.)"
+    r"(?i)-X(?:m[xsn]|ss)\d+[kmg]|G1GC|(?:%[a-z]T?-?){2,}|e2e|k[0389][sd]|[il]1[08]n|a11y|w3c|p2p|(?:log|neo|slf)4j|(?<![a-z0-9])(?:[a-z]\d{1,2}[a-z]{0,2})(?![a-z0-9])(?=\.)"
     r"|x86|(?:x|amd|arm|aarch|ppc|base|u?int|win)(?:32|64)(?:le|v\d)?|(?<![a-z])v\d(?:alpha|beta)\d|(?:sha|utf|cp|py)\d{1,3}"
 )
 # By the kinds of character in a word (lower case, upper case, digits, symbols), how many oddities make it generated,
@@ -60,7 +60,8 @@ def _oddities(run: str) -> int:
 
 
 def _is_jumbled(text: str, is_value: bool) -> bool:
-    runs = _RUN.findall(_NUMERONYM.sub(" ", text))
+    text = _NUMERONYM.sub(" ", text)
+    runs = _RUN.findall(text)
     letters, symbols = "".join(runs), len(re.findall(r"[!#%^&*?$]+(?=\w)", text[1:]))
     oddities = sum(map(_oddities, runs)) + symbols
     kinds = sum(bool(re.search(kind, letters)) for kind in ("[a-z]", "(?<=.)[A-Z]", r"\d(?=.*[A-Za-z])"))
