@@ -4,6 +4,7 @@ import pytest
 
 from codegenie import sdk
 from codegenie.query import Context
+from codegenie.sdk.yaml_reader import parse_yaml
 from codegenie_schemas import catalog
 from codegenie_schemas.envelope import RawEnvelope
 from codegenie_schemas.scenarios import Scenarios
@@ -51,4 +52,4 @@ def test_the_files_that_users_wrote_load_whole(stored, gather, tmp_path):
     assert (context.yaml["repo_id"], organization["conventions"]["violated"]) == ("acme/reports", ["exec-form"])
     assert [waiver["id"] for waiver in organization["exceptions"]["active"]] == ["allowed_base_images"]
     assert [skill["name"] for skill in organization["available_skills"]] == ["distroless"]
-    assert sdk.validated(sdk.parse_yaml((source / ".codegenie/scenarios.yaml").read_text()), Scenarios) != Scenarios()
+    assert sdk.validated(parse_yaml((source / ".codegenie/scenarios.yaml").read_text()), Scenarios) != Scenarios()

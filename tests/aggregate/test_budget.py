@@ -1,7 +1,7 @@
 import yaml
 
-from codegenie import sdk
 from codegenie.aggregate.budget import MOST_BYTES, to_yaml
+from codegenie.sdk.yaml_reader import parse_yaml
 
 
 def test_a_huge_context_fits_and_says_what_was_cut():
@@ -27,4 +27,4 @@ def test_a_huge_context_fits_and_says_what_was_cut():
 def test_text_stays_text_for_readers_of_either_yaml_version():
     texts = ["1e5", "1.10", "0o17", "010", "on", "null", "22:22", "2026-01-01", "1.2.3", ".", "", "- a", "a: b", "é\n"]
     document = to_yaml({"probes": {}, "texts": texts}).decode()
-    assert yaml.safe_load(document)["texts"] == texts == sdk.parse_yaml(document)["texts"].value
+    assert yaml.safe_load(document)["texts"] == texts == parse_yaml(document)["texts"].value

@@ -5,6 +5,12 @@ import pytest
 import yaml
 
 from codegenie import sdk
+from codegenie.sdk.json_reader import parse_json
+from codegenie.sdk.paths import join, matches
+from codegenie.sdk.text import decode
+from codegenie.sdk.toml_reader import parse_toml
+from codegenie.sdk.xml_reader import parse_xml
+from codegenie.sdk.yaml_reader import parse_yaml
 from tests.support.repository import as_people_save_it
 
 TEXT = "größe: 日本\nnext: 1\n"
@@ -20,13 +26,13 @@ def refusal(parser, text):
     "data", [*as_people_save_it(TEXT).values(), TEXT.encode("utf-32"), TEXT.replace("\n", "\r").encode()]
 )
 def test_text_reads_the_same_however_it_was_saved(data):
-    assert sdk.decode(data).rstrip("\n") == TEXT.rstrip("\n")
+    assert decode(data).rstrip("\n") == TEXT.rstrip("\n")
 
 
 def test_a_legacy_encoding_is_read_and_a_binary_file_is_not():
-    assert sdk.decode("café: 3 €\n".encode("cp1252")) == "café: 3 €\n"
-    assert "\0" in sdk.decode(b"const separator = '\0';\n" + b"// padding\n" * 20)
-    assert refusal(sdk.decode, random.Random(0).randbytes(4000)) == ("binary_file", None)
+    assert decode("café: 3 €\n".encode("cp1252")) == "café: 3 €\n"
+    assert "\0" in decode(b"const separator = '\0';\n" + b"// padding\n" * 20)
+    assert refusal(decode, random.Random(0).randbytes(4000)) == ("binary_file", None)
 
 
 def test_a_file_past_the_limit_is_refused_unread(tmp_path):
@@ -38,13 +44,13 @@ def test_a_file_past_the_limit_is_refused_unread(tmp_path):
 
 
 def test_yaml_scalars_follow_version_1_2_and_keep_their_spelling():
-    document = sdk.parse_yaml("on: [no, 22:22, 1.10, 010, 0x1F, 2026-01-01, '1', ~, True]\n3: x")
+    document = parse_yaml("on: [no, 22:22, 1.10, 010, 0x1F, 2026-01-01, '1', ~, True]\n3: x")
     assert document.value == {"on": ["no", "22:22", 1.1, 10, 31, "2026-01-01", "1", None, True], "3": "x"}
     assert document["on"].texts() == ["no", "22:22", "1.10", "010", "0x1F", "2026-01-01", "1", "true"]
 
 
 def test_yaml_merges_tags_and_lines():
-    document = sdk.parse_yaml("a: &a\n  x: !Ref r\n  y: 1\nb:\n  y: 2\n  <<: [*a]\nc:\n  - 1\n  - !reference [a, x]\n")
+    document = parse_yaml("a: &a\n  x: !Ref r\n  y: 1\nb:\n  y: 2\n  <<: [*a]\nc:\n  - 1\n  - !reference [a, x]\n")
     assert document["b"].value == {"x": "r", "y": 2}
     assert (document["b"]["x"].tag, document["b"]["x"].line, document["b"]["y"].line) == ("!Ref", 2, 5)
     assert (document["c"][1].tag, document["c"][1].line, document["c"][0].tag) == ("!reference", 9, None)
@@ -58,26 +64,26 @@ def bomb(seed, levels):
 @pytest.mark.parametrize(
     ("parser", "text", "expected"),
     [
-        (sdk.parse_yaml, "a: 1\nb: !!python/object/apply:os.getcwd []", ("unsafe_content", 2)),
-        (sdk.parse_yaml, bomb("x", 9), ("limit_exceeded", 7)),
-        (sdk.parse_yaml, bomb("x" * 20_000, 3), ("limit_exceeded", 4)),
-        (sdk.parse_yaml, "a: &a [*a]", ("parse_error", 1)),
-        (sdk.parse_yaml, "[" * 65 + "]" * 65, ("limit_exceeded", None)),
-        (sdk.parse_yaml, f"a: &a {'[' * 40}{']' * 40}\nb: {'[' * 40}*a{']' * 40}", ("limit_exceeded", None)),
-        (sdk.parse_yaml, "a: 1\n---\nb: 2", ("parse_error", 3)),
-        (sdk.parse_yaml, "a:\n\t- b", ("parse_error", 2)),
-        (sdk.parse_yaml, "a: {{ .Values.x }}", ("parse_error", 1)),
-        (sdk.parse_json, "[" * 65 + "]" * 65, ("limit_exceeded", None)),
-        (sdk.parse_json, "[" * 100_000, ("limit_exceeded", None)),
-        (sdk.parse_json, '{\n"a": 1,\n}', ("parse_error", 3)),
-        (sdk.parse_json, "9" * 5000, ("parse_error", None)),
-        (sdk.parse_toml, "a = 1\nb = \n", ("parse_error", 2)),
-        (sdk.parse_toml, "a = " + "[" * 5000, ("limit_exceeded", None)),
-        (sdk.parse_xml, '<!DOCTYPE a [<!ENTITY e SYSTEM "file:///x">]><a>&e;</a>', ("unsafe_content", 1)),
-        (sdk.parse_xml, '<!DOCTYPE a [<!ENTITY e "x"><!ENTITY f "&e;&e;">]><a>&f;</a>', ("unsafe_content", 1)),
-        (sdk.parse_xml, f'<!DOCTYPE a [<!ENTITY e "{"x" * 2000}">]><a>{"&e;" * 2000}</a>', ("unsafe_content", 1)),
-        (sdk.parse_xml, "<a>" * 70, ("limit_exceeded", None)),
-        (sdk.parse_xml, "<a>\n</b>", ("parse_error", 2)),
+        (parse_yaml, "a: 1\nb: !!python/object/apply:os.getcwd []", ("unsafe_content", 2)),
+        (parse_yaml, bomb("x", 9), ("limit_exceeded", 7)),
+        (parse_yaml, bomb("x" * 20_000, 3), ("limit_exceeded", 4)),
+        (parse_yaml, "a: &a [*a]", ("parse_error", 1)),
+        (parse_yaml, "[" * 65 + "]" * 65, ("limit_exceeded", None)),
+        (parse_yaml, f"a: &a {'[' * 40}{']' * 40}\nb: {'[' * 40}*a{']' * 40}", ("limit_exceeded", None)),
+        (parse_yaml, "a: 1\n---\nb: 2", ("parse_error", 3)),
+        (parse_yaml, "a:\n\t- b", ("parse_error", 2)),
+        (parse_yaml, "a: {{ .Values.x }}", ("parse_error", 1)),
+        (parse_json, "[" * 65 + "]" * 65, ("limit_exceeded", None)),
+        (parse_json, "[" * 100_000, ("limit_exceeded", None)),
+        (parse_json, '{\n"a": 1,\n}', ("parse_error", 3)),
+        (parse_json, "9" * 5000, ("parse_error", None)),
+        (parse_toml, "a = 1\nb = \n", ("parse_error", 2)),
+        (parse_toml, "a = " + "[" * 5000, ("limit_exceeded", None)),
+        (parse_xml, '<!DOCTYPE a [<!ENTITY e SYSTEM "file:///x">]><a>&e;</a>', ("unsafe_content", 1)),
+        (parse_xml, '<!DOCTYPE a [<!ENTITY e "x"><!ENTITY f "&e;&e;">]><a>&f;</a>', ("unsafe_content", 1)),
+        (parse_xml, f'<!DOCTYPE a [<!ENTITY e "{"x" * 2000}">]><a>{"&e;" * 2000}</a>', ("unsafe_content", 1)),
+        (parse_xml, "<a>" * 70, ("limit_exceeded", None)),
+        (parse_xml, "<a>\n</b>", ("parse_error", 2)),
     ],
     ids=lambda value: str(value)[:20],
 )
@@ -90,19 +96,19 @@ def test_bad_and_hostile_files_are_refused_with_their_cause(parser, text, expect
 
 
 def test_jsonc_keeps_strings_that_look_like_comments_and_its_lines():
-    document = sdk.parse_json('/* a\nb */ {"u": "http://x/*,]", // c\n"l": [1.10,\n{"k\\"": 2,},],}', comments=True)
+    document = parse_json('/* a\nb */ {"u": "http://x/*,]", // c\n"l": [1.10,\n{"k\\"": 2,},],}', comments=True)
     assert document.value == {"u": "http://x/*,]", "l": [1.1, {'k"': 2}]}
     assert (document["u"].line, document["l"][0].text, document["l"][1]['k"'].line) == (2, "1.10", 4)
 
 
 def test_toml_knows_the_lines_of_tables_and_keys():
-    document = sdk.parse_toml('[a.b]\nx = 1\n[[p]]\nn = "1"\n[p.d]\nq = 1\n[[p]]\n"n" = "2"\n')
+    document = parse_toml('[a.b]\nx = 1\n[[p]]\nn = "1"\n[p.d]\nq = 1\n[[p]]\n"n" = "2"\n')
     lines = [node.line for node in (document["a"]["b"]["x"], document["p"][0]["d"]["q"], document["p"][1]["n"])]
     assert lines == [2, 6, 8]
 
 
 def test_xml_ignores_namespaces_and_its_declared_encoding():
-    root = sdk.parse_xml('<?xml version="1.0" encoding="UTF-16"?>\n<p xmlns:m="u">\n<m:d a="1"><n> é </n></m:d></p>')
+    root = parse_xml('<?xml version="1.0" encoding="UTF-16"?>\n<p xmlns:m="u">\n<m:d a="1"><n> é </n></m:d></p>')
     assert (root.text_of("d/n"), root.find("d").line, root.find("d").attributes) == ("é", 3, {"a": "1"})
 
 
@@ -121,9 +127,9 @@ def test_what_other_writers_write_reads_back():
     for _ in range(300):
         value = {"first": random_value(generator), "last": 1}
         text = json.dumps(value, indent=1)
-        document = sdk.parse_json(text, comments=True)
+        document = parse_json(text, comments=True)
         assert (document.value, document["last"].line) == (value, text.count("\n"))
-        assert sdk.parse_yaml(yaml.safe_dump(value)).value == value
+        assert parse_yaml(yaml.safe_dump(value)).value == value
 
 
 @pytest.mark.parametrize(
@@ -142,8 +148,8 @@ def test_what_other_writers_write_reads_back():
     ],
 )
 def test_globs(pattern, matching, other):
-    assert [path for path in matching + other if sdk.matches(pattern, path)] == matching
+    assert [path for path in matching + other if matches(pattern, path)] == matching
 
 
 def test_join_stays_inside_the_repository():
-    assert [sdk.join("a/b", path) for path in ("../c", "../..", "../../..", "/etc")] == ["a/c", ".", None, None]
+    assert [join("a/b", path) for path in ("../c", "../..", "../../..", "/etc")] == ["a/c", ".", None, None]

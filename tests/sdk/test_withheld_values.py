@@ -7,8 +7,7 @@ import string
 import pytest
 from blake3 import blake3
 
-from codegenie import sdk
-from codegenie.sdk.redaction import PLACEHOLDER, WITHHELD, fingerprint
+from codegenie.sdk.redaction import PLACEHOLDER, WITHHELD, fingerprint, redact, redact_setting, redact_variable
 from tests.support.repository import fake_secret
 
 POD = "apiVersion: v1\nkind: Pod\nmetadata: {name: web}\nspec: {containers: [{name: web, image: web, %s}]}\n"
@@ -77,7 +76,7 @@ def test_short_secrets_under_harmless_names_reach_no_output(gather, seed):
 
 def test_generated_words_are_withheld_from_commands():
     generator = random.Random(1)
-    assert [secret for _ in range(500) if (secret := generated(generator)) in sdk.redact(f"tool -t {secret}")] == []
+    assert [secret for _ in range(500) if (secret := generated(generator)) in redact(f"tool -t {secret}")] == []
 
 
 @pytest.mark.parametrize(
@@ -87,17 +86,17 @@ def test_generated_words_are_withheld_from_commands():
     $(POD_NAME).web.svc en_US.UTF-8 -XX:+UseG1GC PLAINTEXT://:9092 17-jre go1.22.3 web.shop-front api.example.xyz -Xmx512m --max-old-space-size=4096 a.example.com:9092,b.example.com:9092 web""".split(),  # noqa: SIM905
 )
 def test_a_plain_setting_is_kept(value):
-    assert sdk.redact_setting("ANYTHING", value, {"web"}) == value
+    assert redact_setting("ANYTHING", value, {"web"}) == value
 
 
 @pytest.mark.parametrize("value", ["dragon", "correct horse info", "admin:dragon", "ENC(dragon)", "$ecret", "Pa$$word"])
 def test_any_other_setting_is_withheld(value):
-    assert sdk.redact_setting("ANYTHING", value) == WITHHELD
+    assert redact_setting("ANYTHING", value) == WITHHELD
 
 
 @pytest.mark.parametrize("value", ["hunter2", "Summer2024!", "x7Kq2p", "P@ssw0rd"])
 def test_a_variable_that_looks_like_a_password_is_withheld(value):
-    assert sdk.redact_variable("MAILER", value) == WITHHELD
+    assert redact_variable("MAILER", value) == WITHHELD
 
 
 @pytest.mark.parametrize(
@@ -116,7 +115,7 @@ def test_a_variable_that_looks_like_a_password_is_withheld(value):
 )
 def test_a_commit_a_digest_and_a_package_are_kept(template):
     command = template.format(blake3(b"").hexdigest()[:40])
-    assert sdk.redact(command) == command
+    assert redact(command) == command
 
 
 def test_a_password_is_fingerprinted_by_its_place_and_a_key_by_its_value(gather):

@@ -2,12 +2,12 @@
 
 from typing import IO
 
-from codegenie import sdk
 from codegenie.delivery.docker.build_context import absolute
 from codegenie.delivery.images import certificate_places as places
 from codegenie.delivery.images import x509
 from codegenie.delivery.images.image_files import File, ImageFiles
 from codegenie.delivery.images.image_layout import Image
+from codegenie.sdk.limits import SOURCE_BYTES
 from codegenie_schemas.slices.certificate import (
     Certificate,
     CertificateFile,
@@ -48,9 +48,7 @@ def image_certificates(image: Image, repository_files: list[CertificateFile]) ->
             places.FILE_NAME.fullmatch(path) or places.BUNDLE.fullmatch(path) or places.ANCHORS.fullmatch(path)
         )
         is_named = any(_is_at(path, place) for place in named.values())
-        return (
-            x509.read_certificates(content.read()) if (is_candidate or is_named) and size <= sdk.SOURCE_BYTES else None
-        )
+        return x509.read_certificates(content.read()) if (is_candidate or is_named) and size <= SOURCE_BYTES else None
 
     tree = ImageFiles(image, keep)
     found = {path: node.content for path, node in sorted(tree.walk()) if isinstance(node, File) and node.content}

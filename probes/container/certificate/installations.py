@@ -5,9 +5,9 @@ from collections.abc import Iterator
 from itertools import pairwise
 from typing import Literal, NamedTuple
 
-from codegenie import sdk
 from codegenie.delivery.docker.build_context import BuildContext, Tree, absolute
 from codegenie.delivery.images import certificate_places as places
+from codegenie.sdk.paths import ancestors
 from codegenie.syntax.programs import program_name, unwrap
 from codegenie.syntax.shell_script import Invocation, Script
 from codegenie_schemas.slices.certificate import Installation
@@ -75,7 +75,7 @@ def _step_of_copy(copy: Copy, context: BuildContext, certificate_files: set[str]
     is_named = named and (not sources or sources & certificate_files)
     if not (is_named or _is_trusted_place(target) or places.SYSTEM_FOLDER.fullmatch(target)):
         return None
-    files = sorted(path for path in certificate_files if not sources.isdisjoint([path, *sdk.ancestors(path)]))
+    files = sorted(path for path in certificate_files if not sources.isdisjoint([path, *ancestors(path)]))
     if not (files or is_named or _is_trusted_place(target) or copy.from_):
         return None  # Such as openssl.cnf, or a key.
     is_system_bundle = bool(copy.from_) and all(

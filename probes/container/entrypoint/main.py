@@ -5,6 +5,7 @@ from typing import Literal
 
 from codegenie import sdk
 from codegenie.delivery.docker.build_context import BuildContext, Tree, absolute
+from codegenie.sdk.paths import ancestors, name_of
 from codegenie.syntax.programs import interpreter_of, is_computed, is_shell
 from codegenie.syntax.shell_script import Script
 from codegenie_schemas.slices.dockerfile import Dockerfile, DockerfileFacts, Stage
@@ -67,7 +68,7 @@ def _started(probe: sdk.Probe, dockerfile: Dockerfile, tree: Tree, launch: Launc
         if path in probe.by_path:
             with probe.reading(probe.by_path[path]):
                 return _read(probe, probe.by_path[path], place, interpreter)
-        elif is_shell(interpreter) if interpreter else "." not in sdk.name_of(path):
+        elif is_shell(interpreter) if interpreter else "." not in name_of(path):
             probe.warn(
                 "undeclared_input",
                 f"It starts {path}, which is not named as shell scripts are and is not read",
@@ -76,7 +77,7 @@ def _started(probe: sdk.Probe, dockerfile: Dockerfile, tree: Tree, launch: Launc
         return RepositoryFile(image_path=place, path=path, interpreter=interpreter)
     if not launch.file and "/" not in name and not name.endswith(".sh"):
         return None  # A program on the PATH.
-    others = [BuildContext(dockerfile, tree, folder) for folder in sdk.ancestors(dockerfile.path)]
+    others = [BuildContext(dockerfile, tree, folder) for folder in ancestors(dockerfile.path)]
     candidates = {path for other in others for place in places if (path := other.origin_of(place, stage))}
     is_known = len(places) == 1 and (stage.workdir or name.startswith("/"))
     return UnknownFile(

@@ -4,6 +4,7 @@ import errno
 
 from codegenie import sdk
 from codegenie.delivery.images.image_layout import given_identity, host_platform, image_parts, open_image
+from codegenie.sdk.limits import LOCKFILE_BYTES
 from codegenie_schemas.scenarios import Scenarios
 from codegenie_schemas.slices.runtime_trace import Failed, RuntimeTraceFacts
 from probes.container.runtime_trace.isolation import unavailable
@@ -15,7 +16,7 @@ _SETTINGS = ".codegenie/scenarios.yaml"
 def _prebuilt(probe: sdk.Probe, files: list[sdk.SourceFile]) -> RuntimeTraceFacts:
     try:
         (file,) = files
-        facts = RuntimeTraceFacts.model_validate_json(file.text(sdk.LOCKFILE_BYTES))
+        facts = RuntimeTraceFacts.model_validate_json(file.text(LOCKFILE_BYTES))
     except ValueError:
         raise sdk.ProbeFailure(
             "bad_trace", "A prebuilt trace must be one file, a gather's raw/runtime-trace.json"

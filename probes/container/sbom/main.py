@@ -7,6 +7,8 @@ from pathlib import Path
 from codegenie import sdk
 from codegenie.delivery.images.image_files import File, ImageFiles
 from codegenie.delivery.images.image_layout import given_identity, image_parts, open_image, write_layout
+from codegenie.sdk.limits import LOCKFILE_BYTES
+from codegenie.sdk.paths import matches, nearest
 from codegenie_schemas.slices.sbom import OfImage, OfSources, Prebuilt, SbomFacts
 from probes.container.sbom import syft
 
@@ -27,7 +29,7 @@ def _prebuilt(probe: sdk.Probe, files: list[sdk.SourceFile]) -> SbomFacts:
     given = given_identity(probe.files)
     try:
         (file,) = files
-        document = json.loads(file.text(sdk.LOCKFILE_BYTES))
+        document = json.loads(file.text(LOCKFILE_BYTES))
         return syft.facts_of(document, Prebuilt(image=syft.described_image(document), given_image=given))
     except (ValueError, LookupError, TypeError, AttributeError, RecursionError):
         raise sdk.ProbeFailure(
@@ -48,14 +50,14 @@ def _warn_of_unlocked_manifests(probe: sdk.Probe) -> None:
     for manifest, locks in _LOCKS_OF_MANIFEST.items():
         locked = {file.folder for file in probe.matching(*(f"**/{lock}" for lock in locks))}
         for path in probe.names:
-            if sdk.matches(f"**/{manifest}", path.lower()) and not sdk.nearest(path, locked):
+            if matches(f"**/{manifest}", path.lower()) and not nearest(path, locked):
                 probe.warn("no_lockfile", "It has no lockfile that syft reads, so its dependencies are missing", path)
 
 
 def _of_sources(probe: sdk.Probe, tool: sdk.Tool) -> SbomFacts | sdk.Skip:
     _warn_of_unlocked_manifests(probe)
     # Decoded first, since syft silently finds nothing in UTF-16.
-    with sdk.staged(probe, probe.files, lambda file: file.text(sdk.LOCKFILE_BYTES).encode()) as tree:
+    with sdk.staged(probe, probe.files, lambda file: file.text(LOCKFILE_BYTES).encode()) as tree:
         if not tree.paths:
             return sdk.Skip()
         document = syft.scan(tool, f"dir:{tree.root}")

@@ -5,6 +5,7 @@ from typing import Any
 
 from codegenie import sdk
 from codegenie.sdk.located import packed
+from codegenie.sdk.paths import nearest
 from probes.facts.constructs.program import Program
 
 _LIBRARY = re.compile(r"(?:@pulumi/|pulumi_|aws-cdk-lib\W+(?:aws[-_])?|@aws-cdk/(?:aws-)?|aws_cdk\.(?:aws_)?)(.+)")
@@ -47,7 +48,7 @@ def prepare(project_files: list[sdk.SourceFile]) -> None:
 
 
 def extract(file: sdk.SourceFile) -> dict[str, object]:
-    if sdk.nearest(file.path, _projects) is None or "cdk.out/" in file.path:
+    if nearest(file.path, _projects) is None or "cdk.out/" in file.path:
         return {}
     text = file.text()
     if not re.search(r"pulumi|aws[-_]cdk", text):

@@ -5,6 +5,7 @@ from typing import TYPE_CHECKING, Any
 
 from codegenie import sdk
 from codegenie.sdk.located import Located
+from codegenie.sdk.redaction import is_secret_name
 from codegenie.syntax import trees
 
 if TYPE_CHECKING:
@@ -153,7 +154,7 @@ class Program:
                 return [self._value(part, depth + 1) for part in _parts(node)]
             case "parenthesized_expression" | "as_expression" | "satisfies_expression" | "non_null_expression":
                 return self._value(_parts(node)[0], depth + 1)
-            case "identifier" | "shorthand_property_identifier" if not sdk.is_secret_name(written):
+            case "identifier" | "shorthand_property_identifier" if not is_secret_name(written):
                 constant = self._constants.get(written)
                 value = self._value(constant, depth + 1) if constant else None
             case "call" | "call_expression":

@@ -9,6 +9,7 @@ from contextlib import suppress
 from codegenie import sdk
 from codegenie.delivery.convention_search import UNREADABLE, Search
 from codegenie.delivery.docker.dockerfile_names import is_dockerfile
+from codegenie.sdk.text import line_at
 from codegenie.sdk.user_regex import UserRegex
 
 _MOST_LINES = 20
@@ -25,7 +26,7 @@ def _lines(search: Search, regex: UserRegex, text: str) -> list[int]:
     lines: list[int] = []
     position = 0
     while len(lines) < _MOST_LINES and (start := regex.find(text, position)) is not None:
-        lines.append(sdk.line_at(text, start))
+        lines.append(line_at(text, start))
         if not (position := text.find("\n", start) + 1):
             break
     return lines

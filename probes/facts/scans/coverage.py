@@ -5,6 +5,8 @@ from contextlib import contextmanager
 from typing import Any, NamedTuple
 
 from codegenie import sdk
+from codegenie.sdk.limits import SOURCE_BYTES
+from codegenie.sdk.text import decode
 from probes.facts.scans.packs import Packs
 
 _SAMPLE_BYTES = 8192
@@ -20,7 +22,7 @@ class Match(NamedTuple):
 
 
 class Coverage:
-    def __init__(self, shard: sdk.Shard, tool: sdk.Tool, limit: int = sdk.SOURCE_BYTES) -> None:
+    def __init__(self, shard: sdk.Shard, tool: sdk.Tool, limit: int = SOURCE_BYTES) -> None:
         self._shard, self._tool, self._limit = shard, tool, limit
         self._unread: set[str] = set()
         self.binary: list[sdk.Identifier] = []
@@ -31,7 +33,7 @@ class Coverage:
             sample = content.read(_SAMPLE_BYTES)
         try:
             if b"\0" in sample and not sample.startswith(_WIDE_MARKS):
-                sdk.decode(sample)  # So that a large binary file is not taken for text that is too large.
+                decode(sample)  # So that a large binary file is not taken for text that is too large.
             return file.text(self._limit).encode(errors="replace")
         except sdk.InputError as error:
             if error.code != "binary_file":

@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 
 from codegenie import sdk
+from codegenie.sdk.redaction import redact
 from codegenie_schemas.slices.ownership import CatalogEntity, OnCall
 
 _PROVIDERS = (
@@ -37,13 +38,13 @@ def _on_call(path: str, document: sdk.Node, entity: str | None) -> Iterator[OnCa
                 path=path,
                 line=node.line,
                 provider=provider,
-                reference=None if key.endswith("key") else reference and sdk.redact(reference),
+                reference=None if key.endswith("key") else reference and redact(reference),
                 entity=entity,
             )
     for link in [*document["metadata"]["links"].elements(), *document["links"].elements()]:
         if provider := _provider(" ".join(link[key].text or "" for key in ("url", "title", "name", "type"))):
             url = link["url"].text
-            yield OnCall(path=path, line=link.line, provider=provider, reference=url and sdk.redact(url), entity=entity)
+            yield OnCall(path=path, line=link.line, provider=provider, reference=url and redact(url), entity=entity)
 
 
 def read_catalog(file: sdk.SourceFile) -> Iterator[CatalogEntity | OnCall]:

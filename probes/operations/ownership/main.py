@@ -3,6 +3,7 @@
 from collections import defaultdict
 
 from codegenie import sdk
+from codegenie.sdk.limits import SOURCE_BYTES
 from codegenie_schemas.codeowners import Dialect
 from codegenie_schemas.slices.ownership import CatalogEntity, Codeowners, OnCall, OwnedFiles, OwnershipFacts
 from probes.operations.ownership.catalog import read_catalog
@@ -33,7 +34,7 @@ def _codeowners(probe: sdk.Probe, files: list[sdk.SourceFile]) -> Codeowners:
     for file in files:
         if file is not used:
             probe.warn("codeowners_ignored", f"{used.path} comes first, so this file has no effect", file.path)
-    parse, limit = (parse_github, _GITHUB_BYTES) if dialect == "github" else (parse_gitlab, sdk.SOURCE_BYTES)
+    parse, limit = (parse_github, _GITHUB_BYTES) if dialect == "github" else (parse_gitlab, SOURCE_BYTES)
     sections = parse(used.text(limit), lambda warning: probe.report(used.path, warning))
     return Codeowners(path=used.path, dialect=dialect, sections=sections)
 

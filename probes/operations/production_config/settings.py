@@ -4,7 +4,8 @@ import re
 from collections.abc import Container, Iterable
 from typing import NamedTuple
 
-from codegenie import sdk
+from codegenie.sdk.paths import name_of
+from codegenie.sdk.redaction import is_secret_name, redact_setting
 from codegenie_schemas.slices.production_config import ConfigSource, Kind, Setting, WithheldSetting
 
 # Wider than redaction's rule, since the values of these files are listed one by one.
@@ -27,9 +28,9 @@ def _shown(entry: Entry, known: Container[str]) -> str | None:
         return None
     if value in ("true", "false"):
         return value
-    if sdk.is_secret_name(entry.name) or _SENSITIVE.search(entry.name) or "secret" in sdk.name_of(entry.path).lower():
+    if is_secret_name(entry.name) or _SENSITIVE.search(entry.name) or "secret" in name_of(entry.path).lower():
         return None
-    plain = sdk.redact_setting(entry.name, value, known)
+    plain = redact_setting(entry.name, value, known)
     return None if plain.startswith("<REDACTED:") else plain
 
 

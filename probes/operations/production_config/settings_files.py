@@ -6,6 +6,7 @@ from collections.abc import Iterator
 from codegenie import sdk
 from codegenie.delivery.environments import PRODUCTION, environment_of
 from codegenie.sdk.located import line_of, located
+from codegenie.sdk.paths import name_of
 from codegenie.syntax.dotenv import parse_dotenv
 from codegenie.syntax.hcl import Evaluator, read_hcl
 from codegenie_schemas.slices.production_config import ConfigSource, Kind, RequiredVariable
@@ -52,7 +53,7 @@ def _entries(file: sdk.SourceFile) -> tuple[Kind, list[Entry]]:
         ]
         kind: Kind = (
             "application"
-            if (name.startswith("app") and "values" not in name) or sdk.name_of(file.folder) == "config"
+            if (name.startswith("app") and "values" not in name) or name_of(file.folder) == "config"
             else "values"
         )
         return kind, [entry for each in settings for entry in _flattened(each, "", file.path)]

@@ -5,7 +5,7 @@ from collections import defaultdict
 from collections.abc import Iterator
 from typing import TypeVar
 
-from codegenie import sdk
+from codegenie.sdk.paths import folder_of
 from codegenie_schemas.slices.deployment import ConfigMap, Container, DeploymentFacts, Link, Service, Variable, Workload
 from codegenie_schemas.slices.service_topology import Evidence, WorkloadReference
 from probes.operations.service_topology.addresses import addresses_in
@@ -19,13 +19,13 @@ _TOP_LEVEL_DOMAINS = ("com", "org", "net", "io", "dev", "app", "ai", "co")
 
 
 def _key(workload: Workload) -> Key:
-    scope = sdk.folder_of(workload.path) if workload.source == "compose" else ""
+    scope = folder_of(workload.path) if workload.source == "compose" else ""
     return Key(workload.name.removeprefix("release-name-"), scope)
 
 
 def _closest(candidates: list[T], path: str) -> list[T]:
     """Names repeat across charts and overlays: the same rendering wins, then the same folder."""
-    same_folder = [each for each in candidates if sdk.folder_of(each.path) == sdk.folder_of(path)]
+    same_folder = [each for each in candidates if folder_of(each.path) == folder_of(path)]
     return [each for each in same_folder if each.path == path] or same_folder or candidates
 
 

@@ -4,6 +4,8 @@ import re
 
 from codegenie import sdk
 from codegenie.sdk.documents import DocumentText
+from codegenie.sdk.paths import ROOT, join, name_of
+from codegenie.sdk.toml_reader import parse_toml
 from codegenie.syntax import markup
 from codegenie.syntax.indexed_documents import metadata
 from codegenie_schemas.slices.adrs import Adr, AdrsFacts
@@ -21,14 +23,14 @@ _TEMPLATE = re.compile(
 def _scope(file: sdk.SourceFile) -> str:
     found = _FOLDER.search(file.path)
     if found:
-        return _DOCUMENTATION.sub("", file.path[: found.start()]) or sdk.ROOT
+        return _DOCUMENTATION.sub("", file.path[: found.start()]) or ROOT
     found = None if file.group else _DOCUMENTATION.search(file.folder)
-    return (file.folder[: found.start()] if found else "") or sdk.ROOT
+    return (file.folder[: found.start()] if found else "") or ROOT
 
 
 def _is_candidate(file: sdk.SourceFile) -> bool:
     stem, _, extension = file.name.lower().rpartition(".")
-    if extension not in markup.EXTENSIONS or _TEMPLATE.fullmatch(file.name) or sdk.name_of(file.folder) == "templates":
+    if extension not in markup.EXTENSIONS or _TEMPLATE.fullmatch(file.name) or name_of(file.folder) == "templates":
         return False
     return stem.strip("_") not in ("readme", "index") or bool(id_in_path(file.path))
 
@@ -37,7 +39,7 @@ def _frontmatter(probe: sdk.Probe, file: sdk.SourceFile, text: DocumentText) -> 
     lines = [line.rstrip() for line in text.lines]
     if lines[:1] == ["+++"] and "+++" in lines[1:]:  # Hugo's and Zola's, which is TOML.
         with probe.reading(file):
-            return sdk.parse_toml("\n".join(["", *lines[1 : lines.index("+++", 1)]]))
+            return parse_toml("\n".join(["", *lines[1 : lines.index("+++", 1)]]))
     return metadata(probe, file, text)
 
 
@@ -68,7 +70,7 @@ def _read(probe: sdk.Probe, file: sdk.SourceFile, adr_dirs: set[str | None]) -> 
 
 def _adr_dir(probe: sdk.Probe, file: sdk.SourceFile) -> str | None:
     """adr-tools keeps the name of its folder in this file."""
-    folder = sdk.join(file.folder, file.text().strip())
+    folder = join(file.folder, file.text().strip())
     if not _FOLDER.search(f"{folder}/") and not any(each is not file and each.folder == folder for each in probe.files):
         message = "It names a folder that is not read; add that to `adr_folders` in .codegenie/config.yaml"
         probe.warn("undeclared_input", message, file.path)
@@ -84,7 +86,7 @@ def gather(probe: sdk.Probe) -> AdrsFacts | sdk.Skip:
         with probe.reading(file):
             if adr := _read(probe, file, adr_dirs):
                 adrs.append(adr)
-    adrs.sort(key=lambda adr: (adr.scope != sdk.ROOT, adr.scope, adr.id))
+    adrs.sort(key=lambda adr: (adr.scope != ROOT, adr.scope, adr.id))
     return AdrsFacts(adrs=adrs) if adrs else sdk.Skip()
 
 

@@ -3,6 +3,7 @@
 import re
 
 from codegenie import sdk
+from codegenie.sdk.paths import folder_of
 from codegenie_schemas.slices.dockerfile import DockerfileFacts
 from codegenie_schemas.slices.policy import Policy, PolicyFacts, PolicyFile
 from codegenie_schemas.slices.repo_config import PolicyRepo, RepoConfigFacts
@@ -26,7 +27,7 @@ def _not_supplied(wanted: list[PolicyRepo], policies: list[Policy]) -> list[Poli
         missing.setdefault(_short_name(repo.name), repo)
     spare = 0
     for policy in (policy for policy in policies if policy.tier == "org"):
-        is_wanted = missing.pop(_short_name(policy.name or sdk.folder_of(policy.path)), None)
+        is_wanted = missing.pop(_short_name(policy.name or folder_of(policy.path)), None)
         spare += not (is_wanted or policy.name)
     # With too few to spare, there is no telling which of the entries they stand for.
     return list(missing.values()) if len(missing) > spare else []

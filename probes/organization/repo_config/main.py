@@ -7,6 +7,7 @@ from pydantic import JsonValue
 
 from codegenie import sdk
 from codegenie.sdk.documents import DocumentText
+from codegenie.sdk.paths import ROOT, ancestors
 from codegenie.syntax import markup
 from codegenie.syntax.indexed_documents import metadata
 from codegenie_schemas.slices.repo_config import Audience, InstructionFile, PolicyRepo, RepoConfigFacts
@@ -23,7 +24,7 @@ _AUDIENCES: dict[Audience, str] = {
 
 def _audience_and_scope(path: str) -> tuple[Audience, str] | None:
     found = ((audience, re.fullmatch(pattern, path)) for audience, pattern in _AUDIENCES.items())
-    return next(((audience, match[1] or sdk.ROOT) for audience, match in found if match), None)
+    return next(((audience, match[1] or ROOT) for audience, match in found if match), None)
 
 
 def _as_json(node: sdk.Node) -> JsonValue:
@@ -77,7 +78,7 @@ def gather(probe: sdk.Probe) -> RepoConfigFacts | sdk.Skip:
                     body=text.body(markup.frontmatter_end(text.lines)),
                 )
             )
-    files.sort(key=lambda file: (len(list(sdk.ancestors(file.scope))), file.scope, file.audience))
+    files.sort(key=lambda file: (len(list(ancestors(file.scope))), file.scope, file.audience))
     return RepoConfigFacts(instruction_files=files, policy_repos=policy_repos) if files else sdk.Skip()
 
 

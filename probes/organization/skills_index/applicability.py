@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from functools import cached_property
 
 from codegenie import sdk
+from codegenie.sdk.paths import matches
 from codegenie_schemas.slices.language_detection import LanguageFacts
 from codegenie_schemas.slices.manifests import ManifestFacts
 from codegenie_schemas.slices.skills_index import AppliesTo
@@ -47,5 +48,5 @@ class Evidence:
             name, glob = condition.dependency_present, condition.file_present
             if name and self._dependencies.isdisjoint([(name.lower(), False), (_normal(name), True)]):
                 yield f"dependency_present: {name}"
-            if glob and not any(sdk.matches(glob, path) for path in self._probe.names):
+            if glob and not any(matches(glob, path) for path in self._probe.names):
                 yield f"file_present: {glob}"

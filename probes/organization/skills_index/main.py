@@ -5,6 +5,7 @@ from pydantic import ConfigDict, Field
 from codegenie import sdk
 from codegenie.sdk.authored_files import by_tier, tier_of
 from codegenie.sdk.documents import DocumentText
+from codegenie.sdk.paths import name_of
 from codegenie.syntax import markup
 from codegenie_schemas.authored import Names
 from codegenie_schemas.base import Model
@@ -36,7 +37,7 @@ def _load(file: sdk.SourceFile, evidence: Evidence) -> Skill:
 
 def _skill_files(probe: sdk.Probe) -> list[sdk.SourceFile]:
     """With the links that stand for a skill's folder, but for those to a skill that is read where it really is."""
-    real = {sdk.name_of(file.folder) for file in probe.files if file.name.upper() == "SKILL.MD" and not file.is_link}
+    real = {name_of(file.folder) for file in probe.files if file.name.upper() == "SKILL.MD" and not file.is_link}
     return [
         file
         for file in by_tier(probe.files)

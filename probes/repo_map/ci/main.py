@@ -5,6 +5,7 @@ from collections.abc import Callable, Iterable
 from codegenie import sdk
 from codegenie.delivery.ci import argo, buildkite, circleci, drone, github, gitlab, jenkins, tekton
 from codegenie.delivery.kubernetes_objects import objects_in
+from codegenie.sdk.paths import matches
 from codegenie_schemas.slices.ci import CiFacts, Pipeline
 
 _Reader = Callable[[sdk.Probe, sdk.SourceFile], Iterable[Pipeline]]
@@ -21,7 +22,7 @@ def _reader_of(file: sdk.SourceFile) -> _Reader | None:
     name = file.name.lower()
     if "jenkinsfile" in name and not name.endswith(_NOT_JENKINSFILES):
         return jenkins.read
-    return next((read for pattern, read in _BY_PATH if sdk.matches(pattern, file.path.lower())), None)
+    return next((read for pattern, read in _BY_PATH if matches(pattern, file.path.lower())), None)
 
 
 def gather(probe: sdk.Probe) -> CiFacts | sdk.Skip:

@@ -3,6 +3,7 @@
 from collections import Counter, defaultdict
 
 from codegenie import sdk
+from codegenie.sdk.paths import name_of
 from codegenie.syntax.languages import LANGUAGES, language_of
 from codegenie_schemas.slices.language_detection import Language, LanguageFacts, MonorepoTool, Reason, SetAside
 from codegenie_schemas.slices.manifests import ManifestFacts, Workspace
@@ -55,7 +56,7 @@ def _monorepo_tools(names: list[str], workspaces: list[Workspace]) -> list[Monor
     tools = {
         path: MonorepoTool(name=tool, path=path, members=[])
         for path in names
-        if (tool := _MONOREPO_FILES.get(sdk.name_of(path)))
+        if (tool := _MONOREPO_FILES.get(name_of(path)))
     }
     tools |= {each.path: MonorepoTool(name=each.tool, path=each.path, members=each.members) for each in workspaces}
     return [tools[path] for path in sorted(tools)]

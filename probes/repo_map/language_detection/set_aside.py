@@ -5,7 +5,7 @@ from collections import defaultdict
 from contextlib import suppress
 from typing import TYPE_CHECKING
 
-from codegenie import sdk
+from codegenie.sdk.paths import ancestors, name_of
 from codegenie_schemas.slices.language_detection import Reason
 
 if TYPE_CHECKING:
@@ -49,7 +49,7 @@ class Attributes:
 
     def of(self, path: str) -> dict[str, str]:
         found: dict[str, str] = {}
-        for folder in reversed(list(sdk.ancestors(path))) if self._rules else ():
+        for folder in reversed(list(ancestors(path))) if self._rules else ():
             for pattern, values in self._rules.get(folder, ()):
                 if pattern.match_file(path.removeprefix(folder + "/")):
                     found.update(values)
@@ -65,7 +65,7 @@ def reason_for(path: str, attributes: dict[str, str], by_content: Reason | None)
     for reason, attribute in _ATTRIBUTES.items():
         if attributes.get(attribute) == "true":
             return reason
-    name = sdk.name_of(path)
+    name = name_of(path)
     if attributes.get("linguist-vendored") != "false" and _VENDORED.search(_JVM_SOURCES.split(path)[0]):
         return "vendored"
     if attributes.get("linguist-generated") == "false":

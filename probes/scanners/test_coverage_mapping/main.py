@@ -12,7 +12,9 @@ from codegenie.indexes.coverage.coverage_database import read_database
 from codegenie.indexes.coverage.freshness import SourceState, contradiction
 from codegenie.indexes.coverage.locator import Locator
 from codegenie.indexes.coverage.measurement import Measurement, Measurements
-from codegenie.sdk.xml_reader import xml_text
+from codegenie.sdk.json_reader import parse_json
+from codegenie.sdk.limits import LOCKFILE_BYTES
+from codegenie.sdk.xml_reader import parse_xml, xml_text
 from codegenie_schemas.slices.test_coverage_mapping import (
     CoverageFacts,
     CoveredFile,
@@ -35,19 +37,19 @@ def _parse(text: str) -> tuple[Format, Measurements] | None:
     if start.startswith(("TN:", "SF:", "#")) and "SF:" in text:
         return "lcov", text_reports.read_lcov(text)
     if start.startswith("<"):
-        root = sdk.parse_xml(text)
+        root = parse_xml(text)
         if root.name == "coverage" and root.find("packages"):
             return "cobertura", structured_reports.read_cobertura(root)
         return ("jacoco", structured_reports.read_jacoco(root)) if root.name == "report" else None
     if start.startswith("{") and '"statementMap"' in text:
-        return "istanbul", structured_reports.read_istanbul(sdk.parse_json(text))
+        return "istanbul", structured_reports.read_istanbul(parse_json(text))
     if start.startswith("{") and '"executed_lines"' in text:
-        return "coverage_py", structured_reports.read_coverage_json(sdk.parse_json(text))
+        return "coverage_py", structured_reports.read_coverage_json(parse_json(text))
     return None
 
 
 def _read(file: sdk.SourceFile) -> tuple[Format, Measurements]:
-    data = file.read(sdk.LOCKFILE_BYTES)
+    data = file.read(LOCKFILE_BYTES)
     if data.startswith(b"SQLite format 3\0"):
         return "coverage_py", read_database(data)
     if not (found := _parse(xml_text(data))):
@@ -128,7 +130,7 @@ def gather(probe: sdk.Probe) -> CoverageFacts | sdk.Skip:
                     format=report_format,
                     unmatched=sorted(unmatched),
                     contradiction=next(filter(None, problems), None),
-                    blob_ids={file.path: blob_ids(file.read(sdk.LOCKFILE_BYTES)), **ids},
+                    blob_ids={file.path: blob_ids(file.read(LOCKFILE_BYTES)), **ids},
                 )
             )
             if unmatched:

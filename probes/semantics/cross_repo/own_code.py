@@ -6,8 +6,8 @@ Another repository sees built files and a version of its own, so its symbols mat
 import re
 from collections import defaultdict
 
-from codegenie import sdk
 from codegenie.indexes.scip_symbol import Symbol
+from codegenie.sdk.paths import nearest
 from codegenie_schemas.slices.cross_repo import Place
 from codegenie_schemas.slices.dep_graph import Package
 from codegenie_schemas.slices.symbol_graph import FileSymbols
@@ -39,7 +39,7 @@ class OwnCode:
         folders = {package.path for package in packages}
         self._places: dict[tuple[str | None, str], dict[str, int]] = defaultdict(dict)
         for file in files:
-            folder = sdk.nearest(file.path, folders)
+            folder = nearest(file.path, folders)
             for each in file.definitions:
                 if each.exported:  # Overloads in one file count as one definition.
                     self._places[folder, qualified(each.container, each.name)].setdefault(file.path, each.line)

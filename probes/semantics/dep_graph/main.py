@@ -3,6 +3,7 @@
 from collections import defaultdict
 
 from codegenie import sdk
+from codegenie.sdk.paths import ancestors, folder_of, name_of
 from codegenie_schemas.slices.dep_graph import DepGraphFacts, Edge, External, OtherName, Package, Unresolved
 from codegenie_schemas.slices.manifests import Dependency, Manifest, ManifestFacts
 from probes.semantics.dep_graph.cycles import find_cycles
@@ -24,7 +25,7 @@ def _package(folder: str, manifests: list[Manifest], wanted: set[tuple[str, str]
     if main.manager == "gradle" and main.name and ":" in main.name:  # People call a Gradle project by its name alone.
         others.add((main.name.rpartition(":")[2], main.ecosystem))
     return Package(
-        name=main.name or sdk.name_of(folder),
+        name=main.name or name_of(folder),
         path=folder,
         ecosystem=main.ecosystem,
         manager=main.manager,
@@ -37,7 +38,7 @@ def _package(folder: str, manifests: list[Manifest], wanted: set[tuple[str, str]
 class _Graph:
     def __init__(self, probe: sdk.Probe, facts: ManifestFacts) -> None:
         self._probe = probe
-        self._workspaces = {(each.ecosystem, sdk.folder_of(each.path)): each for each in facts.workspaces}
+        self._workspaces = {(each.ecosystem, folder_of(each.path)): each for each in facts.workspaces}
         self._by_name: dict[tuple[str, str | None], list[Manifest]] = defaultdict(list)
         by_folder: dict[str, list[Manifest]] = defaultdict(list)
         pointed_to = {dependency.folder for manifest in facts.manifests for dependency in manifest.dependencies}
@@ -50,7 +51,7 @@ class _Graph:
         # A Gradle project needs no script of its own.
         for workspace in (each for each in facts.workspaces if each.tool == "gradle"):
             for folder in pointed_to.intersection(workspace.members).difference(self.packages, [None]):
-                name, path = sdk.name_of(folder or ""), folder or ""
+                name, path = name_of(folder or ""), folder or ""
                 self.packages[path] = Package(name=name, path=path, ecosystem="maven", manager="gradle", manifests=[])
         self.edges: dict[tuple[str, str, str], Edge] = {}
         self.external: dict[tuple[str, ...], External] = {}
@@ -61,7 +62,7 @@ class _Graph:
             return [dependency.folder]
         namesakes = self._by_name.get((manifest.ecosystem, dependency.name), [])
         if dependency.folder:  # Bundler looks for a gem below the folder too.
-            below = (each for each in namesakes if dependency.folder in sdk.ancestors(each.folder))
+            below = (each for each in namesakes if dependency.folder in ancestors(each.folder))
             return sorted({each.folder for each in below if manifest.manager == "bundler"})
         if dependency.source not in ("registry", "workspace"):
             return []

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from codegenie import sdk
+from codegenie.sdk.paths import ROOT, glob_regex
 
 _LINE = re.compile(r'\s*(?:"((?:[^"\\]|\\.)*)"|([^\s#!]\S*))(.*)')
 _STATES = {
@@ -23,14 +23,14 @@ class Rule(NamedTuple):
 
 
 def parse_rules(text: str, folder: str) -> Iterator[Rule]:
-    prefix = "" if folder == sdk.ROOT else f"{folder}/"
+    prefix = "" if folder == ROOT else f"{folder}/"
     for found in filter(None, map(_LINE.match, text.split("\n"))):
         states = [_STATES[word] for word in found[3].split() if word in _STATES]
         pattern = re.sub(r"[{}]", r"\\\g<0>", found[1] or found[2] or "")
         # Unlike an ignore rule, a pattern that matches a folder does not reach the files in it.
         if states and not pattern.startswith("[attr]") and not pattern.endswith("/"):
             glob = pattern.removeprefix("/") if "/" in pattern else f"**/{pattern}"
-            yield Rule(prefix, sdk.glob_regex(glob), states[-1])
+            yield Rule(prefix, glob_regex(glob), states[-1])
 
 
 def verdict(path: str, rules: list[Rule]) -> bool | None:

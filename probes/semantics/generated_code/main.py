@@ -3,6 +3,7 @@
 from typing import Any
 
 from codegenie import sdk
+from codegenie.sdk.paths import name_of
 from codegenie_schemas.slices.generated_code import GeneratedCodeFacts, GeneratedFile, GeneratorConfig
 from probes.semantics.generated_code import names
 from probes.semantics.generated_code.attributes import Rule, parse_rules, verdict
@@ -39,7 +40,7 @@ def gather(probe: sdk.Probe) -> GeneratedCodeFacts:
         configs=[
             GeneratorConfig(path=path, generator=generator)
             for path in probe.names
-            if (generator := names.generator_of_settings(sdk.name_of(path)))
+            if (generator := names.generator_of_settings(name_of(path)))
         ],
     )
 

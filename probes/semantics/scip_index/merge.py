@@ -2,9 +2,9 @@
 
 from collections.abc import Sequence
 
-from codegenie import sdk
 from codegenie.indexes import scip
 from codegenie.indexes.scip_symbol import parse_symbol
+from codegenie.sdk.paths import ROOT, join
 from codegenie_schemas.slices.scip_index import (
     Document,
     Index,
@@ -42,7 +42,7 @@ class Merger:
         self._relationships.update((new[symbol], new[target], kind) for symbol, target, kind in index.relationships)
         parts: dict[str, list[scip.Document]] = {}  # Some indexers write a file once for each project that has it.
         for document in index.documents:
-            if path := sdk.join(source.root or sdk.ROOT, document.path):
+            if path := join(source.root or ROOT, document.path):
                 parts.setdefault(path, []).append(document)
         for path, own in parts.items():
             if self._is_listed(path) and path not in self._documents:

@@ -3,6 +3,7 @@
 from codegenie import sdk
 from codegenie.indexes.sarif import read_log
 from codegenie.indexes.sarif_locations import Files
+from codegenie.sdk.limits import LOCKFILE_BYTES
 from codegenie_schemas.slices.security_index import Analysis, Flow, SecurityFacts
 
 Found = tuple[list[Analysis], list[Flow]]
@@ -26,7 +27,7 @@ def _from_semgrep(probe: sdk.Probe) -> Found:
 
 def _from_log(probe: sdk.Probe, file: sdk.SourceFile, files: Files) -> Found:
     try:
-        analyses, flows, warnings = read_log(file.path, file.json(sdk.LOCKFILE_BYTES), files)
+        analyses, flows, warnings = read_log(file.path, file.json(LOCKFILE_BYTES), files)
     except sdk.InputError as error:
         probe.warn(error.code, error.message, file.path, error.line)
         return [Analysis(tool="unknown", tool_version=None, log=file.path, files_scanned=None, error=error.message)], []

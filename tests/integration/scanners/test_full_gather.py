@@ -3,7 +3,7 @@
 import os
 from pathlib import Path
 
-from codegenie import sdk
+from codegenie.sdk.redaction import fingerprint
 from tests.support.real_tools import own_tools
 from tests.support.repository import commit, fake_secret, git, write_files
 
@@ -43,7 +43,7 @@ def test_every_scanner_finds_its_match_and_no_secret_is_written_anywhere(cli, tm
     past = {
         (each["path"], each["fingerprint"], each["commit"]) for each in context.raw("secret_scan")["history_findings"]
     }
-    assert ("gone.env", sdk.fingerprint(OLD_TOKEN), added) in past
+    assert ("gone.env", fingerprint(OLD_TOKEN), added) in past
 
     assert TOKEN not in context.printed and OLD_TOKEN not in context.printed
     assert files_holding(cli.repo, TOKEN)

@@ -2,7 +2,7 @@
 
 import pytest
 
-from codegenie import sdk
+from codegenie.sdk.redaction import fingerprint
 from tests.support.real_tools import real_tools
 from tests.support.repository import as_people_save_it, commit, fake_secret, git
 
@@ -24,7 +24,7 @@ def test_each_copy_is_found_whatever_its_encoding_and_whatever_asks_to_ignore_it
     others = {"kingfisher.yaml": "filters: {exclude: ['**']}\n", ".ignore": "*\n", "empty": ""}
     context = scan({**files, **others, "logo.png": b"\x89PNG\0\0\0\1"})
     assert context.raw("secret_scan")["findings"] == [
-        {"path": path, "line": 2, "rule": "github-pat", "fingerprint": sdk.fingerprint(TOKEN)} for path in sorted(files)
+        {"path": path, "line": 2, "rule": "github-pat", "fingerprint": fingerprint(TOKEN)} for path in sorted(files)
     ]
     summary = context.yaml["secret_scan"]
     assert (summary["files_scanned"], summary["binary_files_left_out"]) == (len(files) + len(others), 1)
@@ -52,7 +52,7 @@ def test_the_history_gives_the_commit_that_added_a_secret(scan, tmp_path, packed
             "path": "old/.env",
             "line": 2,
             "rule": "github-pat",
-            "fingerprint": sdk.fingerprint(OLD_TOKEN),
+            "fingerprint": fingerprint(OLD_TOKEN),
             "commit": added,
         }
     ]

@@ -2,8 +2,8 @@
 
 from typing import NamedTuple
 
-from codegenie import sdk
 from codegenie.delivery.docker.dockerfile_names import is_dockerfile
+from codegenie.sdk.paths import matches, name_of
 from codegenie.sdk.redaction import short_digest
 
 # What the stream holds for a file that was not searched. Otherwise it holds a list of lines.
@@ -23,7 +23,7 @@ class Search(NamedTuple):
         glob = (self.file_glob or "**").removeprefix("./").lstrip("/")
         if path.startswith(".codegenie/conventions/") and not glob.startswith(".codegenie/"):
             return False  # A rule's own text would match it.
-        if self.kind.startswith("dockerfile") and is_dockerfile(sdk.name_of(path)) == "no":
+        if self.kind.startswith("dockerfile") and is_dockerfile(name_of(path)) == "no":
             return False
         names_a_folder = glob.endswith("/") or self.kind == "missing_file"
-        return sdk.matches(glob, path) or (names_a_folder and sdk.matches(f"{glob.rstrip('/')}/**", path))
+        return matches(glob, path) or (names_a_folder and matches(f"{glob.rstrip('/')}/**", path))

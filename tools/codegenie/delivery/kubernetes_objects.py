@@ -4,13 +4,15 @@ import re
 from collections.abc import Iterable, Iterator
 
 from codegenie import sdk
+from codegenie.sdk.limits import SOURCE_BYTES
+from codegenie.sdk.yaml_reader import parse_yaml_documents
 
 _DEFINES_A_TYPE = re.compile(r"^kind: CustomResourceDefinition$", re.MULTILINE)
 _SPEC = re.compile(r"^spec:\n(?:[ #].*+\n?|\n)*+", re.MULTILINE)
 _GO_TEMPLATE = re.compile(r"\{\{-|\{\{[^}\n]*\.(?:Values|Release|Chart)\b|\{\{ *(?:include|template|if|range|end)\b")
 
 
-def text_if_readable(file: sdk.SourceFile, limit: int = sdk.SOURCE_BYTES) -> str:
+def text_if_readable(file: sdk.SourceFile, limit: int = SOURCE_BYTES) -> str:
     """For a file that is only being searched: until it is known to be ours, its faults are not ours to report."""
     try:
         return file.text(limit)
@@ -32,7 +34,7 @@ def parse_manifests(text: str) -> list[sdk.Node]:
     """Blanks the spec of each CustomResourceDefinition first: these run to megabytes, and nothing is read from them."""
     if "CustomResourceDefinition" in text:
         text = "".join(map(_without_schema, re.split(r"(?m)^(?=---)", text)))
-    return sdk.parse_yaml_documents(text)
+    return parse_yaml_documents(text)
 
 
 def unlisted(documents: Iterable[sdk.Node]) -> Iterator[sdk.Node]:

@@ -6,6 +6,8 @@ from typing import TypeVar
 
 from codegenie import sdk
 from codegenie.ecosystems.locks import Lock
+from codegenie.sdk.limits import LOCKFILE_BYTES
+from codegenie.sdk.paths import folder_of, join
 from codegenie_schemas.slices.manifests import Manifest, Workspace
 
 T = TypeVar("T")
@@ -35,7 +37,7 @@ class Reading:
     def present(self, folder: str, *names: str) -> list[str]:
         """The paths of those of the names that the folder has."""
         self.names_asked_for.update(names)
-        return [path for name in names if (path := sdk.join(folder, name)) and path in self._paths]
+        return [path for name in names if (path := join(folder, name)) and path in self._paths]
 
     def matching_any_case(self, path: str) -> list[str]:
         """The declared inputs at a path that may hold `*`, as Windows finds them."""
@@ -55,13 +57,13 @@ class Reading:
         return parsed
 
     def by_folder(self, name: str, parse: Callable[[sdk.SourceFile], T]) -> dict[str, T]:
-        return {sdk.folder_of(path): each for path, each in self.parse_each(self.named(name), parse).items()}
+        return {folder_of(path): each for path, each in self.parse_each(self.named(name), parse).items()}
 
     def read_locks(self, parsers: dict[str, Callable[[str], Lock]]) -> None:
         for name, parse in parsers.items():
             for file in self.named(name):
                 with self.probe.reading(file):
-                    self.locks[file.path] = file.parse(parse, sdk.LOCKFILE_BYTES)
+                    self.locks[file.path] = file.parse(parse, LOCKFILE_BYTES)
 
     def warn_unknown(self, what: str, path: str, line: int | None) -> None:
         self.probe.warn("not_static", f"{what} cannot be known without running the build", path, line)

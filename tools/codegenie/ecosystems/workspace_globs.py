@@ -2,12 +2,12 @@
 
 from collections.abc import Iterable
 
-from codegenie import sdk
+from codegenie.sdk.paths import join, matches
 
 
 def _selects(pattern: str, relative: str) -> bool:
     # A member is found by its manifest, so `apps/**` also selects `apps` itself.
-    return sdk.matches(pattern, relative) or (pattern.endswith("/**") and sdk.matches(pattern[:-3], relative))
+    return matches(pattern, relative) or (pattern.endswith("/**") and matches(pattern[:-3], relative))
 
 
 def members(root: str, patterns: Iterable[str], folders: Iterable[str]) -> list[str]:
@@ -17,7 +17,7 @@ def members(root: str, patterns: Iterable[str], folders: Iterable[str]) -> list[
     # The root's own name may hold characters that are special in a pattern.
     escaped_root = "".join("\\" + character if character in "\\*?[]{}," else character for character in root)
     for pattern in patterns:
-        if anchored := sdk.join(escaped_root, pattern.removeprefix("!")):
+        if anchored := join(escaped_root, pattern.removeprefix("!")):
             (excluded if pattern.startswith("!") else included).append(anchored)
     return sorted(
         folder

@@ -130,7 +130,7 @@ class Builder:
         raise self._failure(outcome)
 
     def _failure(self, outcome: _Outcome) -> CommandError:
-        from codegenie.sdk import redact
+        from codegenie.sdk.redaction import redact
 
         if found := re.search(r"WARNING: Download from (\S+) failed: (?:class \S+ )?(.*)", outcome.output):
             message = redact(f"{found[1]} could not be fetched: {found[2]}")

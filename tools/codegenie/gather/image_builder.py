@@ -29,7 +29,7 @@ def _run(name: str, command: list[str], folder: Path) -> str:
         command, cwd=folder, stdin=subprocess.DEVNULL, stdout=subprocess.PIPE, stderr=subprocess.STDOUT, check=False
     )
     if done.returncode:
-        from codegenie.sdk import redact
+        from codegenie.sdk.redaction import redact
 
         lines = redact(done.stdout.decode(errors="replace")).splitlines()[-_SHOWN_LINES:]
         shown = "".join(f"\n  {line[:500]}" for line in lines)

@@ -4,6 +4,7 @@ import re
 from typing import Any, NamedTuple
 
 from codegenie import sdk
+from codegenie.sdk.redaction import redact
 
 INDEX_BYTES = 1_000_000_000
 DEFINITION_ROLE = 1
@@ -80,7 +81,7 @@ class _Reader:
 
 def _symbol_text(symbol: bytes) -> str:
     """An object's quoted key becomes part of its symbol, and is free text."""
-    return sdk.Identifier(_QUOTED_KEY.sub(lambda key: sdk.redact(key[0]), symbol.decode(errors="replace")))
+    return sdk.Identifier(_QUOTED_KEY.sub(lambda key: redact(key[0]), symbol.decode(errors="replace")))
 
 
 def read_index(data: bytes) -> Index:

@@ -7,6 +7,7 @@ from collections.abc import Collection, Iterator, Sequence
 from typing import NamedTuple
 
 from codegenie import sdk
+from codegenie.sdk.paths import ROOT, ancestors
 from codegenie_schemas.slices.build_system import BuildFacts, Project
 from codegenie_schemas.slices.manifests import Manifest, ManifestFacts
 from codegenie_schemas.slices.test_inventory import Kind
@@ -27,7 +28,7 @@ class Found(NamedTuple):
 
 def relative(path: str, folder: str) -> str | None:
     """`path` as seen from `folder`; None if it is not in there."""
-    if folder == sdk.ROOT:
+    if folder == ROOT:
         return path
     return path[len(folder) + 1 :] if path.startswith(folder + "/") else None
 
@@ -59,7 +60,7 @@ class Repository:
         return [name for extension in extensions for name in self._by_extension.get(extension, ())]
 
     def under(self, folder: str) -> list[str]:
-        if folder == sdk.ROOT:
+        if folder == ROOT:
             return self.names
         return self.names[bisect_left(self.names, folder + "/") : bisect_left(self.names, folder + "0")]
 
@@ -76,12 +77,12 @@ class Repository:
 
     def build_of(self, path: str, tools: Collection[str]) -> Project | None:
         """The nearest project above `path` that one of `tools` builds."""
-        projects = (project for folder in sdk.ancestors(path) for project in self._projects.get(folder, ()))
+        projects = (project for folder in ancestors(path) for project in self._projects.get(folder, ()))
         return next((project for project in projects if project.tool in tools), None)
 
     def run_by_build(self, path: str, framework: str, tools: Collection[str]) -> Found:
         """A test that its project's own test command runs."""
         project = self.build_of(path, tools)
         return Found(
-            path, framework, project.path if project else sdk.ROOT, project.commands.get("test") if project else None
+            path, framework, project.path if project else ROOT, project.commands.get("test") if project else None
         )

@@ -36,6 +36,7 @@ def find_target(context: Path, name: str | None) -> Path:
         return context
 
     from codegenie import sdk
+    from codegenie.sdk.paths import ROOT, join
 
     listing = context / "monorepo-context.yaml"
     if not listing.is_file():
@@ -51,7 +52,7 @@ def find_target(context: Path, name: str | None) -> Path:
         raise UnknownSubject("target", name, (each["name"].text or "" for each in targets))
     if len(named) > 1:
         raise AmbiguousSubject("target", name, [each["label"].text or each["path"].text or "" for each in named])
-    folder = sdk.join(sdk.ROOT, named[0]["context"].text or "..")
+    folder = join(ROOT, named[0]["context"].text or "..")
     if folder is None:
         raise NoContext(f"{listing} places the target {name} outside the context", "gather again")
     return context / folder

@@ -7,6 +7,9 @@ from typing import NoReturn, get_args
 
 from codegenie import sdk
 from codegenie.query.errors import QueryError
+from codegenie.sdk.redaction import redact
+from codegenie.sdk.text import decode
+from codegenie.sdk.yaml_reader import parse_yaml
 from codegenie_schemas.tccm import TCCM, DerivedQuery
 
 _MOST_BYTES = 64 * 1024
@@ -38,7 +41,7 @@ class Err:
 
 def _failure(prefix: str, path: Path, message: str, line: int | None = None) -> Err:
     place = f"{path}:{line}" if line else path
-    return Err(f"{prefix}: {place}: {sdk.redact(message)}")
+    return Err(f"{prefix}: {place}: {redact(message)}")
 
 
 def _read(path: Path) -> sdk.Node:
@@ -48,7 +51,7 @@ def _read(path: Path) -> sdk.Node:
         data = file.read(_MOST_BYTES + 1)
     if len(data) > _MOST_BYTES:
         raise sdk.InputError("The file is larger than 64 KB")
-    return sdk.parse_yaml(sdk.decode(data))
+    return parse_yaml(decode(data))
 
 
 class TCCMLoader:

@@ -5,6 +5,7 @@ from collections.abc import Callable
 from typing import Any, Self
 
 from codegenie import sdk
+from codegenie.sdk.redaction import redact_setting
 
 _LINES = "@lines"
 _HOLDS_SETTINGS = re.compile(r"(?i)envs?|environment(?:_?variables)?|variables|(?:build_?args)")
@@ -66,7 +67,7 @@ def packed(value: Any, setting: str | None = None) -> Any:
     if isinstance(value, list):
         return [packed(item, setting) for item in value]
     if isinstance(value, str) and setting is not None:
-        return sdk.redact_setting(setting, str(value))
+        return redact_setting(setting, str(value))
     return str(value) if isinstance(value, Located) else value
 
 

@@ -28,6 +28,7 @@ def load_config(root: Path) -> "Config | None":
 
     # Imported here, since a gather without a config need not wait for pydantic.
     from codegenie import sdk
+    from codegenie.sdk.redaction import redact
     from codegenie_schemas.config import Config
 
     if not Path(os.path.realpath(file)).is_relative_to(root) or not file.is_file():
@@ -36,7 +37,7 @@ def load_config(root: Path) -> "Config | None":
         document = sdk.SourceFile(CONFIG_PATH, "given", str(file)).yaml()
         config = sdk.validated(document, Config)
     except sdk.InputError as error:
-        raise _error(sdk.redact(error.message), error.line) from None
+        raise _error(redact(error.message), error.line) from None
     except sdk.TransientFailure as error:
         raise _error(error.message) from None
 

@@ -10,7 +10,9 @@ from collections.abc import Callable
 from typing import Any, NamedTuple
 
 from codegenie import sdk
+from codegenie.sdk.json_reader import parse_json
 from codegenie.sdk.located import Unknown, located
+from codegenie.sdk.yaml_reader import parse_yaml
 
 _MOST_VALUES = 100_000
 
@@ -124,7 +126,7 @@ FUNCTIONS: dict[str, Callable[..., Any]] = {
     "contains": _of_known(lambda items, item: item in items),
     "format": _format,
     "join": _join,
-    "jsondecode": _decoded(sdk.parse_json),
+    "jsondecode": _decoded(parse_json),
     "jsonencode": _encode,
     "keys": lambda mapping: sorted(mapping.keys()),
     "length": _of_known(len),
@@ -140,5 +142,5 @@ FUNCTIONS: dict[str, Callable[..., Any]] = {
     "tostring": to_text,
     "trimspace": lambda text: text.strip(),
     "upper": _of_known(lambda text: text.upper()),
-    "yamldecode": _decoded(sdk.parse_yaml),
+    "yamldecode": _decoded(parse_yaml),
 }

@@ -7,6 +7,7 @@ from functools import cache
 from typing import TYPE_CHECKING, NamedTuple
 
 from codegenie import sdk
+from codegenie.sdk.yaml_reader import parse_yaml
 
 if TYPE_CHECKING:
     from markdown_it import MarkdownIt
@@ -56,11 +57,11 @@ def frontmatter(lines: list[str]) -> sdk.Node:
             f"The frontmatter is longer than {FRONTMATTER_CHARACTERS:,} characters", code="limit_exceeded"
         )
     try:
-        return sdk.parse_yaml("\n".join(own))
+        return parse_yaml("\n".join(own))
     except sdk.InputError as error:
         if error.code != "parse_error":
             raise
-    return sdk.parse_yaml("\n".join(map(_quoted, own)))
+    return parse_yaml("\n".join(map(_quoted, own)))
 
 
 @cache

@@ -5,8 +5,8 @@ from datetime import date
 from pathlib import Path
 from typing import Any, TypeVar
 
-from codegenie import sdk
 from codegenie.aggregate.report import describe_freshness
+from codegenie.sdk.paths import ancestors, matches
 from codegenie_schemas.base import Facts
 from codegenie_schemas.catalog import raw_file_name
 from codegenie_schemas.envelope import Ran, RawEnvelope
@@ -45,9 +45,7 @@ class _Context:
     def waives(self, rule: str, path: str) -> bool:
         return any(
             waiver.id == rule
-            and any(
-                sdk.matches(glob, path) or glob.rstrip("/") in sdk.ancestors(path) for glob in waiver.paths or ["**"]
-            )
+            and any(matches(glob, path) or glob.rstrip("/") in ancestors(path) for glob in waiver.paths or ["**"])
             for waiver in self._waivers
         )
 

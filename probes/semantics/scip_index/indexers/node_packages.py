@@ -13,6 +13,7 @@ from codegenie.languages.ecmascript.build_output import BuildOutput
 from codegenie.languages.ecmascript.files import Lookup, Tree
 from codegenie.languages.ecmascript.tsconfig import Projects
 from codegenie.sdk.folders import prefix_of
+from codegenie.sdk.paths import join
 from probes.semantics.scip_index.indexers.projects import UNNAMED, Project, unique_version
 
 _NAME = re.compile(r"(?:@\w[\w.~-]*/)?\w[\w.~-]*")
@@ -41,7 +42,7 @@ def _unbuilt(node: sdk.Node, package: Manifest, output: BuildOutput) -> object:
     if node.is_list:
         return [_unbuilt(element, package, output) for element in node.elements()]
     target = node.text
-    if not target or ".." in target.split("/") or not (path := sdk.join(package.folder, target)) or target[0] == "/":
+    if not target or ".." in target.split("/") or not (path := join(package.folder, target)) or target[0] == "/":
         return None
     source, root = output.source_of([path], [], package, Lookup()), prefix_of(package.folder)
     return f"./{source[len(root) :]}" if source and source.startswith(root) else target

@@ -7,6 +7,7 @@ from typing import NamedTuple
 
 from codegenie import sdk
 from codegenie.indexes import scip
+from codegenie.sdk.paths import ROOT, ancestors
 
 UNNAMED = "unnamed"
 
@@ -34,14 +35,14 @@ class Indexer(NamedTuple):
 
 def unique_version(version: str | None, folder: str) -> str:
     """A symbol starts with its package's name and version, which two folders may share."""
-    return (version or "0") + ("" if folder == sdk.ROOT else f"+{folder}")
+    return (version or "0") + ("" if folder == ROOT else f"+{folder}")
 
 
 def _projects(files: list[sdk.SourceFile], project_files: tuple[str, ...]) -> dict[str, list[sdk.SourceFile]]:
     folders = {file.folder for file in files if file.name.lower() in project_files}
     projects = defaultdict(list)
     for file in files:
-        projects[[sdk.ROOT, *(each for each in sdk.ancestors(file.path) if each in folders)][-1]].append(file)
+        projects[[ROOT, *(each for each in ancestors(file.path) if each in folders)][-1]].append(file)
     return projects
 
 

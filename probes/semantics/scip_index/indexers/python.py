@@ -4,13 +4,14 @@ import json
 from pathlib import Path
 
 from codegenie import sdk
+from codegenie.sdk.paths import join
 from probes.semantics.scip_index.indexers.projects import UNNAMED, Indexer, Project, index_projects, unique_version
 
 _PROJECT_FILES = ("pyproject.toml", "requirements.txt", "setup.cfg", "setup.py")
 
 
 def _name(project: Project) -> str:
-    if file := project.files.get(sdk.join(project.folder, "pyproject.toml") or ""):
+    if file := project.files.get(join(project.folder, "pyproject.toml") or ""):
         with project.shard.reading(file):
             settings = file.toml()
             if name := settings["project"]["name"].text or settings["tool"]["poetry"]["name"].text:

@@ -3,6 +3,7 @@
 from codegenie import sdk
 from codegenie.delivery.ci.jobs import JobBuilder, Scope, first_line
 from codegenie.delivery.kubernetes_objects import descendants, named_values
+from codegenie.sdk.paths import name_of
 
 _SHELLS = ("sh", "bash", "ash", "zsh")
 
@@ -23,7 +24,7 @@ def add_container(job: JobBuilder, container: sdk.Node, outer: Scope) -> None:
     words = [node.text or "" for node in nodes]
     if script:
         job.run_nodes([script], scope, name)
-    elif len(words) > 2 and sdk.name_of(words[0]) in _SHELLS and words[-2].startswith("-") and "c" in words[-2]:
+    elif len(words) > 2 and name_of(words[0]) in _SHELLS and words[-2].startswith("-") and "c" in words[-2]:
         job.run([(words[-1], first_line(nodes[-1]))], scope, name)
     elif words:
         if not container["command"] and "kaniko" in (container["image"].text or ""):

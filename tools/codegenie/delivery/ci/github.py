@@ -8,6 +8,7 @@ from codegenie import sdk
 from codegenie.delivery.ci.jobs import JobBuilder, Scope, combinations
 from codegenie.delivery.ci.shell import expand
 from codegenie.delivery.kubernetes_objects import descendants
+from codegenie.sdk.paths import ROOT, join
 from codegenie.sdk.sequences import distinct
 from codegenie_schemas.slices.ci import Include, Job, PathFilter, Pipeline, Purpose
 
@@ -65,7 +66,7 @@ class _Workflow:
     def _local(self, uses: sdk.Node, scope: Scope, *names: str) -> str | None:
         """The file of a `./` reference, unless that would be a cycle."""
         reference, line = uses.text or "", scope.called_at or uses.line
-        candidates = [sdk.join(sdk.ROOT, f"{reference}/{name}") for name in names]
+        candidates = [join(ROOT, f"{reference}/{name}") for name in names]
         path = next((each for each in candidates if each in self._probe.by_path), None)
         self.includes.setdefault(reference, Include(reference=reference, path=path, line=line))
         is_readable = False
@@ -103,7 +104,7 @@ class _Workflow:
                     action = self._load(path)
                     inner = scope.setting(_inputs(action["inputs"], step["with"], scope), "inputs.")
                     self._calling.append(path)
-                    self._steps(job, action["runs"]["steps"], inner.inside(sdk.ROOT).called(step.line))
+                    self._steps(job, action["runs"]["steps"], inner.inside(ROOT).called(step.line))
                     self._calling.pop()
 
     def _fill(self, job: JobBuilder, workflow: sdk.Node, node: sdk.Node, outer: Scope) -> None:

@@ -5,6 +5,8 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from codegenie import sdk
+from codegenie.sdk.paths import ROOT, join
+from codegenie.sdk.yaml_reader import parse_yaml_documents
 from codegenie_schemas.slices.ci import Include
 
 _DEEPEST_EXTENDS = 11  # GitLab's own limits.
@@ -49,9 +51,7 @@ class Configuration:
         if len(documents) > 1 and "spec" in documents[0]:
             declared = documents[0]["spec"]["inputs"].items()
             values = {name: text for name, each in declared if (text := each["default"].text) is not None} | inputs
-            filled = file.parse(
-                lambda text: sdk.parse_yaml_documents(_INPUT.sub(lambda m: values.get(m[1], m[0]), text))
-            )
+            filled = file.parse(lambda text: parse_yaml_documents(_INPUT.sub(lambda m: values.get(m[1], m[0]), text)))
             documents = filled[1:]
         for document in documents[-1:]:
             if not document.is_mapping:
@@ -71,7 +71,7 @@ class Configuration:
             message = "It includes a file from outside the repository, whose jobs and templates are unknown"
             self._probe.warn("remote_include", message, by.path, entry.line)
             return
-        pattern = sdk.join(sdk.ROOT, local.lstrip("/")) or ""
+        pattern = join(ROOT, local.lstrip("/")) or ""
         regex = re.escape(pattern).replace(r"\*\*", ".*").replace(r"\*", "[^/]*")
         wild = 0 < pattern.count("*") <= 6
         paths = [path for path in self._probe.by_path if re.fullmatch(regex, path)] if wild else [pattern]

@@ -3,8 +3,8 @@
 from collections import defaultdict
 from collections.abc import Container, Iterator
 
-from codegenie import sdk
 from codegenie.delivery.ci.shell import locate
+from codegenie.sdk.paths import ROOT
 from codegenie_schemas.slices.ci import BuiltImage
 
 _SWITCHES = {
@@ -106,7 +106,7 @@ def images_built_by(words: list[str], folder: str | None, files: Container[str])
             yield from _configured("skaffold", named, ("skaffold.yaml", "skaffold.yml"), folder, files)
         case ["pack", "build", *rest]:
             arguments = _Arguments(rest)
-            context = locate(folder, arguments.last("-p", "--path") or sdk.ROOT)
+            context = locate(folder, arguments.last("-p", "--path") or ROOT)
             yield BuiltImage(tool="buildpacks", dockerfile=None, context=context, tags=arguments.positional[:1])
         case ["ko", "build" | "publish" | "apply" | "resolve", *_]:
             yield BuiltImage(tool="ko", dockerfile=None, context=folder)

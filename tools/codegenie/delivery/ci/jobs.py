@@ -10,6 +10,8 @@ from codegenie import sdk
 from codegenie.delivery.ci.image_commands import built_image, images_built_by
 from codegenie.delivery.ci.purposes import action_purposes, command_purposes, unwrapped
 from codegenie.delivery.ci.shell import ASSIGNMENT, expand, invocations, locate, script_lines
+from codegenie.sdk.paths import ROOT
+from codegenie.sdk.redaction import is_secret_name, redact, redact_variable
 from codegenie.sdk.sequences import distinct
 from codegenie_schemas.slices.ci import BuiltImage, Job, Purpose, PurposeCommand, Step
 
@@ -35,7 +37,7 @@ class Scope:
     """Where a step runs, and with what."""
 
     variables: Mapping[str, str] = field(default_factory=dict)
-    folder: str = sdk.ROOT
+    folder: str = ROOT
     called_at: int | None = None  # Set for the steps of another file, which are all placed at this line.
 
     def setting(self, variables: Mapping[str, str], prefix: str = "") -> "Scope":
@@ -78,7 +80,7 @@ class JobBuilder:
         self, steps: list[tuple[int | None, str, list[str]]], variables: dict[str, str], start: str
     ) -> Iterator[PurposeCommand]:
         """Follows `cd` and assignments through a script."""
-        folders = [locate(sdk.ROOT, expand(start, variables))]
+        folders = [locate(ROOT, expand(start, variables))]
         for line, command, written in steps:
             expanded = [expand(word, variables) for word in written]
             words = unwrapped(expanded)
@@ -103,7 +105,7 @@ class JobBuilder:
         lines = [
             (scope.called_at or (line and line + offset), command)
             for script, line in scripts
-            for offset, command in script_lines(sdk.redact(script) if "PRIVATE KEY" in script else script)
+            for offset, command in script_lines(redact(script) if "PRIVATE KEY" in script else script)
         ]
         if not lines:
             return
@@ -118,9 +120,9 @@ class JobBuilder:
             if not evidence and name and "smoke" in name.lower():
                 shown = commands[0] if len(commands) == 1 else f"(the step {name})"
                 evidence = [PurposeCommand(purpose="smoke_test", command=shown, line=lines[0][0])]
-        folder = locate(sdk.ROOT, expand(scope.folder, scope.variables))
+        folder = locate(ROOT, expand(scope.folder, scope.variables))
         step = Step(
-            name=name, line=lines[0][0], commands=commands, working_directory=None if folder == sdk.ROOT else folder
+            name=name, line=lines[0][0], commands=commands, working_directory=None if folder == ROOT else folder
         )
         self._add_step(step, evidence)
         self._undefined.update(
@@ -155,17 +157,17 @@ class JobBuilder:
             names = [expand(tag, variables) for tag in tags]
             file = dockerfile and expand(dockerfile, variables)
             build = built_image(
-                tool, sdk.ROOT, expand(context, variables), file, names, target and expand(target, variables)
+                tool, ROOT, expand(context, variables), file, names, target and expand(target, variables)
             )
             self._add_build(build, scope.called_at or line)
 
     def builds_from(self, tool: str, line: int | None, scope: Scope, config: str) -> None:
-        path = locate(sdk.ROOT, expand(config, scope.variables))
+        path = locate(ROOT, expand(config, scope.variables))
         self._add_build(BuiltImage(tool=tool, dockerfile=None, context=None, config=path), scope.called_at or line)
 
     def take_secrets_from_variables(self) -> None:
         """For providers that hand over secrets as plain variables: those named as secrets that the file does not set."""
-        self.secrets.update(filter(sdk.is_secret_name, self._undefined))
+        self.secrets.update(filter(is_secret_name, self._undefined))
 
     def job(self, **fields: Any) -> Job:
         axes = distinct(name for combination in self.matrix for name in combination)
@@ -175,7 +177,7 @@ class JobBuilder:
             line=self.line,
             matrix={
                 name.rpartition("matrix.")[2]: distinct(
-                    sdk.redact_variable(name, each[name]) for each in self.matrix if name in each
+                    redact_variable(name, each[name]) for each in self.matrix if name in each
                 )
                 for name in axes
             },

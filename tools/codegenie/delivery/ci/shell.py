@@ -3,7 +3,8 @@
 import re
 from collections.abc import Iterator, Mapping
 
-from codegenie import sdk
+from codegenie.sdk.paths import ROOT, join
+from codegenie.sdk.redaction import is_secret_name
 from codegenie.syntax.shell_script import Script
 
 # What a provider fills in before a shell sees the script, and no shell could parse.
@@ -65,7 +66,7 @@ def expand(text: str, variables: Mapping[str, str]) -> str:
     def value(found: re.Match[str]) -> str:
         name = found[1] or found[2] or found[4] or found[5] or found[6] or found[7]
         known = variables.get(name.removeprefix("env."), found[3])
-        return found[0] if known is None or sdk.is_secret_name(name) else known
+        return found[0] if known is None or is_secret_name(name) else known
 
     for _ in range(4 if len(text) <= _LONGEST_EXPANSION else 0):  # A value may name another variable.
         expanded = _VARIABLE.sub(value, text)
@@ -78,7 +79,7 @@ def expand(text: str, variables: Mapping[str, str]) -> str:
 def locate(folder: str | None, written: str) -> str | None:
     """The repository path that a command means, or None if that cannot be known."""
     if checkout := _CHECKOUT.match(written):
-        folder, written = sdk.ROOT, "." + written[checkout.end() :]
+        folder, written = ROOT, "." + written[checkout.end() :]
     elif current := _CURRENT_FOLDER.match(written):
         written = "." + written[current.end() :]
-    return None if folder is None or _UNKNOWN.search(written) else sdk.join(folder, written)
+    return None if folder is None or _UNKNOWN.search(written) else join(folder, written)

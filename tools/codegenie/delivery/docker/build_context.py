@@ -6,7 +6,7 @@ from collections.abc import Iterable, Iterator
 from fnmatch import fnmatchcase
 from itertools import pairwise
 
-from codegenie import sdk
+from codegenie.sdk.paths import ancestors, join, name_of
 from codegenie_schemas.route import IgnoreRule
 from codegenie_schemas.slices.dockerfile import Copy, Dockerfile, Stage
 
@@ -23,7 +23,7 @@ class Tree:
         self.files = set(files)
         self._children: dict[str, set[str]] = {}
         for path in self.files:
-            for child, folder in pairwise([path, *sdk.ancestors(path)]):
+            for child, folder in pairwise([path, *ancestors(path)]):
                 self._children.setdefault(folder, set()).add(child)
         self.folders = self._children.keys()
 
@@ -32,10 +32,10 @@ class Tree:
         found = [folder]
         for part in filter(None, posixpath.normpath("/" + pattern).split("/")):
             if _WILDCARDS.isdisjoint(part):
-                found = [path for each in found if (path := sdk.join(each, part) or "") in self._children.get(each, ())]
+                found = [path for each in found if (path := join(each, part) or "") in self._children.get(each, ())]
             else:
                 inside = (path for each in found for path in self._children.get(each, ()))
-                found = sorted(path for path in inside if fnmatchcase(sdk.name_of(path), part))
+                found = sorted(path for path in inside if fnmatchcase(name_of(path), part))
         return found
 
 
@@ -76,8 +76,8 @@ def ignore_rules(text: str) -> list[IgnoreRule]:
 def _likely_context(dockerfile: Dockerfile, tree: Tree) -> str:
     """The nearest folder, from the Dockerfile's upward, in which most of its sources are found."""
     sources = {source for source, _ in context_sources(dockerfile)}
-    folders = list(sdk.ancestors(dockerfile.path))
-    if sdk.name_of(folders[0]) in GENERIC_FOLDERS - {"src"}:
+    folders = list(ancestors(dockerfile.path))
+    if name_of(folders[0]) in GENERIC_FOLDERS - {"src"}:
         folders[:2] = reversed(folders[:2])  # `COPY . .` in docker/Dockerfile means the project.
     return max(folders, key=lambda folder: sum(bool(tree.find(folder, source)) for source in sources))
 
@@ -106,7 +106,7 @@ class BuildContext:
 
     def _origin_by(self, copy: Copy, image_path: str, stage: Stage) -> str | None:
         if not copy.from_:
-            paths = (sdk.join(self.folder, path[1:]) for path in _before(copy, image_path, self._named_sources(copy)))
+            paths = (join(self.folder, path[1:]) for path in _before(copy, image_path, self._named_sources(copy)))
             return next((path for path in paths if path in self._tree.files), None)
         for earlier in reversed(self._dockerfile.stages[: stage.index]):
             if copy.from_ in (earlier.name, str(earlier.index)):

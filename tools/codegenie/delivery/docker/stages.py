@@ -10,6 +10,7 @@ from typing import Any
 from codegenie import sdk
 from codegenie.delivery.docker.syntax import Instruction, Parsed, json_array, parse
 from codegenie.delivery.docker.words import Words
+from codegenie.sdk.redaction import redact_variable
 from codegenie.syntax.shell_script import Script
 from codegenie_schemas.slices.dockerfile import Command, Copy, Dockerfile, Healthcheck, RunStep, Stage
 
@@ -55,7 +56,7 @@ def _declare_args(words: Words, text: str, args: dict[str, str | None], defaults
     for word in words.split(text):
         name, has_value, value = word.partition("=")
         # Redacted now, so that a secret is not copied into a value under a harmless name.
-        args[name] = sdk.redact_variable(name, words.expand(value)) if has_value else defaults.get(name, args.get(name))
+        args[name] = redact_variable(name, words.expand(value)) if has_value else defaults.get(name, args.get(name))
 
 
 class _StageBuilder:
@@ -93,7 +94,7 @@ class _StageBuilder:
         if not all(name and equals for name, equals, _ in pairs):
             raise _Malformed("Expected NAME=VALUE pairs")
         expanded = {self._words.expand(name): self._words.expand(value) for name, _, value in pairs}
-        return {name: sdk.redact_variable(name, value) for name, value in expanded.items()}
+        return {name: redact_variable(name, value) for name, value in expanded.items()}
 
     def _paths(self, step: Instruction) -> list[str]:
         written = json_array(step.rest)

@@ -5,6 +5,7 @@ from collections.abc import Mapping
 from fnmatch import fnmatchcase
 
 from codegenie import sdk
+from codegenie.sdk.redaction import redact_variable
 
 _VARIABLE = re.compile(r"\$(?:([A-Za-z_]\w*)|\{(\w+)(:?[-+?]|##?|%%?|//?)?((?:[^{}]|\{(?:[^{}]|\{[^{}]*\})*\})*+)\})")
 _LONGEST_VALUE = 100_000  # Each ENV A=$A$A doubles a value.
@@ -36,7 +37,7 @@ class Words:
         value, operator, operand = self._variables.get(reference[1] or reference[2]), reference[3] or "", reference[4]
         is_set = bool(value) if operator.startswith(":") else value is not None
         if operator.endswith("-"):
-            return value or "" if is_set else sdk.redact_variable(reference[2], self.expand(operand))
+            return value or "" if is_set else redact_variable(reference[2], self.expand(operand))
         if operator.endswith("+"):
             return self.expand(operand) if is_set else ""
         if value is None or (operator and len(value) > _LONGEST_TRIMMED):

@@ -16,6 +16,10 @@ from pathlib import Path
 from typing import IO, NamedTuple
 
 from codegenie import sdk
+from codegenie.sdk.json_reader import parse_json
+from codegenie.sdk.limits import SOURCE_BYTES
+from codegenie.sdk.paths import folder_of, name_of
+from codegenie.sdk.text import decode
 from codegenie_schemas.image import ImageIdentity
 
 Opener = Callable[[], IO[bytes]]
@@ -56,8 +60,8 @@ class _Store:
     """The image's files, by their paths from its root."""
 
     def __init__(self, files: Mapping[str, Opener]) -> None:
-        marks = [path for path in files if sdk.name_of(path) in ("index.json", "manifest.json")]
-        roots = sorted({sdk.folder_of(path) for path in marks})
+        marks = [path for path in files if name_of(path) in ("index.json", "manifest.json")]
+        roots = sorted({folder_of(path) for path in marks})
         if len(roots) != 1:
             raise bad_image(
                 "Several images were given" if roots else "This is no OCI layout, OCI archive or Docker archive"
@@ -71,14 +75,14 @@ class _Store:
 
     def read(self, path: str | None) -> bytes:
         with self.opener(path)() as file:
-            data = file.read(sdk.SOURCE_BYTES + 1)
-        if len(data) > sdk.SOURCE_BYTES:
+            data = file.read(SOURCE_BYTES + 1)
+        if len(data) > SOURCE_BYTES:
             raise bad_image("The image's manifest or configuration is larger than 10 MB")
         return data
 
     def json(self, path: str | None) -> sdk.Node:
         try:
-            return sdk.parse_json(sdk.decode(self.read(path)))
+            return parse_json(decode(self.read(path)))
         except sdk.InputError as error:
             raise (
                 error if error.path else bad_image("The image's index, manifest or configuration is no JSON")

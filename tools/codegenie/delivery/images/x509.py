@@ -6,6 +6,7 @@ from contextlib import suppress
 from typing import Any, NamedTuple
 
 from codegenie import sdk
+from codegenie.sdk.text import decode
 from codegenie_schemas.slices.certificate import Certificate, Format
 
 _PEM = re.compile(r"-----BEGIN (?:TRUSTED |X509 )?CERTIFICATE-----([^-]*)")
@@ -72,7 +73,7 @@ def read_certificates(data: bytes) -> Contents | None:
     if data.startswith(b"\x30") and (certificates := _embedded(data)):
         return Contents("der", certificates)
     try:
-        blocks = [_from_pem(body) for body in _PEM.findall(sdk.decode(data))]
+        blocks = [_from_pem(body) for body in _PEM.findall(decode(data))]
     except sdk.InputError:
         return Contents("der", [], damaged=1) if _STARTS_CERTIFICATE.match(data) else None
     return Contents("pem", [each for each in blocks if each], blocks.count(None)) if blocks else None

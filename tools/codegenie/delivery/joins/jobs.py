@@ -4,8 +4,8 @@ import re
 from collections.abc import Iterator
 from itertools import pairwise, product
 
-from codegenie import sdk
 from codegenie.delivery.joins.known import VARIABLE, Known
+from codegenie.sdk.paths import ROOT, folder_of, join, matches, name_of
 from codegenie_schemas.route import ImageUse, JobFilter, JobScope, RouteJob
 from codegenie_schemas.slices import ci
 from codegenie_schemas.slices.deployment import image_name
@@ -65,11 +65,11 @@ class _Reader:
 
     def _places(self, folder: str, word: str, mentioned: set[str]) -> list[str]:
         """A variable in a path may be anything that the step spells out, as in a loop; else anything at all."""
-        pattern = sdk.join(folder, VARIABLE.sub("*", word).removesuffix("...").partition("::")[0])
+        pattern = join(folder, VARIABLE.sub("*", word).removesuffix("...").partition("::")[0])
         if not pattern or word.startswith(("-", "$", "*")):
             return []
         found = self._known.existing(pattern)
-        return ([path for path in found if sdk.name_of(path) in mentioned] if "$" in word else []) or found
+        return ([path for path in found if name_of(path) in mentioned] if "$" in word else []) or found
 
     def _selected_packages(self, words: list[str]) -> list[str]:
         names = [word.strip(".^{}") for before, word in pairwise(words) if before in _SELECTS_PACKAGE]
@@ -77,14 +77,12 @@ class _Reader:
         return [
             package.path
             for package in self._known.packages.values()
-            if any(
-                sdk.matches(name, each) for name in names for each in (package.name, re.split("[:/]", package.name)[-1])
-            )
+            if any(matches(name, each) for name in names for each in (package.name, re.split("[:/]", package.name)[-1]))
         ]
 
     def _command_scopes(self, command: str, folder: str, mentioned: set[str]) -> Iterator[JobScope]:
         words = _WORD.findall(VARIABLE.sub("$X", command))
-        programs = [sdk.name_of(word) for word in words[:4]]
+        programs = [name_of(word) for word in words[:4]]
         if not words or programs[0] in _NAME_NO_INPUTS:
             return
         ecosystem = next((_ECOSYSTEMS[name] for name in programs if name in _ECOSYSTEMS), None)
@@ -93,19 +91,19 @@ class _Reader:
         places = [place for word in arguments for place in self._places(folder, word, mentioned)]
         yield from (JobScope(place, command) for place in places if place in self._known.files)
         if _DEPLOYERS.intersection(programs):
-            yield from (JobScope(place, command, deploys=True) for place in places if place != sdk.ROOT)
+            yield from (JobScope(place, command, deploys=True) for place in places if place != ROOT)
         elif (ecosystem or programs[0] in _ANY_LANGUAGE) and _WORKS_ON_CODE.search(command):
             if ecosystem != "maven" and _INSTALLS.intersection(words[1:4]):
                 return
             named = [place for place in places if place in self._known.folders or place in self._known.tests]
-            projects = [sdk.folder_of(place) for place in places if place.endswith(("proj", "pom.xml", "Cargo.toml"))]
+            projects = [folder_of(place) for place in places if place.endswith(("proj", "pom.xml", "Cargo.toml"))]
             for place in self._selected_packages(words) or named or projects or [folder]:
                 yield JobScope(place, command, ecosystem or "any")
 
     def scopes(self, step: ci.Step, matrix: dict[str, list[str]]) -> Iterator[JobScope]:
         mentioned = {word for command in step.commands for word in _WORD.findall(command)}
-        starts = _expanded(step.working_directory or sdk.ROOT, matrix)
-        folders = home = [place for start in starts for place in self._places(sdk.ROOT, start, mentioned)]
+        starts = _expanded(step.working_directory or ROOT, matrix)
+        folders = home = [place for start in starts for place in self._places(ROOT, start, mentioned)]
         parts = (part.strip() for command in step.commands for part in re.split(r"&&|;", command))
         for part in (re.sub(r"^(?:\(|(?:do|then|else)\s+)", "", part) for part in parts):
             variants = list(_expanded(part, matrix))
@@ -149,13 +147,13 @@ def join_jobs(known: Known) -> Iterator[RouteJob]:
     for pipeline in known.pipelines:
         for job in pipeline.jobs:
             steps = job.steps or [ci.Step(commands=job.commands)]
-            used = [sdk.join(sdk.ROOT, each) for each in (job.uses, *(step.uses for step in steps)) if each]
+            used = [join(ROOT, each) for each in (job.uses, *(step.uses for step in steps)) if each]
             scopes = [scope for step in steps for scope in reader.scopes(step, job.matrix)]
             yield RouteJob(
                 name=f"{pipeline.path}#{job.name}",
                 path=pipeline.path,
                 definitions=sorted(
-                    {pipeline.path, job.defined_in, *(p for p in used if p and p != sdk.ROOT and known.existing(p))}
+                    {pipeline.path, job.defined_in, *(p for p in used if p and p != ROOT and known.existing(p))}
                 ),
                 images=list(dict.fromkeys(_built_images(known, job))),
                 scopes=list({(s.place, s.ecosystem, s.deploys): s for s in reversed(scopes)}.values())[::-1],

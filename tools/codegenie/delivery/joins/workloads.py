@@ -3,17 +3,17 @@
 from collections.abc import Iterator
 from dataclasses import replace
 
-from codegenie import sdk
 from codegenie.delivery.joins.known import Known
 from codegenie.delivery.joins.names import ImageNames, plain_name
+from codegenie.sdk.paths import folder_of, join, name_of
 from codegenie_schemas.route import Caller, ImageUse, RouteWorkload
 from codegenie_schemas.slices.deployment import Workload
 from codegenie_schemas.slices.service_topology import ServiceTopologyFacts
 
 
 def _mounts(known: Known, workload: Workload) -> list[str]:
-    folder = sdk.folder_of(workload.defined_at.path)
-    bound = [sdk.join(folder, volume.name) for volume in workload.volumes if volume.kind == "bind"]
+    folder = folder_of(workload.defined_at.path)
+    bound = [join(folder, volume.name) for volume in workload.volumes if volume.kind == "bind"]
     sources = (source for container in workload.containers for source in container.env_from)
     settings = [source.removeprefix("file:") for source in sources if source.startswith("file:")]
     return sorted({path for path in (*bound, *settings) if path and known.existing(path)})
@@ -28,7 +28,7 @@ def join_workload(known: Known, workload: Workload, names: ImageNames) -> RouteW
             runs.append(ImageUse(container.dockerfile, context, f"the image of {container.dockerfile}", container.name))
         elif container.image:
             runs += [replace(use, container=container.name) for use in names.meant(container.image, workload.path)]
-            is_unknown |= "*" in sdk.name_of(plain_name(container.image))
+            is_unknown |= "*" in name_of(plain_name(container.image))
     files = {workload.path, workload.defined_at.path, *workload.inputs}
     files |= {override.path for override in workload.overrides}
     return RouteWorkload(workload.name, workload.path, sorted(files), _mounts(known, workload), runs, is_unknown)

@@ -8,6 +8,7 @@ from codegenie.delivery.environments import environment_of
 from codegenie.delivery.workloads import ecs
 from codegenie.delivery.workloads.findings import container, literal_variable
 from codegenie.delivery.workloads.kubernetes import Rendering, read_container, read_workload
+from codegenie.sdk.json_reader import parse_json
 from codegenie.sdk.located import Located, Unknown, converted, origin
 from codegenie.syntax.hcl_functions import Encoded
 from codegenie_schemas.slices.deployment import Container, Place, Source, Variable, Workload
@@ -79,7 +80,7 @@ def _decoded(definitions: Any) -> Any:
         definitions,
     )
     try:
-        return converted(sdk.parse_json(quoted), lambda text, line: Located(text, path, first_line + (line or 1) - 1))
+        return converted(parse_json(quoted), lambda text, line: Located(text, path, first_line + (line or 1) - 1))
     except sdk.InputError:
         return None
 

@@ -11,6 +11,7 @@ from codegenie.delivery.environments import environment_of
 from codegenie.delivery.workloads.compose_model import Project, merged
 from codegenie.delivery.workloads.findings import Finding, Findings, container, literal_variable, place_of, settings_of
 from codegenie.sdk.located import line_of, origin
+from codegenie.sdk.paths import folder_of, join
 from codegenie.sdk.sequences import distinct
 from codegenie.syntax.dotenv import parse_dotenv
 from codegenie_schemas.slices.deployment import HealthCheck, ImageBuild, Place, Variable, Volume, Workload
@@ -36,7 +37,7 @@ def _relative_to_its_file(node: sdk.Node, fallback: str) -> str | None:
     return (
         None
         if re.search(r"\$\{|://|^git@|^~", text)
-        else sdk.join(fallback if where is None else sdk.folder_of(where.path), text)
+        else join(fallback if where is None else folder_of(where.path), text)
     )
 
 
@@ -80,7 +81,7 @@ def _read_service(
     if build:
         context = _relative_to_its_file(build["context"], file.folder)
         if context and "dockerfile_inline" not in build:
-            dockerfile = sdk.join(context, build["dockerfile"].text or "Dockerfile")
+            dockerfile = join(context, build["dockerfile"].text or "Dockerfile")
         yield ImageBuild(
             path=file.path,
             line=line_of(name),
@@ -141,7 +142,7 @@ def _laid_over_base(
 ) -> tuple[dict[str, dict[str, Any]], list[str]]:
     """An override file, or one that cannot stand alone, is read as `-f BASE -f FILE` would."""
     services = project.services(file)
-    base = next(filter(None, (probe.by_path.get(sdk.join(file.folder, name) or "") for name in _BASE_NAMES)), None)
+    base = next(filter(None, (probe.by_path.get(join(file.folder, name) or "") for name in _BASE_NAMES)), None)
     stands_alone = "override" not in file.name and all("image" in each or "build" in each for each in services.values())
     if base is None or base is file or stands_alone:
         return services, []

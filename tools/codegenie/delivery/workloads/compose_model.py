@@ -5,6 +5,8 @@ from typing import Any
 
 from codegenie import sdk
 from codegenie.sdk.located import Located, converted
+from codegenie.sdk.paths import join
+from codegenie.sdk.redaction import is_secret_name
 from codegenie.syntax.dotenv import parse_dotenv
 from codegenie_schemas.slices.deployment import RequiredInput
 
@@ -49,7 +51,7 @@ class Project:
         self._loaded: dict[str, dict[str, dict[str, Any]]] = {}
         self.values: dict[str, Located] = {}
         self.required: list[RequiredInput] = []
-        self.dotenv = probe.by_path.get(sdk.join(folder, ".env") or "")
+        self.dotenv = probe.by_path.get(join(folder, ".env") or "")
         if self.dotenv:
             with probe.reading(self.dotenv):
                 self.values = parse_dotenv(self.dotenv.text(), self.dotenv.path)
@@ -63,7 +65,7 @@ class Project:
             is_set = bool(known) if operator.startswith(":") else known is not None
             if not is_set and operator[-1:] in ("", "?"):
                 self.required.append(RequiredInput(path=path, line=line, source="compose", name=name))
-            if sdk.is_secret_name(name) or (not is_set and operator[-1:] in ("", "?")):
+            if is_secret_name(name) or (not is_set and operator[-1:] in ("", "?")):
                 return f"${{{name}}}"
             if is_set == operator.endswith("+"):
                 return self._interpolated(found[4], path, line)
@@ -103,7 +105,7 @@ class Project:
             return service
         line = getattr(extends.value if extends.text else extends["service"].value, "line", None)
         other = extends["file"].text
-        holder = self._probe.referenced(sdk.join(file.folder, other), file, line) if other else file
+        holder = self._probe.referenced(join(file.folder, other), file, line) if other else file
         parent = extends.text or extends["service"].text or ""
         if parent not in self._written(holder) or depth > _DEEPEST_EXTENDS:
             raise sdk.InputError("`extends` names no service, or goes round in a circle", line)

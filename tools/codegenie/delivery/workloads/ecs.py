@@ -7,6 +7,7 @@ from codegenie.delivery.environments import environment_of
 from codegenie.delivery.workloads.ecs_documents import task_definitions
 from codegenie.delivery.workloads.findings import Findings, container, literal_variable, place_of
 from codegenie.sdk.located import Located, unpacked
+from codegenie.sdk.paths import name_of
 from codegenie_schemas.slices.deployment import Container, HealthCheck, Place, Source, Variable, Volume, Workload
 
 _RESOURCES = {"cpu": "requests.cpu", "memory": "limits.memory", "memoryReservation": "requests.memory"}
@@ -85,4 +86,4 @@ def read_all(probe: sdk.Probe, findings: Findings) -> None:
             ]
     for path, task in tasks:
         place = place_of(task) or Place(path=path)
-        findings.add([read_task(sdk.Node(task), "ecs", "TaskDefinition", sdk.name_of(path).partition(".")[0], place)])
+        findings.add([read_task(sdk.Node(task), "ecs", "TaskDefinition", name_of(path).partition(".")[0], place)])

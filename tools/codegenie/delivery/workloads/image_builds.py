@@ -6,6 +6,7 @@ from typing import Any
 from codegenie import sdk
 from codegenie.delivery.workloads.findings import Findings
 from codegenie.delivery.workloads.terraform_module import Module
+from codegenie.sdk.paths import join
 from codegenie.syntax.hcl import Evaluator, read_hcl
 from codegenie_schemas.slices.ci import CiFacts
 from codegenie_schemas.slices.deployment import ImageBuild, Workload, image_name
@@ -15,7 +16,7 @@ _DEEPEST_INHERITANCE = 10
 
 
 def _joined(folder: str | None, written: str) -> str | None:
-    return None if folder is None or any(mark in written for mark in ("${", "{{", ":")) else sdk.join(folder, written)
+    return None if folder is None or any(mark in written for mark in ("${", "{{", ":")) else join(folder, written)
 
 
 def _skaffold(file: sdk.SourceFile) -> Iterator[ImageBuild]:

@@ -8,6 +8,7 @@ from codegenie.delivery.kubernetes_objects import is_go_template, parse_manifest
 from codegenie.delivery.workloads.findings import Findings
 from codegenie.delivery.workloads.kubernetes import Rendering, pod_template, read_objects
 from codegenie.sdk.located import located
+from codegenie.sdk.yaml_reader import parse_yaml_documents
 
 _HINT = r"""\bapiVersion["']?\s*:"""
 
@@ -23,7 +24,7 @@ def _documents(file: sdk.SourceFile) -> list[sdk.Node]:
         # Deploy scripts and Ansible fill in `{{ name }}`, which is not YAML until then.
         if not _PLACEHOLDER.search(file.text()):
             raise
-        return file.parse(lambda text: sdk.parse_yaml_documents(_PLACEHOLDER.sub(r"${\1}", text)))
+        return file.parse(lambda text: parse_yaml_documents(_PLACEHOLDER.sub(r"${\1}", text)))
 
 
 def read_all(probe: sdk.Probe, findings: Findings) -> None:

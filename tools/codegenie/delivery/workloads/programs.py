@@ -11,6 +11,7 @@ from codegenie.delivery.workloads import ecs
 from codegenie.delivery.workloads.cloud_resources import camel_cased, read_resource, runs_containers
 from codegenie.delivery.workloads.findings import Findings, container, literal_variable, place_of
 from codegenie.sdk.located import located, unpacked
+from codegenie.sdk.paths import folder_of, join, nearest
 from codegenie_schemas.slices.deployment import Container, Place, Stack, Variable, Workload
 
 _TERRAFORM_PREFIXES = {
@@ -66,9 +67,7 @@ def _with_build(found: Container, images: dict[str, _Construct], folder: str) ->
     context, dockerfile = (build[key].text or build[key]["location"].text for key in ("context", "dockerfile"))
     context = context or build.text or build["path"].text or "."
     paths = {"context": context, "dockerfile": dockerfile or f"{context}/Dockerfile"}
-    return found.model_copy(
-        update={key: None if "${" in path else sdk.join(folder, path) for key, path in paths.items()}
-    )
+    return found.model_copy(update={key: None if "${" in path else join(folder, path) for key, path in paths.items()})
 
 
 def _cdk_container(
@@ -76,8 +75,8 @@ def _cdk_container(
 ) -> Container:
     image = options["image"] or options["code"]
     asset = (image["asset"].text or "${}").replace("${__dirname}/", "\0")
-    start = sdk.folder_of(construct.place.path) if asset.startswith("\0") else folder
-    context = None if "${" in asset else sdk.join(start, asset.lstrip("\0"))
+    start = folder_of(construct.place.path) if asset.startswith("\0") else folder
+    context = None if "${" in asset else join(start, asset.lstrip("\0"))
     variables = [literal_variable(key, value) for key, value in options["environment"].items()]
     variables += [
         Variable(name=str(key), origin="secret", set_at=place_of(key)) for key, _ in options["secrets"].items()
@@ -88,7 +87,7 @@ def _cdk_container(
         variables,
         [each["containerPort"].integer for each in (options, *options["portMappings"].elements(), *more_ports)],
         context=context,
-        dockerfile=context and sdk.join(context, image["file"].text or "Dockerfile"),
+        dockerfile=context and join(context, image["file"].text or "Dockerfile"),
         command=options["command"].texts(),
     )
 
@@ -186,7 +185,7 @@ def read_all(probe: sdk.Probe, findings: Findings) -> None:
     projects = {file.folder: file for file in probe.matching("**/cdk.json", "**/Pulumi.{yaml,yml}")}
     constructs: dict[str | None, list[_Construct]] = defaultdict(list)
     for path, found in probe.stream("constructs").items():
-        constructs[sdk.nearest(path, projects)] += [
+        constructs[nearest(path, projects)] += [
             _Construct(
                 each["type"],
                 each["name"] or "",

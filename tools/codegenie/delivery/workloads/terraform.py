@@ -8,6 +8,7 @@ from codegenie.delivery.environments import environment_of
 from codegenie.delivery.workloads.cloud_resources import read_resource, runs_containers
 from codegenie.delivery.workloads.findings import Findings
 from codegenie.delivery.workloads.terraform_module import Module, read_modules
+from codegenie.sdk.paths import folder_of, join
 from codegenie.syntax.hcl import Block
 from codegenie_schemas.slices.deployment import Place, RequiredInput, Stack, Workload
 
@@ -26,7 +27,7 @@ def _stack(module: Module, values_files: list[sdk.SourceFile]) -> Stack:
     settings = [inner for block in module.of_kind("terraform") for inner in block.blocks]
     kinds = Counter(block.labels[0] for block in module.of_kind("resource") if block.labels)
     required = [name for block in settings if block.kind == "required_providers" for name in block.attributes]
-    own_values = [file.path for file in values_files if module.folder in (file.folder, sdk.folder_of(file.folder))]
+    own_values = [file.path for file in values_files if module.folder in (file.folder, folder_of(file.folder))]
     return Stack(
         path=module.folder,
         source="terraform",
@@ -72,7 +73,7 @@ def read_all(probe: sdk.Probe, findings: Findings) -> None:
         if module.blocks:
             with probe.reading(probe.by_path[module.blocks[0].path]):
                 stack = _stack(module, values_files)
-                called.update(sdk.join(module.folder, source) for source in stack.modules if source.startswith("."))
+                called.update(join(module.folder, source) for source in stack.modules if source.startswith("."))
                 findings.add([stack])
     findings.add(
         RequiredInput(path=block.path, line=block.line, source="terraform", name=block.name)

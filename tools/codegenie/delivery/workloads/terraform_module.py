@@ -8,6 +8,8 @@ from typing import Any
 
 from codegenie import sdk
 from codegenie.sdk.located import Located
+from codegenie.sdk.paths import join
+from codegenie.sdk.redaction import is_secret_name
 from codegenie.syntax.hcl import Block, Evaluator, read_hcl
 from codegenie.syntax.hcl_functions import Encoded, to_text
 
@@ -27,13 +29,13 @@ class Module:
             holder, name = (given[block.name], block.name) if block.name in given else (block, "default")
             if name not in holder.attributes:
                 self.without_value.append(block)
-            elif not sdk.is_secret_name(block.name) and Evaluator({}).attribute(block, "sensitive") is not True:
+            elif not is_secret_name(block.name) and Evaluator({}).attribute(block, "sensitive") is not True:
                 self.variables[block.name] = Evaluator({}).attribute(holder, name)
         local = {
             name: cache(partial(self._local, block, name))
             for block in self.of_kind("locals")
             for name in block.attributes
-            if not sdk.is_secret_name(name)
+            if not is_secret_name(name)
         }
         names = {"var": self.variables, "local": local, "path": {"module": ".", "root": "."}}
         self.evaluator = Evaluator(names, {"file": self._file, "templatefile": self._template_file})
@@ -45,14 +47,14 @@ class Module:
         return self.evaluator.attribute(block, name)
 
     def _file(self, written: str) -> Located:
-        file = self._probe.by_path[sdk.join(self.folder, written) or ""]
+        file = self._probe.by_path[join(self.folder, written) or ""]
         if file.name.startswith(".env") or file.name.endswith(".env"):
             raise LookupError
         return Located(file.text(), file.path, 1)
 
     def _template_file(self, written: str, values: dict[str, Any]) -> Located:
         def value(found: re.Match[str]) -> str:
-            if (found[1] not in values and found[2] not in values) or sdk.is_secret_name(found[1] or found[2]):
+            if (found[1] not in values and found[2] not in values) or is_secret_name(found[1] or found[2]):
                 return found[0]
             given = values[found[1] or found[2]]
             given = Encoded(given) if found[2] else given

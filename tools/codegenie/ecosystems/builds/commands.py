@@ -4,8 +4,8 @@ import shlex
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 
-from codegenie import sdk
 from codegenie.ecosystems.builds.tree import Tree, relative
+from codegenie.sdk.paths import folder_of, name_of
 from codegenie_schemas.slices.manifests import Manager, Manifest
 
 Commands = dict[str, str | None]
@@ -119,7 +119,7 @@ def wrapped(tree: Tree, folder: str, wrapper: str, program: str) -> str:
     path = tree.find_upward(folder, wrapper)
     if not path:
         return program
-    return f"./{wrapper}" if sdk.folder_of(path) == folder else relative(path, folder)
+    return f"./{wrapper}" if folder_of(path) == folder else relative(path, folder)
 
 
 def _maven(unit: Unit) -> Commands:
@@ -158,7 +158,7 @@ def _gradle(unit: Unit) -> Commands:
 
 
 def dotnet_commands(path: str, has_tests: bool) -> Commands:
-    file = shlex.quote(sdk.name_of(path))
+    file = shlex.quote(name_of(path))
     return {
         "install": f"dotnet restore {file}",
         "build": f"dotnet build {file}",
@@ -176,7 +176,7 @@ def _bundler(unit: Unit) -> Commands:
     has_rspec = unit.uses("rspec", "rspec-rails", "rspec-core") or unit.has(".rspec")
     return {
         "install": "bundle install",
-        "build": gemspec and f"gem build {shlex.quote(sdk.name_of(gemspec))}",
+        "build": gemspec and f"gem build {shlex.quote(name_of(gemspec))}",
         "test": "bundle exec rspec" if has_rspec else "bin/rails test" if is_rails else None,
         "lint": "bundle exec rubocop" if unit.uses("rubocop", "rubocop-rails", "rubocop-rails-omakase") else None,
         "start": "bin/rails server" if is_rails else None,

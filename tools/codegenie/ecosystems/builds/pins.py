@@ -5,6 +5,7 @@ from collections import defaultdict
 from collections.abc import Iterator
 
 from codegenie import sdk
+from codegenie.sdk.paths import ancestors
 from codegenie_schemas.slices.build_system import Pin
 
 _OF_ONE_TOOL = {
@@ -53,5 +54,5 @@ class Pins:
                         self._by_folder[file.folder].setdefault(name, pin)
 
     def nearest(self, folder: str, name: str) -> Pin | None:
-        folders = [folder, *sdk.ancestors(folder)]
+        folders = [folder, *ancestors(folder)]
         return next((pin for each in folders if (pin := self._by_folder.get(each, {}).get(name))), None)

@@ -4,10 +4,10 @@ import re
 import shlex
 from collections.abc import Callable, Iterator
 
-from codegenie import sdk
 from codegenie.ecosystems.builds.commands import dotnet_commands, for_tasks, known
 from codegenie.ecosystems.builds.pins import Pins
 from codegenie.ecosystems.builds.tree import Tree
+from codegenie.sdk.paths import ancestors, folder_of, name_of, nearest
 from codegenie_schemas.slices.build_system import Pin, Project
 
 _MAKE_DEFINITION = re.compile(r"^define\b.*?(?:^endef\b|\Z)", re.MULTILINE | re.DOTALL)
@@ -45,11 +45,11 @@ def _make(tree: Tree, path: str) -> Project:
     chores = {*phony, "help", "clean", "install", *(command.split()[1] for command in commands.values())}
     if "build" not in commands and targets and targets[0] not in chores:
         commands = {"build": "make"} | commands
-    return Project(path=sdk.folder_of(path), tool="make", file=path, commands=commands, tasks=targets)
+    return Project(path=folder_of(path), tool="make", file=path, commands=commands, tasks=targets)
 
 
 def _rake(tree: Tree, path: str) -> Project:
-    folder, text = sdk.folder_of(path), _without_comments(tree.text(path))
+    folder, text = folder_of(path), _without_comments(tree.text(path))
     tasks = [task for helper, task in _RAKE_HELPERS.items() if helper in text]
     namespaces: list[tuple[int, str]] = []
     for found in filter(None, map(_RAKE_TASK.match, text.split("\n"))):
@@ -63,7 +63,7 @@ def _rake(tree: Tree, path: str) -> Project:
 
 def _with_subfolders(tree: Tree, path: str) -> str:
     """The text of a build file and of those of its name below it."""
-    below = [each for each in tree.named(sdk.name_of(path)) if sdk.folder_of(path) in sdk.ancestors(each)]
+    below = [each for each in tree.named(name_of(path)) if folder_of(path) in ancestors(each)]
     return "\n".join(_without_comments(tree.text(each)) for each in below)
 
 
@@ -77,7 +77,7 @@ def _cmake(tree: Tree, path: str) -> Project:
     if re.search(r"(?i)\b(?:enable_testing|add_test)\s*\(|\binclude\s*\(\s*CTest", text):
         commands["test"] = "ctest --test-dir build"
     return Project(
-        path=sdk.folder_of(path),
+        path=folder_of(path),
         tool="cmake",
         file=path,
         pin=_at_least(tree.pin("cmake", path, r"(?i)^[ \t]*cmake_minimum_required\s*\(\s*VERSION\s+(\d+(?:\.\d+)*)")),
@@ -93,7 +93,7 @@ def _meson(tree: Tree, path: str) -> Project:
     if re.search(r"(?m)^[ \t]*test\s*\(", text):
         commands["test"] = "meson test -C build"
     return Project(
-        path=sdk.folder_of(path),
+        path=folder_of(path),
         tool="meson",
         file=path,
         pin=tree.pin("meson", path, r"meson_version\s*:\s*'([^']+)'"),
@@ -106,11 +106,11 @@ def _ninja(tree: Tree, path: str) -> Project:
     targets = _unique(re.findall(r"(?m)^build +(\S+) *: *phony\b", tree.text(path)))
     pin = _at_least(tree.pin("ninja", path, r"^ninja_required_version\s*=\s*(\S+)"))
     commands = known(for_tasks("ninja", targets)) | {"build": "ninja"}
-    return Project(path=sdk.folder_of(path), tool="ninja", file=path, pin=pin, commands=commands, tasks=targets)
+    return Project(path=folder_of(path), tool="ninja", file=path, pin=pin, commands=commands, tasks=targets)
 
 
 def _sbt(tree: Tree, path: str) -> Project:
-    folder = sdk.folder_of(path)
+    folder = folder_of(path)
     scala = tree.pin("scala", path, r'^[^/\n]*(?:/ *)?scalaVersion\s*:=\s*"([^"]+)"')
     return Project(
         path=folder,
@@ -126,7 +126,7 @@ def _sbt(tree: Tree, path: str) -> Project:
 def _pants(tree: Tree, path: str) -> Project:
     goals = {"build": "package", "test": "test", "lint": "lint", "typecheck": "check"}
     return Project(
-        path=sdk.folder_of(path),
+        path=folder_of(path),
         tool="pants",
         file=path,
         pin=tree.pin("pants", path, r"""^[ \t]*pants_version\s*=\s*["']([^"']+)"""),
@@ -149,21 +149,21 @@ _TOOLS: list[tuple[tuple[str, ...], bool, Callable[[Tree, str], Project]]] = [
 
 def _visual_studio(tree: Tree, pins: Pins, managed: list[Project]) -> Iterator[Project]:
     for path in (path for path in tree.probe.names if path.endswith((".sln", ".slnx", "proj"))):
-        folder = sdk.folder_of(path)
-        below = [each for each in managed if each.tool == "dotnet" and folder in sdk.ancestors(each.file)]
+        folder = folder_of(path)
+        below = [each for each in managed if each.tool == "dotnet" and folder in ancestors(each.file)]
         if below and not path.endswith(".vcxproj"):
             commands = known(dotnet_commands(path, any("test" in each.commands for each in below)))
             yield Project(path=folder, tool="dotnet", file=path, pin=pins.nearest(folder, "dotnet"), commands=commands)
         else:
-            commands = {"build": f"msbuild -restore {shlex.quote(sdk.name_of(path))}"}
+            commands = {"build": f"msbuild -restore {shlex.quote(name_of(path))}"}
             yield Project(path=folder, tool="msbuild", file=path, commands=commands)
 
 
 def projects(tree: Tree, pins: Pins, managed: list[Project]) -> Iterator[Project]:
     for names, nests, read in _TOOLS:
-        paths = {sdk.folder_of(path): path for path in reversed(tree.named(*names))}
+        paths = {folder_of(path): path for path in reversed(tree.named(*names))}
         for folder, path in sorted(paths.items()):
-            if not (nests and sdk.nearest(folder, paths)):
+            if not (nests and nearest(folder, paths)):
                 with tree.probe.reading(tree.probe.by_path[path]):
                     yield read(tree, path)
     yield from _visual_studio(tree, pins, managed)

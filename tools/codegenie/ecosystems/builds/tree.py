@@ -5,6 +5,8 @@ import re
 from collections import defaultdict
 
 from codegenie import sdk
+from codegenie.sdk.paths import ancestors, join, name_of
+from codegenie.sdk.text import line_at
 from codegenie_schemas.slices.build_system import Pin
 
 
@@ -14,16 +16,16 @@ class Tree:
         self._paths = {*probe.by_path, *probe.names}
         self._by_name: dict[str, list[str]] = defaultdict(list)
         for path in sorted(self._paths):
-            self._by_name[sdk.name_of(path)].append(path)
+            self._by_name[name_of(path)].append(path)
 
     def named(self, *names: str) -> list[str]:
         return [path for name in names for path in self._by_name.get(name, [])]
 
     def find(self, folder: str, *names: str) -> str | None:
-        return next((path for name in names if (path := sdk.join(folder, name)) in self._paths), None)
+        return next((path for name in names if (path := join(folder, name)) in self._paths), None)
 
     def find_upward(self, folder: str, *names: str) -> str | None:
-        return next(filter(None, (self.find(each, *names) for each in [folder, *sdk.ancestors(folder)])), None)
+        return next(filter(None, (self.find(each, *names) for each in [folder, *ancestors(folder)])), None)
 
     def text(self, path: str | None) -> str:
         """Empty, with a warning, if it cannot be read."""
@@ -37,9 +39,7 @@ class Tree:
         text = self.text(path)
         found = re.search(pattern, text, re.MULTILINE)
         return (
-            Pin(name=name, version=found[1], file=path, line=sdk.line_at(text, found.start(1)))
-            if found and path
-            else None
+            Pin(name=name, version=found[1], file=path, line=line_at(text, found.start(1))) if found and path else None
         )
 
 

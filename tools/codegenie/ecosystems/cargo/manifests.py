@@ -7,6 +7,8 @@ from codegenie.ecosystems import locks
 from codegenie.ecosystems.reading import Reading
 from codegenie.ecosystems.version_ranges import allows
 from codegenie.ecosystems.workspace_globs import members
+from codegenie.sdk.paths import ancestors, join
+from codegenie.sdk.toml_reader import parse_toml
 from codegenie_schemas.slices.manifests import Dependency, LockDifference, Manifest, Scope, Source, Workspace
 
 _SECTIONS: dict[str, Scope] = {
@@ -19,7 +21,7 @@ _SECTIONS: dict[str, Scope] = {
 
 
 def _parse_lock(text: str) -> locks.Lock:
-    root = sdk.parse_toml(text)
+    root = parse_toml(text)
     lock = locks.Lock("cargo", "cargo", root["version"].text)
     for package in root["package"].elements():
         name, version = package["name"].text, package["version"].text
@@ -52,11 +54,11 @@ class _Crates:
     def _members(self, root: str) -> list[str]:
         """Those that are listed, and the crates below the root that they reach by path."""
         table = self.crates[root]["workspace"]
-        excluded = {sdk.join(root, path) for path in table["exclude"].texts()}
-        listed = {sdk.join(root, path) for path in table["members"].texts()}
+        excluded = {join(root, path) for path in table["exclude"].texts()}
+        listed = {join(root, path) for path in table["members"].texts()}
 
         def is_member(folder: str) -> bool:
-            is_excluded = folder not in listed and not excluded.isdisjoint([folder, *sdk.ancestors(folder)])
+            is_excluded = folder not in listed and not excluded.isdisjoint([folder, *ancestors(folder)])
             return folder in self.crates and "workspace" not in self.crates[folder] and not is_excluded
 
         found = [root, *filter(is_member, members(root, table["members"].texts(), self.crates))]
@@ -66,8 +68,8 @@ class _Crates:
                 path, base = (
                     (table["dependencies"][key]["path"], root) if "workspace" in entry else (entry["path"], folder)
                 )
-                target = sdk.join(base, path.text) if path.text else None
-                if target and target not in seen and root in sdk.ancestors(target) and is_member(target):
+                target = join(base, path.text) if path.text else None
+                if target and target not in seen and root in ancestors(target) and is_member(target):
                     seen.add(target)
                     found.append(target)
         return sorted(found[1:])
@@ -91,7 +93,7 @@ class _Crates:
                 scope="optional" if entry["optional"].boolean and scope == "runtime" else scope,
                 line=entry.line,
                 source=source,
-                folder=sdk.join(base, path) if path else None,
+                folder=join(base, path) if path else None,
                 alias=key if key != name else None,
                 condition=target,
             )

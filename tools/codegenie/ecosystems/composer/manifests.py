@@ -7,6 +7,7 @@ from codegenie.ecosystems import locks
 from codegenie.ecosystems.reading import Reading, mapping
 from codegenie.ecosystems.version_ranges import allows
 from codegenie.ecosystems.workspace_globs import members
+from codegenie.sdk.json_reader import parse_json
 from codegenie_schemas.slices.manifests import Dependency, LockDifference, Manifest, Scope
 
 _SECTIONS: dict[str, Scope] = {"require": "runtime", "require-dev": "dev"}
@@ -14,7 +15,7 @@ _STANDS_IN = "replaced or provided"
 
 
 def _parse_lock(text: str) -> locks.Lock:
-    root = mapping(sdk.parse_json(text))
+    root = mapping(parse_json(text))
     lock = locks.Lock("composer", "composer", root["plugin-api-version"].text, requested={_STANDS_IN: {}})
     for package in [*root["packages"].elements(), *root["packages-dev"].elements()]:
         name, version = package["name"].text, package["version"].text

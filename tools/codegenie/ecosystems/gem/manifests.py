@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING, NamedTuple
 from codegenie import sdk
 from codegenie.ecosystems import locks
 from codegenie.ecosystems.reading import Reading
+from codegenie.sdk.paths import ROOT, join
 from codegenie.syntax import trees
 from codegenie_schemas.slices.manifests import Dependency, LockDifference, LockNotApplicable, Manifest, Scope, Source
 
@@ -25,7 +26,7 @@ _BRANCHES = ("if", "unless", "if_modifier", "unless_modifier", "case")
 
 
 def _parse_lock(text: str) -> locks.Lock:
-    lock, section = locks.Lock("gem", "bundler", requested={sdk.ROOT: {}}), ""
+    lock, section = locks.Lock("gem", "bundler", requested={ROOT: {}}), ""
     for line, raw in enumerate(text.split("\n"), start=1):
         entry = _ENTRY.fullmatch(raw)
         if raw[:1].strip():
@@ -34,7 +35,7 @@ def _parse_lock(text: str) -> locks.Lock:
         elif section == "BUNDLED WITH" and raw.strip():
             lock.format_version = raw.strip()
         elif entry and section == "DEPENDENCIES":
-            lock.requested[sdk.ROOT][entry[2]] = entry[3] or ""
+            lock.requested[ROOT][entry[2]] = entry[3] or ""
         elif entry and entry[3] and section in ("GEM", "GIT") and len(entry[1]) == 4:
             version, _, platform = entry[3].partition("-")
             lock.packages.add((entry[2], version))
@@ -125,7 +126,7 @@ def _dependency(call: _Call, name: str, file: sdk.SourceFile, manifest: sdk.Sour
         scope=_ADDERS.get(call.method) or ("test" if groups == ["test"] else "dev" if for_development else "runtime"),
         line=call.line,
         source=source,
-        folder=sdk.join(file.folder, path) if path else None,
+        folder=join(file.folder, path) if path else None,
         declared_in=None if file is manifest else file.path,
         group=", ".join(groups) or None,
         condition=", ".join(filter(None, conditions)) or None,
@@ -155,7 +156,7 @@ def _with_included(
         if call.method != "eval_gemfile" or not (call.values and call.values[0]):
             yield file, call
             continue
-        path = sdk.join(file.folder, call.values[0])
+        path = join(file.folder, call.values[0])
         # A file of such a name would be among the inputs, so this is a developer's own, which git does not have.
         is_optional = "if" in call.options and "gemfile" in (path or "").lower() and path not in reading.probe.by_path
         if path not in seen and not is_optional:
@@ -183,7 +184,7 @@ def _manifest(reading: Reading, file: sdk.SourceFile) -> Manifest:
     lock = reading.locks.get(lockfiles[0]) if lockfiles else None
 
     def compare(lock: locks.Lock) -> Iterator[LockDifference]:
-        return _differences(dependencies, lock.requested[sdk.ROOT], is_whole)
+        return _differences(dependencies, lock.requested[ROOT], is_whole)
 
     return Manifest(
         path=file.path,

@@ -7,6 +7,8 @@ from codegenie.ecosystems import locks
 from codegenie.ecosystems.go import go_mod
 from codegenie.ecosystems.go.go_mod import Directive
 from codegenie.ecosystems.reading import Reading
+from codegenie.sdk.limits import LOCKFILE_BYTES
+from codegenie.sdk.paths import ROOT, join
 from codegenie_schemas.slices.manifests import Dependency, LockDifference, LockState, Manifest, Workspace
 
 
@@ -29,7 +31,7 @@ def _replacements(directives: list[Directive], folder: str) -> _Replacements:
     for directive in directives:
         match directive.verb, directive.arguments:
             case "replace", [module, *version, "=>", path]:
-                found[module, "".join(version)] = _Replacement(None, None, sdk.join(folder, path.replace("\\", "/")))
+                found[module, "".join(version)] = _Replacement(None, None, join(folder, path.replace("\\", "/")))
             case "replace", [module, *version, "=>", other, other_version]:
                 found[module, "".join(version)] = _Replacement(other, other_version, None)
     return found
@@ -51,13 +53,11 @@ class _Modules:
         self._reading = reading
         self.modules = reading.by_folder("go.mod", lambda file: file.parse(go_mod.parse))
         self._works = reading.by_folder("go.work", lambda file: file.parse(go_mod.parse))
-        self._sums = reading.parse_each(
-            reading.named("go.sum"), lambda file: file.parse(_parse_sums, sdk.LOCKFILE_BYTES)
-        )
+        self._sums = reading.parse_each(reading.named("go.sum"), lambda file: file.parse(_parse_sums, LOCKFILE_BYTES))
         self._roots: dict[str, str] = {}
         self._members: dict[tuple[str | None, str | None], str] = {}
-        for root, directives in sorted(self._works.items(), key=lambda each: (each[0] != sdk.ROOT, each[0])):
-            used = {sdk.join(root, each.arguments[0]) for each in directives if each.verb == "use" and each.arguments}
+        for root, directives in sorted(self._works.items(), key=lambda each: (each[0] != ROOT, each[0])):
+            used = {join(root, each.arguments[0]) for each in directives if each.verb == "use" and each.arguments}
             folders = sorted(folder for folder in self.modules if folder in used)
             self._roots.update(dict.fromkeys(folders, root))
             self._members.update({(root, _first(self.modules[folder], "module")): folder for folder in folders})

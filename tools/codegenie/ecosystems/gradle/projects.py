@@ -10,6 +10,7 @@ from codegenie.ecosystems.gradle.dependencies import Declarations, is_declaratio
 from codegenie.ecosystems.gradle.script import Statement, Values, flatten, variables
 from codegenie.ecosystems.gradle.settings import Build, absolute, read_build
 from codegenie.ecosystems.reading import Reading
+from codegenie.sdk.paths import ROOT, ancestors, name_of, nearest
 from codegenie.syntax import braced_scripts
 from codegenie_schemas.slices.manifests import Dependency, LockDifference, LockNotApplicable, Manifest, Workspace
 
@@ -91,13 +92,13 @@ class _Projects:
                 Workspace(path=file.path, tool="gradle", ecosystem="maven", members=members)
             )
         for folder in members:  # Some builds name each script after its project.
-            for path in self._reading.present(folder, *(f"{sdk.name_of(folder)}.gradle{end}" for end in ("", ".kts"))):
+            for path in self._reading.present(folder, *(f"{name_of(folder)}.gradle{end}" for end in ("", ".kts"))):
                 self.files.setdefault(folder, path)
 
     def _unlisted(self, folder: str, path: str) -> Build:
         """A script that no settings file includes literally shares the catalogs of the build above it."""
         build = read_build(self._reading, folder, path, [])
-        outer = sdk.nearest(folder, self._builds)
+        outer = nearest(folder, self._builds)
         if outer and not build.catalogs.libraries:
             build.catalogs = self._builds[outer].catalogs
         return build
@@ -143,7 +144,7 @@ class _Projects:
 
     def _above(self, folder: str) -> list[str]:
         """The folders of its parent projects, nearest first."""
-        return [each for each in sdk.ancestors(folder) if self._builds.get(each) is self._builds[folder]]
+        return [each for each in ancestors(folder) if self._builds.get(each) is self._builds[folder]]
 
     def _variables(self, folder: str) -> dict[str, str]:
         known = dict(self._builds[folder].catalogs.versions)
@@ -157,9 +158,9 @@ class _Projects:
     def _name(self, folder: str) -> str:
         build = self._builds[folder]
         listed = next((path.rpartition(":")[2] for path, each in build.folders.items() if each == folder), "")
-        name = listed or build.name or sdk.name_of(folder)
+        name = listed or build.name or name_of(folder)
         group = Values(self._known[folder]).expand(self._known[folder].get("group"))
-        return f"{group}:{name}" if group and name != sdk.ROOT else name
+        return f"{group}:{name}" if group and name != ROOT else name
 
     def _statements(self, folder: str) -> Iterator[tuple[str, Statement]]:
         """Those that apply to the project: its own, and those that the projects above it make for it."""
@@ -202,7 +203,7 @@ class _Projects:
             ecosystem="maven",
             folder=folder,
             manager="gradle",
-            name=None if self._names[folder] == sdk.ROOT else self._names[folder],
+            name=None if self._names[folder] == ROOT else self._names[folder],
             version=values.expand(self._known[folder].get("version")),
             workspace=build.root if len(build.folders) > 1 else None,
             engines={"java": java} if java else {},

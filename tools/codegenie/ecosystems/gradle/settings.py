@@ -9,6 +9,7 @@ from codegenie import sdk
 from codegenie.ecosystems.gradle.catalog import Catalogs
 from codegenie.ecosystems.gradle.script import Statement, Values, variables
 from codegenie.ecosystems.reading import Reading
+from codegenie.sdk.paths import ROOT, ancestors, folder_of, join
 from codegenie.syntax import braced_scripts
 
 
@@ -37,12 +38,12 @@ def _add_projects(reading: Reading, build: Build, path: str, statement: Statemen
             project = values.of(argument)
             if project is None:
                 reading.warn_unknown("An included project", path, statement.line)
-            elif folder := sdk.join(build.root, project.removeprefix(":").replace(":", "/")):
+            elif folder := join(build.root, project.removeprefix(":").replace(":", "/")):
                 build.folders[absolute(project)] = folder
     elif statement.word == "project" and any(token.text == "projectDir" for token in statement.tokens):
         texts = [token.text for token in braced_scripts.strings(statement.tokens)]
         relative = values.expand(texts[-1]) if len(texts) == 2 else None
-        if relative and (folder := sdk.join(build.root, relative)):
+        if relative and (folder := join(build.root, relative)):
             build.folders[absolute(texts[0])] = folder
 
 
@@ -82,9 +83,9 @@ def read_build(reading: Reading, root: str, path: str, statements: list[Statemen
         elif statement.blocks[-2:-1] == ("versionCatalogs",):
             _add_catalog_entry(declared[name], statement, values)
     for project in list(build.folders):  # Including :a:b includes :a.
-        for folder in sdk.ancestors(project.strip(":").replace(":", "/") or sdk.ROOT):
-            for script in reading.present(sdk.join(root, folder) or root, "build.gradle", "build.gradle.kts"):
-                build.folders.setdefault(absolute(folder.replace("/", ":").strip(".")), sdk.folder_of(script))
+        for folder in ancestors(project.strip(":").replace(":", "/") or ROOT):
+            for script in reading.present(join(root, folder) or root, "build.gradle", "build.gradle.kts"):
+                build.folders.setdefault(absolute(folder.replace("/", ":").strip(".")), folder_of(script))
     for name, relative in catalogs.items():
         for catalog in reading.parse_each(reading.files_in(root, relative), sdk.SourceFile.toml).values():
             build.catalogs.add(name, catalog)

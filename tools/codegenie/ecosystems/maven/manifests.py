@@ -7,6 +7,7 @@ from functools import cached_property
 from codegenie import sdk
 from codegenie.ecosystems.properties import expand
 from codegenie.ecosystems.reading import Reading
+from codegenie.sdk.paths import ancestors, folder_of, join, name_of
 from codegenie_schemas.slices.manifests import Dependency, Manifest, Scope, Workspace
 
 _REFERENCE = re.compile(r"\$\{([^{}]*)\}")
@@ -50,13 +51,13 @@ class _Poms:
         self._effective: dict[str, _Pom] = {}
 
     def defined_for(self, path: str) -> dict[str, str]:
-        folders = (sdk.join(folder, ".mvn") for folder in sdk.ancestors(path))
+        folders = (join(folder, ".mvn") for folder in ancestors(path))
         return next((self._options[folder] for folder in folders if folder in self._options), {})
 
     def at(self, folder: str, relative: str) -> str | None:
         """The POM that a <module> or <relativePath> leads to."""
         relative = relative.replace("\\", "/")
-        path = sdk.join(folder, relative if relative.endswith(".xml") else f"{relative}/pom.xml")
+        path = join(folder, relative if relative.endswith(".xml") else f"{relative}/pom.xml")
         if path and path not in self._tried and path in self.reading.probe.by_path:
             self._tried.add(path)
             self.projects |= self.reading.parse_each([self.reading.probe.by_path[path]], _parse)
@@ -80,7 +81,7 @@ class _Poms:
         parent = self.projects[path].find("parent")
         if parent is None:
             return None
-        nearby = self.at(sdk.folder_of(path), parent.text_of("relativePath") or "..")
+        nearby = self.at(folder_of(path), parent.text_of("relativePath") or "..")
         return self.find(parent.text_of("groupId"), parent.text_of("artifactId"), parent.text_of("version"), nearby)
 
     def effective(self, path: str) -> "_Pom":
@@ -195,7 +196,7 @@ class _Pom:
         return Manifest(
             path=self._path,
             ecosystem="maven",
-            folder=sdk.folder_of(self._path),
+            folder=folder_of(self._path),
             manager="maven",
             name=self._name(self._project, _own(self._project, "groupId")),
             version=version,
@@ -215,11 +216,11 @@ def read(reading: Reading) -> None:
         entries = [
             each for at in ("modules/module", "profiles/profile/modules/module") for each in project.find_all(at)
         ]
-        modules = sorted({module for each in entries if (module := poms.at(sdk.folder_of(path), each.text))} - {path})
-        paths += [module for module in modules if sdk.name_of(module) != "pom.xml" and module not in aggregators]
+        modules = sorted({module for each in entries if (module := poms.at(folder_of(path), each.text))} - {path})
+        paths += [module for module in modules if name_of(module) != "pom.xml" and module not in aggregators]
         aggregators.update(dict.fromkeys(modules, path))
         if modules:
-            folders = sorted({sdk.folder_of(module) for module in modules} - {sdk.folder_of(path)})
+            folders = sorted({folder_of(module) for module in modules} - {folder_of(path)})
             reading.workspaces.append(Workspace(path=path, tool="maven", ecosystem="maven", members=folders))
     has_modules = set(aggregators.values())
     for path in paths:
@@ -227,5 +228,5 @@ def read(reading: Reading) -> None:
         while (above := aggregators.get(chain[-1])) and above not in chain:
             chain.append(above)
         with reading.probe.reading(reading.probe.by_path[path]):
-            workspace = sdk.folder_of(chain[-1]) if chain[-1] in has_modules else None
+            workspace = folder_of(chain[-1]) if chain[-1] in has_modules else None
             reading.manifests.append(poms.effective(path).manifest(workspace))

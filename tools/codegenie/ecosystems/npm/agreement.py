@@ -8,11 +8,12 @@ from codegenie.ecosystems.locks import unmet
 from codegenie.ecosystems.npm.installs import Install
 from codegenie.ecosystems.npm.lock import SECTIONS, NodeLock
 from codegenie.ecosystems.version_ranges import allows
+from codegenie.sdk.paths import folder_of
 from codegenie_schemas.slices.manifests import Dependency, LockDifference
 
 
 def project_key(folder: str, lockfile: str) -> str:
-    return posixpath.relpath("/" + folder, "/" + sdk.folder_of(lockfile))
+    return posixpath.relpath("/" + folder, "/" + folder_of(lockfile))
 
 
 def _written(package: sdk.Node) -> dict[str, list[str]]:

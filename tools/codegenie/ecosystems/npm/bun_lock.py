@@ -1,16 +1,17 @@
 """bun.lock."""
 
-from codegenie import sdk
 from codegenie.ecosystems.native import note_node_package
 from codegenie.ecosystems.npm.lock import NodeLock, specifiers
 from codegenie.ecosystems.npm.specifiers import split_at
 from codegenie.ecosystems.reading import mapping
+from codegenie.sdk.json_reader import parse_json
+from codegenie.sdk.paths import ROOT
 
 
 def parse(text: str) -> NodeLock:
-    root = mapping(sdk.parse_json(text, comments=True))
+    root = mapping(parse_json(text, comments=True))
     lock = NodeLock("npm", "bun", root["lockfileVersion"].text)
-    lock.requested = {folder or sdk.ROOT: specifiers(project) for folder, project in root["workspaces"].items()}
+    lock.requested = {folder or ROOT: specifiers(project) for folder, project in root["workspaces"].items()}
     for _, entry in root["packages"].items():
         name, version = split_at(entry[0].text or "")
         if version and not version.startswith(("workspace:", "link:", "file:", "root:")):

@@ -4,10 +4,10 @@ import re
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
-from codegenie import sdk
 from codegenie.ecosystems.npm.workspaces import Workspaces
 from codegenie.ecosystems.reading import Reading
 from codegenie.ecosystems.workspace_globs import members
+from codegenie.sdk.paths import ancestors, join, name_of
 from codegenie_schemas.slices.manifests import Manager, Workspace
 
 # Where there are several, the first wins: a stray package-lock.json is the usual accident.
@@ -94,16 +94,16 @@ class Installs:
         if name not in _NAMES:
             return None
         is_classic = name == "yarn" and re.match(r"[\^~]?[01](\.|$)", version)
-        path = sdk.join(folder, "package.json")
+        path = join(folder, "package.json")
         return Choice("yarn-classic" if is_classic else _NAMES[name], path, version.partition("+")[0] or None)
 
     def _implied(self, root: str, lockfiles: list[str]) -> Choice | None:
         settings = self._reading.present(root, *_SETTINGS)
         if not lockfiles:
-            return Choice(_SETTINGS[sdk.name_of(settings[0])], settings[0]) if settings else None
+            return Choice(_SETTINGS[name_of(settings[0])], settings[0]) if settings else None
         path = lockfiles[0]
-        manager = _LOCKFILES[sdk.name_of(path)]
-        if len({_LOCKFILES[sdk.name_of(each)] for each in lockfiles}) > 1:
+        manager = _LOCKFILES[name_of(path)]
+        if len({_LOCKFILES[name_of(each)] for each in lockfiles}) > 1:
             message = "The folder has lockfiles of several package managers and no `packageManager`; this one was taken"
             self._reading.probe.warn("several_lockfiles", message, path)
         lock = self._reading.locks.get(path)
@@ -113,9 +113,9 @@ class Installs:
 
     def _install(self, root: str) -> Install:
         lockfiles = self._reading.present(root, *_LOCKFILES)
-        inherited = next(filter(None, map(self._declared, sdk.ancestors(root))), None)  # As Corepack looks upward.
+        inherited = next(filter(None, map(self._declared, ancestors(root))), None)  # As Corepack looks upward.
         choice = self._declared(root) or self._implied(root, lockfiles) or inherited or Choice("npm")
-        own = [path for path in lockfiles if _family(_LOCKFILES[sdk.name_of(path)]) == _family(choice.manager)]
+        own = [path for path in lockfiles if _family(_LOCKFILES[name_of(path)]) == _family(choice.manager)]
         install = Install(root, choice, own)
         package, yarn, pnpm = (
             self._workspaces.file(root, name) for name in ("package.json", ".yarnrc.yml", "pnpm-workspace.yaml")

@@ -11,6 +11,7 @@ from codegenie.ecosystems.npm.lock import SECTIONS, NodeLock
 from codegenie.ecosystems.npm.specifiers import Specifier, resolve
 from codegenie.ecosystems.npm.workspaces import FILE_NAMES, Workspaces
 from codegenie.ecosystems.reading import Reading
+from codegenie.sdk.paths import folder_of, join, name_of
 from codegenie_schemas.slices.manifests import Dependency, LockDifference, Manifest, Scope
 
 
@@ -41,7 +42,7 @@ class _Package:
             return override._replace(constraint=specifier.constraint)
         link = self._lock.links.get((self._key, key))
         if link and self._lock.requested[self._key].get(key) == text:
-            folder = sdk.join(self._file.folder, link)
+            folder = join(self._file.folder, link)
             return specifier._replace(source="workspace", folder=folder if folder in self._packages else None)
         return specifier
 
@@ -114,7 +115,7 @@ def read(reading: Reading) -> None:
         }
     )
     for path in reading.probe.names:
-        if sdk.name_of(path) == "bun.lockb" and not reading.present(sdk.folder_of(path), "bun.lock"):
+        if name_of(path) == "bun.lockb" and not reading.present(folder_of(path), "bun.lock"):
             reading.probe.warn("unsupported_format", "Bun's binary lockfile is not read; bun.lock is", path)
     workspaces = Workspaces(reading.probe, reading.named(*FILE_NAMES))
     packages, installs = workspaces.packages, Installs(reading, workspaces)

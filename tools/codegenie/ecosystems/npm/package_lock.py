@@ -5,6 +5,8 @@ from codegenie.ecosystems.native import note_node_package
 from codegenie.ecosystems.npm.lock import NodeLock, specifiers
 from codegenie.ecosystems.npm.specifiers import split_at
 from codegenie.ecosystems.reading import mapping
+from codegenie.sdk.json_reader import parse_json
+from codegenie.sdk.paths import ROOT
 
 
 def _add_tree(lock: NodeLock, dependencies: sdk.Node) -> None:
@@ -19,14 +21,14 @@ def _add_tree(lock: NodeLock, dependencies: sdk.Node) -> None:
 
 
 def parse(text: str) -> NodeLock:
-    root = mapping(sdk.parse_json(text))
+    root = mapping(parse_json(text))
     lock = NodeLock("npm", "npm", root["lockfileVersion"].text)
     if "packages" not in root:
         _add_tree(lock, root["dependencies"])
     for location, entry in root["packages"].items():
         _, installed, key = f"/{location}".rpartition("/node_modules/")
         if not installed:
-            lock.requested[location or sdk.ROOT] = specifiers(entry)
+            lock.requested[location or ROOT] = specifiers(entry)
         elif version := entry["version"].text:
             name = entry["name"].text or key
             lock.packages.add((name, version))

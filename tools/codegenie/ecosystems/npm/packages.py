@@ -8,6 +8,7 @@ from functools import cached_property
 from codegenie import sdk
 from codegenie.ecosystems import version_ranges, workspace_globs
 from codegenie.ecosystems.npm.workspaces import Workspaces
+from codegenie.sdk.paths import ancestors, join
 
 _DEPENDENCY_FIELDS = ("peerDependencies", "devDependencies", "optionalDependencies", "dependencies")
 _FOLDER_PROTOCOL = re.compile(r"(?:file:|link:|portal:|(?:workspace:)?(?=\.\.?(?:/|$)))(.*)")
@@ -55,7 +56,7 @@ class Packages:
     def above(self, path: str) -> list[Manifest]:
         """The packages that hold `path`, nearest first."""
         if path not in self._above:
-            self._above[path] = [self.by_folder[folder] for folder in sdk.ancestors(path) if folder in self.by_folder]
+            self._above[path] = [self.by_folder[folder] for folder in ancestors(path) if folder in self.by_folder]
         return self._above[path]
 
     def declaration(self, name: str, path: str) -> tuple[Manifest, str] | None:
@@ -81,13 +82,13 @@ class Packages:
         return self._named_members.get((name, root), [])
 
     def _members(self, name: str, path: str) -> list[Manifest]:
-        for folder in sdk.ancestors(path):
+        for folder in ancestors(path):
             if folder in self._workspaces and (members := self._members_named(name, folder)):
                 return members
         return []
 
     def _workspace_of(self, folder: str) -> str | None:
-        roots = (root for root in (folder, *sdk.ancestors(folder)) if root in self._workspaces)
+        roots = (root for root in (folder, *ancestors(folder)) if root in self._workspaces)
         return next(
             (it for it in roots if it == folder or workspace_globs.members(it, self._workspaces[it], [folder])), None
         )
@@ -102,7 +103,7 @@ class Packages:
             return self._members(name, path)
         declaring, wanted = self._override(name, path) or declared
         if local := _FOLDER_PROTOCOL.fullmatch(wanted):
-            target = self.by_folder.get(sdk.join(declaring.folder, local[1]) or "")
+            target = self.by_folder.get(join(declaring.folder, local[1]) or "")
             return [target] if target else []
         real_name = self.real_name(name, path)
         members = self._members(real_name, path)

@@ -6,6 +6,8 @@ from codegenie import sdk
 from codegenie.ecosystems.native import note_node_package
 from codegenie.ecosystems.npm.lock import SECTIONS, NodeLock
 from codegenie.ecosystems.npm.specifiers import split_at
+from codegenie.sdk.paths import ROOT
+from codegenie.sdk.yaml_reader import parse_yaml_documents
 
 _VERSION_5_KEY = re.compile(
     r"[\w.:-]*/((?:@[^/]+/)?[^/@]+)/(\d[^/_(]*)(?:[_(].*)?"
@@ -30,7 +32,7 @@ def _add_project(lock: NodeLock, folder: str, project: sdk.Node) -> None:
 
 
 def _add_document(lock: NodeLock, document: sdk.Node) -> None:
-    for folder, project in document["importers"].items() or [(sdk.ROOT, document)]:
+    for folder, project in document["importers"].items() or [(ROOT, document)]:
         _add_project(lock, folder, project)
     for catalog, entries in document["catalogs"].items():
         lock.catalogs.update({(catalog, name): entry["specifier"].text or "" for name, entry in entries.items()})
@@ -44,7 +46,7 @@ def _add_document(lock: NodeLock, document: sdk.Node) -> None:
 
 
 def parse(text: str) -> NodeLock:
-    documents = sdk.parse_yaml_documents(text)
+    documents = parse_yaml_documents(text)
     if not documents or not all("lockfileVersion" in document for document in documents):
         raise sdk.InputError("Expected `lockfileVersion` at the top of the file")
     lock = NodeLock("npm", "pnpm", documents[-1]["lockfileVersion"].text)

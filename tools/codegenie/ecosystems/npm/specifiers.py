@@ -3,7 +3,7 @@
 import re
 from typing import NamedTuple
 
-from codegenie import sdk
+from codegenie.sdk.paths import join
 from codegenie_schemas.slices.manifests import Source
 
 _FOLDER = re.compile(r"(?:file|link|portal):(.*)|(\.\.?(?:/.*)?)")
@@ -35,7 +35,7 @@ def resolve(name: str, text: str, folder: str) -> Specifier:
         return Specifier(real_name, constraint, "registry", is_alias=True)
     if protocol == "workspace":
         if rest.startswith(".") or ("/" in rest and not rest.startswith("@")):
-            return Specifier(name, text, "workspace", sdk.join(folder, rest))
+            return Specifier(name, text, "workspace", join(folder, rest))
         real_name, constraint = split_at(rest)
         if constraint:
             return Specifier(real_name, f"workspace:{constraint}", "workspace", is_alias=True)
@@ -43,7 +43,7 @@ def resolve(name: str, text: str, folder: str) -> Specifier:
     if local := _FOLDER.fullmatch(text):
         if text.endswith(_ARCHIVES):
             return Specifier(name, text, "url")
-        return Specifier(name, text, "path", sdk.join(folder, local[1] or local[2] or "."))
+        return Specifier(name, text, "path", join(folder, local[1] or local[2] or "."))
     if _GIT.match(text):
         return Specifier(name, text, "git")
     return Specifier(name, text, "url" if protocol in ("http", "https") else "registry")

@@ -5,6 +5,7 @@ from collections.abc import Callable, Iterable
 
 from codegenie import sdk
 from codegenie.ecosystems.npm.specifiers import split_at
+from codegenie.sdk.paths import ROOT
 from codegenie.sdk.step import Step
 
 _NOTHING = sdk.Node(None)
@@ -57,7 +58,7 @@ class Workspaces:
             for root, node in self._read[name].items():
                 if patterns := patterns_of(node):
                     found.setdefault(root, (name, patterns))
-        return {root: found[root] for root in sorted(found, key=lambda root: (root != sdk.ROOT, root))}
+        return {root: found[root] for root in sorted(found, key=lambda root: (root != ROOT, root))}
 
     def declared_manager(self, folder: str) -> tuple[str, str]:
         """Its name and version, as the folder's package.json gives them. Either may be empty."""

@@ -8,6 +8,8 @@ from codegenie import sdk
 from codegenie.ecosystems.native import note_node_package
 from codegenie.ecosystems.npm.lock import NodeLock
 from codegenie.ecosystems.npm.specifiers import resolve, split_at
+from codegenie.sdk.paths import ROOT
+from codegenie.sdk.yaml_reader import parse_yaml
 
 _WORD = re.compile(r'"((?:[^"\\]|\\.)*+)"|([^\s,"]++)')
 
@@ -52,7 +54,7 @@ def _parse_classic(text: str) -> NodeLock:
         if not (version := entry["version"].text):
             raise sdk.InputError("A package has no version", line)
         lock.descriptors.update(descriptors)
-        specifier = resolve(*split_at(descriptors[0]), sdk.ROOT)
+        specifier = resolve(*split_at(descriptors[0]), ROOT)
         if specifier.source != "path":
             lock.packages.add((specifier.name, version))
             note_node_package(lock, specifier.name, entry["dependencies"].keys(), entry["optionalDependencies"].keys())
@@ -60,7 +62,7 @@ def _parse_classic(text: str) -> NodeLock:
 
 
 def _parse_berry(text: str) -> NodeLock:
-    root = sdk.parse_yaml(text)
+    root = parse_yaml(text)
     lock = NodeLock("npm", "yarn-berry", root["__metadata"]["version"].text)
     for _, entry in root.items():
         name, reference = split_at(entry["resolution"].text or "")

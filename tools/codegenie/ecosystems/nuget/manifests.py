@@ -8,6 +8,8 @@ from codegenie import sdk
 from codegenie.ecosystems import locks
 from codegenie.ecosystems.properties import expand
 from codegenie.ecosystems.reading import Reading, mapping
+from codegenie.sdk.json_reader import parse_json
+from codegenie.sdk.paths import ROOT, ancestors, folder_of, join
 from codegenie_schemas.slices.manifests import Dependency, LockDifference, LockNotApplicable, Manifest
 
 _REFERENCE = re.compile(r"\$\(([^()]*)\)?")
@@ -17,9 +19,9 @@ _UNSET = re.compile(r"\s*'\$\((\w+)\)'\s*==\s*''\s*")
 
 
 def _parse_lock(text: str) -> locks.Lock:
-    root = mapping(sdk.parse_json(text))
+    root = mapping(parse_json(text))
     lock = locks.Lock("nuget", "dotnet", root["version"].text)
-    requested = lock.requested.setdefault(sdk.ROOT, {})
+    requested = lock.requested.setdefault(ROOT, {})
     for _, packages in root["dependencies"].items():
         for name, package in packages.items():
             if version := package["resolved"].text:
@@ -72,8 +74,8 @@ class _Project:
         return next(
             (
                 found
-                for folder in sdk.ancestors(path)
-                for found in self._reading.matching_any_case(sdk.join(folder, name) or "")
+                for folder in ancestors(path)
+                for found in self._reading.matching_any_case(join(folder, name) or "")
             ),
             None,
         )
@@ -83,7 +85,7 @@ class _Project:
 
     def _path(self, by: str, written: str) -> str | None:
         relative = self._expand(written)
-        return sdk.join(sdk.folder_of(by), relative.replace("\\", "/")) if relative else None
+        return join(folder_of(by), relative.replace("\\", "/")) if relative else None
 
     def _import(self, path: str | None) -> None:
         if not path or path in self._imported or path not in self._reading.probe.by_path:
@@ -117,7 +119,7 @@ class _Project:
     def _follow(self, path: str, element: sdk.Element, condition: str | None) -> None:
         written = element.attributes.get("Project", "")
         if above := _FILE_ABOVE.search(written):
-            self._import(self._above(sdk.folder_of(path), above[1] or above[2]))
+            self._import(self._above(folder_of(path), above[1] or above[2]))
         elif found := self._reading.matching_any_case(self._path(path, written) or ""):
             for imported in found:
                 self._import(imported)
@@ -179,7 +181,7 @@ class _Project:
                 target = self._path(base, written.strip())
                 name = re.split(r"[\\/)]", written.strip())[-1].rpartition(".")[0]
                 if name:
-                    yield self._dependency(name, "", item, sdk.folder_of(target) if target else None)
+                    yield self._dependency(name, "", item, folder_of(target) if target else None)
 
     def _outputs(self, frameworks: str | None) -> list[str]:
         assembly = self._property("AssemblyName") or self._stem
@@ -195,7 +197,7 @@ class _Project:
 
         def compare(lock: locks.Lock) -> Iterator[LockDifference]:
             for each in dependencies:
-                recorded = lock.requested[sdk.ROOT].get(each.name.lower())
+                recorded = lock.requested[ROOT].get(each.name.lower())
                 is_edited = recorded and each.constraint and _range(recorded) != _range(each.constraint)
                 if each.source == "registry" and not each.condition and (recorded is None or is_edited):
                     yield LockDifference(name=each.name, declared=each.constraint or "", locked=recorded)

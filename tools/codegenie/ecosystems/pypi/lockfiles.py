@@ -8,6 +8,8 @@ from codegenie.ecosystems.locks import Lock
 from codegenie.ecosystems.pypi.requirement import normalized
 from codegenie.ecosystems.reading import mapping
 from codegenie.ecosystems.version_ranges import allows as semver_allows
+from codegenie.sdk.json_reader import parse_json
+from codegenie.sdk.toml_reader import parse_toml
 from codegenie_schemas.slices.manifests import Manager
 
 
@@ -30,7 +32,7 @@ def _uv_requests(package: sdk.Node) -> dict[str, str]:
 
 def _toml_parser(manager: Manager) -> Callable[[str], Lock]:
     def parse(text: str) -> Lock:
-        root = sdk.parse_toml(text)
+        root = parse_toml(text)
         version = root["version"].text or root["metadata"]["lock-version"].text or root["metadata"]["lock_version"].text
         lock = Lock("pypi", manager, version)
         for package in root["package"].elements():
@@ -47,7 +49,7 @@ def _toml_parser(manager: Manager) -> Callable[[str], Lock]:
 
 
 def _parse_pipfile_lock(text: str) -> Lock:
-    root = mapping(sdk.parse_json(text))
+    root = mapping(parse_json(text))
     lock = Lock("pypi", "pipenv", root["_meta"]["pipfile-spec"].text)
     for category, packages in root.items():
         for name, package in packages.items() if category != "_meta" else ():
@@ -57,7 +59,7 @@ def _parse_pipfile_lock(text: str) -> Lock:
 
 
 def _parse_pylock(text: str) -> Lock:
-    root = sdk.parse_toml(text)
+    root = parse_toml(text)
     lock = Lock("pypi", "pip", root["lock-version"].text)
     for package in root["packages"].elements():
         name, version = package["name"].text, package["version"].text or package["vcs"]["commit-id"].text

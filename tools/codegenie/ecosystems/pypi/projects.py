@@ -10,6 +10,7 @@ from codegenie.ecosystems.pypi.draft import Draft
 from codegenie.ecosystems.pypi.requirement import normalized, source_of
 from codegenie.ecosystems.reading import Reading
 from codegenie.ecosystems.workspace_globs import members
+from codegenie.sdk.paths import join, name_of
 from codegenie_schemas.slices.manifests import (
     Dependency,
     LockDifference,
@@ -76,7 +77,7 @@ class _Projects:
     def _manager(self, draft: Draft, root: str) -> tuple[Manager, str | None]:
         if draft.manager == "pipenv":
             return "pipenv", draft.path
-        pyproject = self.drafts.get(sdk.join(root, "pyproject.toml") or "")
+        pyproject = self.drafts.get(join(root, "pyproject.toml") or "")
         declared = [(pyproject.manager, pyproject.path)] if pyproject and pyproject.manager else []
         locked, configured = (
             [(manager, path) for manager, name in names.items() for path in self._reading.present(root, name)]
@@ -90,12 +91,12 @@ class _Projects:
             normalized(name): source_of(entry.one_or_many()[0], folder)
             for folder in (root, draft.folder)
             for name, entry in self._uv(folder)["sources"].items()
-            if entry.one_or_many() and sdk.name_of(draft.path) == "pyproject.toml"
+            if entry.one_or_many() and name_of(draft.path) == "pyproject.toml"
         }
         dependencies = []
         for each in draft.dependencies:
             source, folder = sources.get(each.name, (each.source, each.folder))
-            name = self._names.get(folder or "") or each.name or normalized(sdk.name_of(folder or ""))
+            name = self._names.get(folder or "") or each.name or normalized(name_of(folder or ""))
             # `-e .` and `project[extra]` name the project itself.
             if folder != draft.folder and name != self._names.get(draft.folder):
                 dependencies.append(each.model_copy(update={"name": name, "source": source, "folder": folder}))
@@ -105,7 +106,7 @@ class _Projects:
         if draft.path.endswith(".in") and (compiled := self.drafts.get(draft.path.removesuffix(".in") + ".txt")):
             return _against_compiled(dependencies, compiled)
         locked_file = "Pipfile" if manager == "pipenv" else "pyproject.toml"
-        if manager not in _LOCKFILES or sdk.name_of(draft.path) != locked_file:
+        if manager not in _LOCKFILES or name_of(draft.path) != locked_file:
             return LockNotApplicable()
         lockable = [
             each for each in dependencies if each.scope != "build" and not (each.group or "").startswith("hatch:")

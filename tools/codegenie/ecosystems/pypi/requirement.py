@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from urllib.parse import unquote
 
 from codegenie import sdk
+from codegenie.sdk.paths import join, name_of
 from codegenie_schemas.slices.manifests import Dependency, Scope, Source
 
 _NAME = r"[A-Za-z0-9][A-Za-z0-9._-]*+"
@@ -33,7 +34,7 @@ def _locate(location: str, folder: str) -> tuple[Source, str | None]:
     path = re.split(r"[#\[]", _PROJECT_ROOT.sub("", location))[0]
     if "://" in path or path.endswith((".whl", ".zip", ".tar.gz")):
         return "url", None
-    return "path", sdk.join(folder, unquote(path))
+    return "path", join(folder, unquote(path))
 
 
 def _from_location(text: str, folder: str, scope: Scope, line: int | None) -> Dependency | None:
@@ -43,7 +44,7 @@ def _from_location(text: str, folder: str, scope: Scope, line: int | None) -> De
     )  # As pip splits them.
     source, target = _locate(location, folder)
     named = re.search(rf"[#&]egg=({_NAME})", location) or _ARCHIVE.fullmatch(
-        unquote(sdk.name_of(re.split("[#?]", location)[0]))
+        unquote(name_of(re.split("[#?]", location)[0]))
     )
     if not named and not target:
         return None

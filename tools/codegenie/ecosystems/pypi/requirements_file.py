@@ -6,6 +6,7 @@ from itertools import pairwise
 
 from codegenie import sdk
 from codegenie.ecosystems.pypi.draft import Draft
+from codegenie.sdk.paths import folder_of, join, name_of
 from codegenie_schemas.slices.manifests import Scope
 
 _NAME = re.compile(
@@ -25,11 +26,11 @@ _SCOPE_WORDS: dict[Scope, str] = {
 def is_requirements_file(path: str) -> bool:
     if _SPECIFICATION.search(path):
         return False
-    return _NAME.search(path) is not None and not sdk.name_of(path).startswith("constraints")
+    return _NAME.search(path) is not None and not name_of(path).startswith("constraints")
 
 
 def _scope(path: str) -> Scope | None:
-    words = set(re.split(r"[^a-z]+", sdk.name_of(path).lower()))
+    words = set(re.split(r"[^a-z]+", name_of(path).lower()))
     return next((scope for scope, names in _SCOPE_WORDS.items() if words.intersection(names.split())), None)
 
 
@@ -62,7 +63,7 @@ def include(draft: Draft, file: sdk.SourceFile, scope: Scope, group: str | None 
         for text, line in _logical_lines(content):
             if included := _INCLUDE.fullmatch(text):
                 with draft.probe.reading(current):
-                    target = None if "://" in included[1] else sdk.join(current.folder, included[1].strip("\"'"))
+                    target = None if "://" in included[1] else join(current.folder, included[1].strip("\"'"))
                     other = draft.probe.referenced(target, current, line)
                     if other.path not in seen:
                         seen.add(other.path)
@@ -76,8 +77,8 @@ def include(draft: Draft, file: sdk.SourceFile, scope: Scope, group: str | None 
 
 
 def read(probe: sdk.Probe, file: sdk.SourceFile) -> Draft:
-    holders = [file.folder] if "requirements" in file.name.lower() else [file.folder, sdk.folder_of(file.folder)]
-    own_folder = next((each for each in holders if sdk.name_of(each).lower() == "requirements"), None)
-    draft = Draft(probe, file.path, sdk.folder_of(own_folder) if own_folder else file.folder)
+    holders = [file.folder] if "requirements" in file.name.lower() else [file.folder, folder_of(file.folder)]
+    own_folder = next((each for each in holders if name_of(each).lower() == "requirements"), None)
+    draft = Draft(probe, file.path, folder_of(own_folder) if own_folder else file.folder)
     include(draft, file, _scope(file.path) or "runtime")
     return draft

@@ -7,6 +7,7 @@ import re
 from codegenie import sdk
 from codegenie.ecosystems.pypi import requirements_file
 from codegenie.ecosystems.pypi.draft import Draft
+from codegenie.sdk.paths import join
 from codegenie.syntax import python_literals
 from codegenie_schemas.slices.manifests import Scope
 
@@ -51,7 +52,7 @@ def read_cfg(probe: sdk.Probe, file: sdk.SourceFile) -> Draft | None:
         if value.strip().startswith("file:"):
             for path in value.strip().removeprefix("file:").split(","):
                 with probe.reading(file):
-                    other = probe.referenced(sdk.join(file.folder, path.strip()), file)
+                    other = probe.referenced(join(file.folder, path.strip()), file)
                     requirements_file.include(draft, other, scope, group)
             continue
         for entry in _entries(value if "\n" in value else value.replace(";", "\n")):

@@ -6,6 +6,7 @@ from codegenie import sdk
 from codegenie.ecosystems.pypi import requirements_file
 from codegenie.ecosystems.pypi.draft import Draft
 from codegenie.ecosystems.pypi.requirement import scope_of_group
+from codegenie.sdk.paths import join
 from codegenie_schemas.slices.manifests import Manager, Scope
 
 _PIPFILE_SETTINGS = ("source", "requires", "scripts", "pipenv")
@@ -54,10 +55,10 @@ def _add_dynamic(draft: Draft, file: sdk.SourceFile, root: sdk.Node) -> None:
     for extra, entry in [(None, dynamic["dependencies"]), *dynamic["optional-dependencies"].items()]:
         for path in entry["file"].texts():
             with draft.probe.reading(file):
-                other = draft.probe.referenced(sdk.join(file.folder, path), file, entry.line)
+                other = draft.probe.referenced(join(file.folder, path), file, entry.line)
                 requirements_file.include(draft, other, "optional" if extra else "runtime", extra)
     is_found = dynamic["dependencies"] or root["tool"]["poetry"]["dependencies"]
-    has_setup = any(sdk.join(file.folder, name) in draft.probe.by_path for name in ("setup.py", "setup.cfg"))
+    has_setup = any(join(file.folder, name) in draft.probe.by_path for name in ("setup.py", "setup.cfg"))
     if "dependencies" in root["project"]["dynamic"].texts() and not (is_found or has_setup):
         message = "The dependencies cannot be known without running the build"
         draft.probe.warn("not_static", message, file.path, root["project"]["dynamic"].line)

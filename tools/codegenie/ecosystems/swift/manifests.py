@@ -6,6 +6,8 @@ from codegenie import sdk
 from codegenie.ecosystems import locks
 from codegenie.ecosystems.reading import Reading, mapping
 from codegenie.ecosystems.version_ranges import allows
+from codegenie.sdk.json_reader import parse_json
+from codegenie.sdk.paths import join
 from codegenie.syntax import braced_scripts
 from codegenie.syntax.braced_scripts import Token
 from codegenie_schemas.slices.manifests import Dependency, Manifest
@@ -26,7 +28,7 @@ def _identity(location: str) -> str:
 
 
 def _parse_lock(text: str) -> locks.Lock:
-    root = mapping(sdk.parse_json(text))
+    root = mapping(parse_json(text))
     lock = locks.Lock("swift", "swiftpm", root["version"].text)
     for pin in root["pins"].elements() or root["object"]["pins"].elements():
         name = pin["identity"].text or _identity(pin["repositoryURL"].text or "")
@@ -56,7 +58,7 @@ def _constraint(plain: list[list[Token]], labelled: dict[str, list[Token]]) -> s
 def _dependency(call: list[Token], line: int, folder: str) -> Dependency | None:
     plain, labelled = braced_scripts.arguments(call)
     if path := _literal(labelled.get("path")):
-        target = sdk.join(folder, path)
+        target = join(folder, path)
         name = _literal(labelled.get("name")) or _identity(target or path)
         return Dependency(name=name, constraint="", scope="runtime", line=line, source="path", folder=target)
     if location := _literal(labelled.get("url") or labelled.get("id")):

@@ -6,7 +6,7 @@ from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator
 from functools import cached_property
 
-from codegenie import sdk
+from codegenie.sdk.paths import ancestors, join
 
 _OTHERS_CODE = re.compile(r"(?:^|/)(?:node_modules|site-packages|dist-packages|pkg/mod|\.cargo|usr/include)/")
 
@@ -28,7 +28,7 @@ def _slug(text: str) -> str:
 
 def _nearest(paths: list[str], report: str) -> list[str]:
     """Those in the innermost folder above the report that holds any."""
-    inside = ([path for path in paths if path.startswith(f"{folder}/")] for folder in sdk.ancestors(report))
+    inside = ([path for path in paths if path.startswith(f"{folder}/")] for folder in ancestors(report))
     return next(filter(None, inside), paths)
 
 
@@ -41,9 +41,7 @@ class Locator:
                 self._by_ending[ending].append(name)
 
     def _beside(self, written: str, report: str) -> str | None:
-        return next(
-            (path for folder in sdk.ancestors(report) if (path := sdk.join(folder, written)) in self._names), None
-        )
+        return next((path for folder in ancestors(report) if (path := join(folder, written)) in self._names), None)
 
     def _moves(self, written: str, report: str) -> dict[tuple[str, str], str]:
         """The files that end most like `written`, each by the start that would be swapped for another."""

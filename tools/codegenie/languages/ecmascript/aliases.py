@@ -2,10 +2,10 @@
 
 from collections import defaultdict
 
-from codegenie import sdk
 from codegenie.ecosystems.npm.packages import Manifest
 from codegenie.languages.graph import Package
 from codegenie.sdk.folders import prefix_of
+from codegenie.sdk.paths import folder_of, join
 
 _NUXT_SOURCES = ("app/", "src/", "")
 
@@ -26,11 +26,11 @@ class BundlerAliases:
     def __init__(self, by_config: dict[str, list[tuple[str, str]]]) -> None:
         self._by_folder: dict[str, list[tuple[str, str]]] = defaultdict(list)
         for config, aliases in by_config.items():
-            self._by_folder[sdk.folder_of(config)] += aliases
+            self._by_folder[folder_of(config)] += aliases
 
     def places(self, specifier: str, package_folder: str) -> list[str]:
         places = (
-            sdk.join(package_folder, target + specifier[len(name) :])
+            join(package_folder, target + specifier[len(name) :])
             for name, target in self._by_folder.get(package_folder, ())
             if f"{specifier}/".startswith(f"{name}/")
         )

@@ -3,11 +3,11 @@
 import re
 from itertools import chain
 
-from codegenie import sdk
 from codegenie.ecosystems.npm.packages import Manifest
 from codegenie.languages.ecmascript.files import Lookup, Tree
 from codegenie.languages.ecmascript.tsconfig import Projects
 from codegenie.sdk.folders import prefix_of
+from codegenie.sdk.paths import ROOT, join, name_of
 
 _DECLARATION = re.compile(r"\.d\.([cm]?)ts$")
 _EMITTED_ENDING = re.compile(r"(?:[.-](?:esm?|cjs|umd|modern|module|min))*(?:\.d)?\.[cm]?[jt]sx?$")
@@ -29,10 +29,10 @@ class BuildOutput:
     def by_compiler(self, path: str, package: Manifest | None) -> str | None:
         """What a tsconfig of the package says, through `outDir` or `declarationDir`."""
         emitted = _DECLARATION.sub(r".\1js", path)
-        for project in self._projects.in_folder(package.folder if package else sdk.ROOT):
+        for project in self._projects.in_folder(package.folder if package else ROOT):
             for output in project.places("outDir") + project.places("declarationDir"):
                 if f"{emitted}/".startswith(f"{output}/"):
-                    mirrored = (sdk.join(folder, "." + emitted[len(output) :]) for folder in project.source_folders())
+                    mirrored = (join(folder, "." + emitted[len(output) :]) for folder in project.source_folders())
                     if found := next(filter(None, map(self._source, filter(None, mirrored))), None):
                         return found
         return None
@@ -47,7 +47,7 @@ class BuildOutput:
             stems.append(rest.rstrip("/") or "index")
         if stems and (unformatted := _FORMAT_FOLDER.sub("", stems[-1])) != stems[-1]:
             stems.append(unformatted)
-        if stems and stems[-1].partition(".")[0] in (sdk.name_of(package.name or ""), sdk.name_of(package.folder)):
+        if stems and stems[-1].partition(".")[0] in (name_of(package.name or ""), name_of(package.folder)):
             stems.append("index")  # A bundle that is named after its package.
         candidates = (root + folder + stem for folder in _SOURCE_FOLDERS for stem in stems)
         return next(filter(None, map(self._source, candidates)), None)

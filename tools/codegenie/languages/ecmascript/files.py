@@ -3,8 +3,8 @@
 from functools import cached_property
 from typing import NamedTuple
 
-from codegenie import sdk
 from codegenie.sdk.folders import prefix_of
+from codegenie.sdk.paths import ancestors, folder_of
 
 _SOURCES_OF_EMITTED = {
     "js": (".ts", ".tsx", ".d.ts", ".js", ".jsx"),
@@ -32,8 +32,8 @@ class Tree:
 
     @cached_property
     def folders(self) -> frozenset[str]:
-        parents = {sdk.folder_of(path) for path in self.paths}
-        return frozenset(parents).union(*map(sdk.ancestors, parents))
+        parents = {folder_of(path) for path in self.paths}
+        return frozenset(parents).union(*map(ancestors, parents))
 
     def _first(self, stem: str, extensions: tuple[str, ...], lookup: Lookup) -> str | None:
         for extension in extensions:

@@ -11,6 +11,7 @@ from codegenie import sdk
 from codegenie.ecosystems.npm import subpaths
 from codegenie.ecosystems.npm.packages import Packages, split_specifier
 from codegenie.sdk.folders import prefix_of
+from codegenie.sdk.paths import ROOT, folder_of, glob_regex, join
 
 _MAIN_NAMES = ("tsconfig.json", "jsconfig.json")
 _CONFIG_NAME = re.compile(r"[tj]sconfig(?:[.-].+)?\.json")
@@ -25,7 +26,7 @@ class _Setting(NamedTuple):
 
 def _literal_start(pattern: str) -> str:
     """The folders of a pattern before its first wildcard, or all of it if it has none."""
-    return "/".join(takewhile(lambda part: "*" not in part and "?" not in part, pattern.split("/"))) or sdk.ROOT
+    return "/".join(takewhile(lambda part: "*" not in part and "?" not in part, pattern.split("/"))) or ROOT
 
 
 class _Selection:
@@ -39,7 +40,7 @@ class _Selection:
             if rest in ("", ".", "**", "**/*"):
                 whole.append(prefix)
             else:
-                self._patterns.append((prefix, sdk.glob_regex(re.sub(r"[\[\]{},]", r"\\\g<0>", rest) + "{,/**}")))
+                self._patterns.append((prefix, glob_regex(re.sub(r"[\[\]{},]", r"\\\g<0>", rest) + "{,/**}")))
         self._whole = tuple(whole)
 
     def __contains__(self, path: str) -> bool:
@@ -60,8 +61,8 @@ class Project:
     def _place(self, folder: str, written: str) -> str | None:
         written = written.replace("\\", "/")
         if written.startswith(_CONFIG_DIR):
-            return sdk.join(self.folder, "." + written.removeprefix(_CONFIG_DIR))
-        return sdk.join(folder, written)
+            return join(self.folder, "." + written.removeprefix(_CONFIG_DIR))
+        return join(folder, written)
 
     def places(self, name: str) -> list[str]:
         """The paths in a setting, from the repository's root."""
@@ -112,7 +113,7 @@ class Project:
     def source_folders(self) -> list[str]:
         """Where `outDir` mirrors. Without `rootDir` that follows from the inputs, so each likely folder is given."""
         files, include, _ = self._inputs
-        inferred = [*include.starts, *map(sdk.folder_of, sorted(files)), self.folder]
+        inferred = [*include.starts, *map(folder_of, sorted(files)), self.folder]
         return self.places("rootDir") or [*inferred, f"{prefix_of(self.folder)}src"]
 
 
@@ -134,12 +135,12 @@ class Projects:
         if "node_modules/" in written:
             written = written.rpartition("node_modules/")[2]
         if written.startswith((".", "/")):
-            return [sdk.join(file.folder, written), sdk.join(file.folder, f"{written}.json")]
+            return [join(file.folder, written), join(file.folder, f"{written}.json")]
         name, subpath = split_specifier(written) or ("", "")
         for package in self._packages.linked(name, file.path):
             exported = subpaths.targets(package.node["exports"].value, subpath, {"require", "node"}.__contains__)
             entry = package.node["tsconfig"].texts() if subpath == "." else [subpath, f"{subpath}.json"]
-            return [sdk.join(package.folder, it) for it in (*exported, *entry, f"{subpath}/tsconfig.json")]
+            return [join(package.folder, it) for it in (*exported, *entry, f"{subpath}/tsconfig.json")]
         return []
 
     def _inherited(self, extends: sdk.Node, file: sdk.SourceFile, depth: int) -> dict[str, _Setting]:
@@ -167,7 +168,7 @@ class Projects:
                 *((k, root[k]) for k in ("files", "include", "exclude") if k in root),
             ]
             settings.update((name, _Setting(node, file.folder)) for name, node in own)
-            places = (sdk.join(file.folder, it["path"].text or "") for it in root["references"].elements())
+            places = (join(file.folder, it["path"].text or "") for it in root["references"].elements())
             self._references[file.path] = [
                 place if place.endswith(".json") else f"{prefix_of(place)}tsconfig.json" for place in places if place
             ]
@@ -196,13 +197,13 @@ class Projects:
 
     def _around(self, folder: str) -> list[Project]:
         if folder not in self._above:
-            outer = self._around(sdk.folder_of(folder)) if folder != sdk.ROOT else []
+            outer = self._around(folder_of(folder)) if folder != ROOT else []
             self._above[folder] = self.in_folder(folder) + outer if folder in self._files else outer
         return self._above[folder]
 
     def governing(self, path: str) -> Project | None:
         """The nearest project that includes the file. One that none includes is reached by imports from the nearest."""
-        projects = self._around(sdk.folder_of(path))
+        projects = self._around(folder_of(path))
         for project in projects:
             if project.includes(path):
                 return project

@@ -4,6 +4,7 @@ from collections.abc import Iterator
 
 from codegenie import sdk
 from codegenie.languages.repository import Found, Repository, is_at_or_under
+from codegenie.sdk.paths import join, matches, name_of, nearest
 
 _CONFIG_NAMES = ("phpunit.xml", "phpunit.dist.xml", "phpunit.xml.dist")  # In PHPUnit's order.
 
@@ -11,24 +12,22 @@ _CONFIG_NAMES = ("phpunit.xml", "phpunit.dist.xml", "phpunit.xml.dist")  # In PH
 def _is_in(path: str, place: str | None) -> bool:
     if place is None:
         return False
-    return sdk.matches(place, path) or sdk.matches(f"{place}/**", path) if "*" in place else is_at_or_under(path, place)
+    return matches(place, path) or matches(f"{place}/**", path) if "*" in place else is_at_or_under(path, place)
 
 
 def _suite_files(suite: sdk.Element, folder: str, paths: list[str]) -> Iterator[str]:
-    excluded = [sdk.join(folder, element.text) for element in suite.find_all("exclude")]
-    yield from (
-        path for element in suite.find_all("file") if (path := sdk.join(folder, element.text)) in paths and path
-    )
+    excluded = [join(folder, element.text) for element in suite.find_all("exclude")]
+    yield from (path for element in suite.find_all("file") if (path := join(folder, element.text)) in paths and path)
     for element in suite.find_all("directory"):
-        place = sdk.join(folder, element.text)
+        place = join(folder, element.text)
         prefix, suffix = element.attributes.get("prefix", ""), element.attributes.get("suffix", "Test.php")
-        named = (path for path in paths if path.endswith(suffix) and sdk.name_of(path).startswith(prefix))
+        named = (path for path in paths if path.endswith(suffix) and name_of(path).startswith(prefix))
         yield from (path for path in named if _is_in(path, place) and not any(_is_in(path, each) for each in excluded))
 
 
 def _configured(repository: Repository, file: sdk.SourceFile, framework: str) -> Iterator[Found]:
     root = file.xml()
-    bootstrap = sdk.join(file.folder, root.attributes.get("bootstrap", ""))
+    bootstrap = join(file.folder, root.attributes.get("bootstrap", ""))
     setup_files = [bootstrap] if bootstrap and bootstrap in repository.files else []
     paths = repository.with_extension("php", "phpt")
     for suite in [*root.find_all("testsuites/testsuite"), *root.find_all("testsuite")]:
@@ -51,6 +50,6 @@ def find(repository: Repository) -> Iterator[Found]:
             }
     with_suites = {test.project for test in tests.values()}
     for path in repository.with_extension("php"):
-        if path.endswith("Test.php") and "/test" in f"/{path.lower()}" and not sdk.nearest(path, with_suites):
-            tests[path] = repository.run_by_build(path, "pest" if sdk.nearest(path, pest) else "phpunit", ("composer",))
+        if path.endswith("Test.php") and "/test" in f"/{path.lower()}" and not nearest(path, with_suites):
+            tests[path] = repository.run_by_build(path, "pest" if nearest(path, pest) else "phpunit", ("composer",))
     yield from tests.values()

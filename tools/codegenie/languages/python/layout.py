@@ -3,9 +3,9 @@
 from collections.abc import Iterable, Mapping
 from itertools import accumulate
 
-from codegenie import sdk
 from codegenie.languages.python.projects import Project
 from codegenie.sdk.folders import prefix_of
+from codegenie.sdk.paths import ROOT, ancestors, folder_of, name_of
 
 _MODULE_ENDINGS = ("/__init__.py", ".py", ".pyx", "/__init__.pyi", ".pyi")  # Best first.
 _USUAL_ROOTS = ("src", "src/python")
@@ -21,11 +21,11 @@ class Layout:
         for ending in _MODULE_ENDINGS:
             for path in sources:
                 if path.endswith(ending):
-                    self.modules.setdefault(path[1 : -len(ending)] or sdk.ROOT, path[1:])
-        self.packages = {sdk.folder_of(path[1:]) for path in sources if sdk.name_of(path).startswith("__init__.")}
-        holding = {sdk.folder_of(path[1:]) for path in sources}
-        self.folders = holding.union(*map(sdk.ancestors, holding))
-        self._tops = {sdk.ROOT, *projects, *(sdk.folder_of(it) for it in names if sdk.name_of(it) in _PROJECT_MARKS)}
+                    self.modules.setdefault(path[1 : -len(ending)] or ROOT, path[1:])
+        self.packages = {folder_of(path[1:]) for path in sources if name_of(path).startswith("__init__.")}
+        holding = {folder_of(path[1:]) for path in sources}
+        self.folders = holding.union(*map(ancestors, holding))
+        self._tops = {ROOT, *projects, *(folder_of(it) for it in names if name_of(it) in _PROJECT_MARKS)}
         # Without an __init__.py, only the imports that name a folder tell a package from a folder of scripts.
         self._namespaces: set[str] = set()
         self._subpackages: set[str] = set()
@@ -34,7 +34,7 @@ class Layout:
         self._roots: dict[str, list[str]] = {}
 
     def _note_packages(self, folder: str, modules: Iterable[str]) -> None:
-        bases = [prefix_of(root) for above in (folder, *sdk.ancestors(folder)) for root in self._roots_at(above)]
+        bases = [prefix_of(root) for above in (folder, *ancestors(folder)) for root in self._roots_at(above)]
         for module in modules:
             if module.startswith("."):
                 self._namespaces.add(folder)
@@ -54,7 +54,7 @@ class Layout:
         return list(dict.fromkeys(self._roots_at(folder)))
 
     def _is_inside_package(self, folder: str) -> bool:
-        for above in (folder, *sdk.ancestors(folder)):
+        for above in (folder, *ancestors(folder)):
             if above in self._tops:
                 return False
             if above in self.packages or above in self._namespaces:
@@ -65,15 +65,15 @@ class Layout:
         """The import path of the files in a folder: each folder above them that is no package, nearest first."""
         if folder not in self._roots:
             own = [] if self._is_inside_package(folder) else self._roots_at(folder)
-            above = self.roots(sdk.folder_of(folder)) if folder != sdk.ROOT else []
+            above = self.roots(folder_of(folder)) if folder != ROOT else []
             self._roots[folder] = list(dict.fromkeys([*own, *above]))
         return self._roots[folder]
 
     def is_top_level(self, package: str) -> bool:
-        return package in self.packages and not self._is_inside_package(sdk.folder_of(package))
+        return package in self.packages and not self._is_inside_package(folder_of(package))
 
     def fallback_roots(self, folder: str, name: str) -> list[str]:
         """Folders without an __init__.py that look like packages, but whose files may be run as scripts too."""
         # What is imported as `acme.redis` is not `redis` as well.
-        folders = (it for it in (folder, *sdk.ancestors(folder)) if prefix_of(it) + name not in self._subpackages)
+        folders = (it for it in (folder, *ancestors(folder)) if prefix_of(it) + name not in self._subpackages)
         return [it for it in folders if it not in self.packages and it not in self.roots(folder)]

@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field
 
 from codegenie import sdk
+from codegenie.sdk.paths import folder_of, join
 
 _REQUIREMENT_NAME = re.compile(r"\s*([A-Za-z0-9][\w.-]*)")
 # In setup.py, setup.cfg and pytest's files. Only literal values are seen, since setup.py is never run.
@@ -42,7 +43,7 @@ def _stated_roots(tool: sdk.Node) -> Iterator[str]:
     yield from tool["setuptools"]["packages"]["find"]["where"].texts()
     yield from (it["from"].text or "." for it in tool["poetry"]["packages"].elements())
     for build in (tool["hatch"]["build"], tool["hatch"]["build"]["targets"]["wheel"]):
-        yield from (sdk.folder_of(package.rstrip("/")) for package in build["packages"].texts())
+        yield from (folder_of(package.rstrip("/")) for package in build["packages"].texts())
         yield from build["sources"].texts()
     yield from tool["pdm"]["build"]["package-dir"].texts()
     yield from tool["uv"]["build-backend"]["module-root"].texts()
@@ -84,11 +85,11 @@ def _read(file: sdk.SourceFile, project: Project) -> None:
     for package, folder in package_folders.items():
         if not package:
             folders.insert(0, folder)
-        elif place := sdk.join(file.folder, folder):
+        elif place := join(file.folder, folder):
             project.renamed[package] = place
     local = (found[1] for it in requirements if (found := _LOCAL_REQUIREMENT.match(it)))
-    project.required_folders += filter(None, (sdk.join(file.folder, folder) for folder in local))
-    project.roots += filter(None, (sdk.join(file.folder, folder) for folder in folders))
+    project.required_folders += filter(None, (join(file.folder, folder) for folder in local))
+    project.roots += filter(None, (join(file.folder, folder) for folder in folders))
     project.dependencies.update(normalized(found[1]) for it in requirements if (found := _REQUIREMENT_NAME.match(it)))
 
 

@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 from codegenie import sdk
 from codegenie.languages.repository import Found, Repository, relative
+from codegenie.sdk.paths import ROOT, folder_of, join, matches, nearest
 
 _OPTION = re.compile(r"""(?<!\S)(--[a-z-]+|-[Pr])[ =]+(?:"([^"]*)"|'([^']*)'|([^\s-]\S*))""")
 _MINITEST = re.compile(r"test/(?:.*/)?(?:test_(?!helper\.rb)[^/]+|[^/]+_test)\.rb")
@@ -22,7 +23,7 @@ class _RSpec(NamedTuple):
         globs = [glob.strip().removeprefix("./") for glob in re.split(r",(?![^{]*\})", patterns) if glob.strip()]
         # A pattern starts at the default path, unless it names that path itself.
         return any(
-            sdk.matches(glob if glob.startswith(self.folder) else f"{self.folder}/{glob}".removeprefix("./"), path)
+            matches(glob if glob.startswith(self.folder) else f"{self.folder}/{glob}".removeprefix("./"), path)
             for glob in globs
         )
 
@@ -35,7 +36,7 @@ def _read_options(file: sdk.SourceFile) -> _RSpec:
     pairs = [(name, "".join(values)) for name, *values in _OPTION.findall(text)]
     options, defaults = dict(pairs), _RSpec()
     return _RSpec(
-        folder=sdk.join(sdk.ROOT, options.get("--default-path", defaults.folder)) or defaults.folder,
+        folder=join(ROOT, options.get("--default-path", defaults.folder)) or defaults.folder,
         patterns=options.get("--pattern") or options.get("-P") or defaults.patterns,
         excluded=options.get("--exclude-pattern", ""),
         required=tuple(value for name, value in pairs if name in ("--require", "-r")),
@@ -45,22 +46,20 @@ def _read_options(file: sdk.SourceFile) -> _RSpec:
 
 def find(repository: Repository) -> Iterator[Found]:
     paths = repository.with_extension("rb")
-    projects = {sdk.folder_of(path): _RSpec() for path in repository.with_extension("gemspec")}
+    projects = {folder_of(path): _RSpec() for path in repository.with_extension("gemspec")}
     projects |= {manifest.folder: _RSpec() for manifest in repository.manifests("gem")}
     for file in repository.inputs(r"\.rspec"):
         with repository.probe.reading(file):
             projects[file.folder] = _read_options(file)
     for path in paths:
-        project = sdk.nearest(path, projects) or sdk.ROOT
+        project = nearest(path, projects) or ROOT
         rspec, inner = projects.get(project, _RSpec()), relative(path, project) or path
         launcher = "bundle exec " if repository.build_of(path, ("bundler",)) else ""
         if rspec.selects(inner):
-            required = (sdk.join(project, f"{rspec.folder}/{name.removesuffix('.rb')}.rb") for name in rspec.required)
+            required = (join(project, f"{rspec.folder}/{name.removesuffix('.rb')}.rb") for name in rspec.required)
             setup_files = [file for file in required if file and file in repository.files]
             yield Found(path, "rspec", project, f"{launcher}rspec", rspec.configs, setup_files)
         elif _MINITEST.fullmatch(inner):
             commands = {"bin/rails": "bin/rails test", "Rakefile": f"{launcher}rake test"}
-            command = next(
-                (each for file, each in commands.items() if sdk.join(project, file) in repository.files), None
-            )
+            command = next((each for file, each in commands.items() if join(project, file) in repository.files), None)
             yield Found(path, "minitest", project, command)

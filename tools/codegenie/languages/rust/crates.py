@@ -3,6 +3,7 @@
 from typing import NamedTuple
 
 from codegenie import sdk
+from codegenie.sdk.paths import ancestors, folder_of, join
 
 _DEPENDENCY_TABLES = (
     "dependencies",
@@ -33,7 +34,7 @@ def identifier(name: str) -> str:
 
 def is_discovered_root(relative: str) -> bool:
     """Whether Cargo takes the file at this place in a package for a target, without being told."""
-    folder = sdk.folder_of(relative.removesuffix("/main.rs"))
+    folder = folder_of(relative.removesuffix("/main.rs"))
     return relative in ("src/main.rs", "build.rs") or folder in _TARGET_FOLDERS
 
 
@@ -47,7 +48,7 @@ class _Manifests:
 
     def _workspace(self, folder: str) -> str:
         stated = self.by_folder[folder]["package"]["workspace"].text
-        folders = [sdk.join(folder, stated) or ""] if stated else [folder, *sdk.ancestors(folder)]
+        folders = [join(folder, stated) or ""] if stated else [folder, *ancestors(folder)]
         return next((it for it in folders if it in self.by_folder and "workspace" in self.by_folder[it]), folder)
 
     def _dependency(self, key: str, entry: sdk.Node, folder: str) -> tuple[str, Dependency]:
@@ -55,10 +56,10 @@ class _Manifests:
         if entry["workspace"].boolean:
             entry, folder = self.by_folder[workspace]["workspace"]["dependencies"][key], workspace
         name = entry["package"].text or key
-        place = sdk.join(folder, path) if (path := entry["path"].text) else None
+        place = join(folder, path) if (path := entry["path"].text) else None
         for _, patches in self.by_folder[workspace]["patch"].items():
             if place is None and (path := patches[name]["path"].text):
-                place = sdk.join(workspace, path)
+                place = join(workspace, path)
         library = self.by_folder[place]["lib"]["name"].text if place in self.by_folder and name == key else None
         return identifier(library or key), Dependency(name, place)
 
@@ -70,8 +71,8 @@ class _Manifests:
         stated = [*(target["path"].text for target in targets), manifest["package"]["build"].text]
         return CargoPackage(
             library_name=identifier(manifest["lib"]["name"].text or manifest["package"]["name"].text or ""),
-            library=sdk.join(folder, manifest["lib"]["path"].text or "src/lib.rs") or "",
-            other_roots=frozenset(root for path in stated if path and (root := sdk.join(folder, path))),
+            library=join(folder, manifest["lib"]["path"].text or "src/lib.rs") or "",
+            other_roots=frozenset(root for path in stated if path and (root := join(folder, path))),
             dependencies=dict(self._dependency(key, entry, folder) for key, entry in entries),
             is_2015=not manifest["package"]["edition"] or manifest["package"]["edition"].text == "2015",
         )

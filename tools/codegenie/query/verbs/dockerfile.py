@@ -2,13 +2,13 @@
 
 from dataclasses import dataclass
 
-from codegenie import sdk
 from codegenie.query.answer import Answer
 from codegenie.query.basis import Basis
 from codegenie.query.errors import AmbiguousSubject, UnknownSubject
 from codegenie.query.impact.layout import load_route
 from codegenie.query.snapshot import Snapshot
 from codegenie.query.verb import Tool, Verb
+from codegenie.sdk.paths import ancestors, folder_of, name_of
 from codegenie_schemas.slices.dockerfile import Command, Copy, Dockerfile, DockerfileFacts, Stage
 
 _SHOWN_DIGEST = len("sha256:") + 12
@@ -96,12 +96,8 @@ def find_dockerfiles(snapshot: Snapshot, name: str | None) -> list[Dockerfile]:
     found = (
         [path for path in spellings if path in files][:1]
         or [path for path in files if path in run]
-        or [path for path in files if sdk.folder_of(path) in spellings]
-        or [
-            path
-            for path in files
-            if any(folder in spellings or sdk.name_of(folder) == name for folder in sdk.ancestors(path))
-        ]
+        or [path for path in files if folder_of(path) in spellings]
+        or [path for path in files if any(folder in spellings or name_of(folder) == name for folder in ancestors(path))]
     )
     if not found:
         raise UnknownSubject("Dockerfile", name, [*files, *(workload.name for workload in workloads if workload.runs)])

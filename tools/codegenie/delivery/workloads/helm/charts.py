@@ -11,6 +11,7 @@ from codegenie.delivery.workloads.helm.release import ChartFiles, Release
 from codegenie.delivery.workloads.helm.syntax import parse_template
 from codegenie.delivery.workloads.helm.values import read_values
 from codegenie.delivery.workloads.kubernetes import Rendering, read_objects
+from codegenie.sdk.paths import folder_of, join, name_of, nearest
 from codegenie_schemas.slices.deployment import Chart, Override, Workload
 
 _OVERRIDES = re.compile(r"(?:[^/]*values[^/]*|(?:values|envs?|environments)/.+)\.ya?ml")
@@ -35,13 +36,13 @@ def _load(probe: sdk.Probe, file: sdk.SourceFile, own: list[sdk.SourceFile]) -> 
 
 
 def _link_subcharts(probe: sdk.Probe, folder: str, charts: dict[str, ChartFiles]) -> None:
-    chart, holder = charts[folder], sdk.join(folder, "charts")
-    unpacked = {each.name: each for path, each in charts.items() if sdk.folder_of(path) == holder}
+    chart, holder = charts[folder], join(folder, "charts")
+    unpacked = {each.name: each for path, each in charts.items() if folder_of(path) == holder}
     dependencies = sdk.Node(chart.metadata)["dependencies"].elements()
     for dependency in dependencies:
         repository = dependency["repository"].text or ""
         local = (
-            charts.get(sdk.join(folder, repository.removeprefix("file://")) or "")
+            charts.get(join(folder, repository.removeprefix("file://")) or "")
             if repository.startswith("file://")
             else None
         )
@@ -89,7 +90,7 @@ def _with_overrides(default: list[Finding], variants: dict[str, tuple[str, list[
 def _read_chart(
     probe: sdk.Probe, chart: ChartFiles, own: list[sdk.SourceFile], findings: Findings
 ) -> Iterator[Finding]:
-    folder = sdk.folder_of(chart.path)
+    folder = folder_of(chart.path)
     values_files = [file for file in own if _OVERRIDES.fullmatch(_relative(file.path, folder))]
     others = [file for file in values_files if _relative(file.path, folder) != "values.yaml"]
     inputs = [file.path for file in own if file.path in chart.templates and file.name.startswith("_")]
@@ -131,7 +132,7 @@ def read_all(probe: sdk.Probe, findings: Findings) -> None:
     chart_files = {file.folder: file for file in probe.files if file.name == "Chart.yaml"}
     own = defaultdict(list)
     for file in probe.files if chart_files else []:
-        if (folder := sdk.nearest(file.path, chart_files)) is not None:
+        if (folder := nearest(file.path, chart_files)) is not None:
             own[folder].append(file)
             relative = _relative(file.path, folder)
             if (
@@ -151,8 +152,8 @@ def read_all(probe: sdk.Probe, findings: Findings) -> None:
     for folder, chart in charts.items():
         is_unpacked = (
             chart.path in subcharts
-            and sdk.folder_of(sdk.folder_of(folder)) in charts
-            and sdk.name_of(sdk.folder_of(folder)) == "charts"
+            and folder_of(folder_of(folder)) in charts
+            and name_of(folder_of(folder)) == "charts"
         )
         if not is_unpacked and chart.metadata.get("type") != "library":
             with probe.reading(chart_files[folder]):

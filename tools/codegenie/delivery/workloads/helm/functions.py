@@ -29,6 +29,8 @@ from codegenie.delivery.workloads.helm.go_values import (
     too_much,
 )
 from codegenie.ecosystems.version_ranges import allows, full_version
+from codegenie.sdk.json_reader import parse_json
+from codegenie.sdk.yaml_reader import parse_yaml
 
 _LONGEST_LIST = 10_000
 _TYPES = {"map": "map[string]interface {}", "slice": "[]interface {}", "invalid": "<nil>"}
@@ -186,10 +188,10 @@ STRICT: dict[str, Callable[..., Any]] = {
     "first": lambda items: next(iter(items), None),
     "float64": lambda value: float(value or 0),
     "floor": lambda value: float(math.floor(float(value))),
-    "fromJson": _parsed(sdk.parse_json, dict),
-    "fromJsonArray": _parsed(sdk.parse_json, list),
-    "fromYaml": _parsed(sdk.parse_yaml, dict),
-    "fromYamlArray": _parsed(sdk.parse_yaml, list),
+    "fromJson": _parsed(parse_json, dict),
+    "fromJsonArray": _parsed(parse_json, list),
+    "fromYaml": _parsed(parse_yaml, dict),
+    "fromYamlArray": _parsed(parse_yaml, list),
     "get": lambda mapping, key: (mapping or {}).get(key, ""),
     "has": lambda item, items: checked(item) in (items or []),
     "hasKey": lambda mapping, key: key in (mapping or {}),

@@ -8,6 +8,7 @@ from codegenie.delivery.kubernetes_objects import unlisted
 from codegenie.delivery.workloads.helm.engine import Piece
 from codegenie.delivery.workloads.helm.go_values import UNKNOWN
 from codegenie.sdk.located import Located
+from codegenie.sdk.yaml_reader import parse_yaml_documents
 
 _ONLY_UNKNOWN = re.compile(rf"^[ \t]*+(?:{UNKNOWN}[ \t]*+)++$", re.MULTILINE)
 
@@ -56,7 +57,7 @@ def objects_of(pieces: list[Piece], path: str, overriding: str | None) -> list[A
     """`overriding` is a values file to prefer as the place where an image is set."""
     output = _Output(pieces, path, overriding)
     try:
-        documents = sdk.parse_yaml_documents(_ONLY_UNKNOWN.sub("", "".join(piece.text for piece in pieces)))
+        documents = parse_yaml_documents(_ONLY_UNKNOWN.sub("", "".join(piece.text for piece in pieces)))
     except sdk.InputError as error:
         message = f"What it renders could not be read. {error.message}"
         raise sdk.InputError(message, output.template_line(error.line), "template_not_rendered") from None

@@ -10,6 +10,7 @@ from codegenie.delivery.workloads.helm.go_values import UNKNOWN, copied, to_text
 from codegenie.delivery.workloads.helm.output import objects_of
 from codegenie.delivery.workloads.helm.syntax import Body
 from codegenie.delivery.workloads.helm.values import laid_over
+from codegenie.sdk.paths import folder_of, join, name_of
 from codegenie_schemas.slices.deployment import RequiredInput
 
 _RELEASE = {
@@ -117,9 +118,9 @@ class Release:
     def objects(self) -> Iterator[Any]:
         """Without the chart's tests, which are not deployed."""
         for chart, context in self._charts:
-            base = sdk.join(sdk.folder_of(chart.path), "templates")
+            base = join(folder_of(chart.path), "templates")
             for path, body in chart.templates.items():
-                if not sdk.name_of(path).startswith("_"):
+                if not name_of(path).startswith("_"):
                     found = []
                     with self._probe.reading(self._probe.by_path[path]):
                         found = self._render(path, body, {**context, "Template": {"Name": path, "BasePath": base}})

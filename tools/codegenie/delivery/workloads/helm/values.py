@@ -5,6 +5,7 @@ from typing import Any
 
 from codegenie import sdk
 from codegenie.sdk.located import Located
+from codegenie.sdk.redaction import is_secret_name, redact_variable
 
 _OLD_BOOLEANS = {"y": True, "yes": True, "on": True, "n": False, "no": False, "off": False}
 
@@ -19,8 +20,8 @@ def _converted(node: sdk.Node, key: str, path: str, lines: list[str]) -> Any:
     if value is None or isinstance(value, bool):
         return value
     # A template can put a value anywhere, under any name, so a secret is replaced before one sees it.
-    if value and sdk.is_secret_name(key) and "existing" not in key.lower() and "{{" not in text:
-        return sdk.redact_variable(key, text)
+    if value and is_secret_name(key) and "existing" not in key.lower() and "{{" not in text:
+        return redact_variable(key, text)
     if not isinstance(value, str):
         return float(int(text, 8) if re.fullmatch("0[0-7]+", text) else value)
     written = lines[node.line - 1] if node.line and node.line <= len(lines) else ""

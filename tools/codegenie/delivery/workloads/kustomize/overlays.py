@@ -14,6 +14,8 @@ from codegenie.delivery.workloads.kustomize.patches import json_patch, strategic
 from codegenie.delivery.workloads.kustomize.replacements import with_replacement
 from codegenie.delivery.workloads.kustomize.resources import Resource, with_value
 from codegenie.sdk.located import Located, converted, line_of, located
+from codegenie.sdk.paths import join, name_of
+from codegenie.sdk.yaml_reader import parse_yaml_documents
 from codegenie.syntax.dotenv import parse_dotenv
 
 _NOT_APPLIED = ("generators", "helmCharts", "transformers", "vars")
@@ -42,7 +44,7 @@ class _Builder:
         return sdk.Node(self.documents(file))[0]
 
     def _file(self, by: sdk.SourceFile, entry: sdk.Node) -> sdk.SourceFile:
-        path = sdk.join(by.folder, entry.text or "")
+        path = join(by.folder, entry.text or "")
         return self._by_folder.get(path or "") or self._probe.referenced(path, by, line_of(entry.value))
 
     @contextmanager
@@ -80,7 +82,7 @@ class _Builder:
                 data[key] = Located(
                     value[1:-1] if value[:1] + value[-1:] in ('""', "''") else value, by.path, line_of(literal.value)
                 )
-            data |= {sdk.name_of(name.partition("=")[0]): None for name in entry["files"].texts()}
+            data |= {name_of(name.partition("=")[0]): None for name in entry["files"].texts()}
         for index, old in enumerate(resources):
             if (
                 old.kind == kind
@@ -105,7 +107,7 @@ class _Builder:
             return file.path, self.documents(file)
         start = line_of(inline.value) or 0
         try:
-            nodes = sdk.parse_yaml_documents(inline.text or "")
+            nodes = parse_yaml_documents(inline.text or "")
         except sdk.InputError as error:
             raise sdk.InputError(error.message, start + (error.line or 0), error.code) from None
         return by.path, [
@@ -191,7 +193,7 @@ def _patch_files(file: sdk.SourceFile, settings: sdk.Node) -> list[str]:
     entries = [
         entry for key in ("patchesStrategicMerge", "patches", "patchesJson6902") for entry in settings[key].elements()
     ]
-    return [sdk.join(file.folder, entry["path"].text or entry.text or "") or "" for entry in entries]
+    return [join(file.folder, entry["path"].text or entry.text or "") or "" for entry in entries]
 
 
 def _with_patch(resource: Resource, patch: Any, path: str, line: int | None) -> Resource | None:

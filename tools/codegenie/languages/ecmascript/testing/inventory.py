@@ -7,6 +7,7 @@ from codegenie import sdk
 from codegenie.languages.ecmascript.testing.js_runs import Run, find_runs
 from codegenie.languages.ecmascript.testing.js_settings import EXTENSIONS
 from codegenie.languages.repository import Found, Repository, relative
+from codegenie.sdk.paths import ROOT, ancestors, folder_of, join, nearest
 
 _TEST_NAME = re.compile(r"[._-](?:test|spec|cy)(?:-d)?\.[cm]?[jt]sx?$|/__tests__/")
 _SUPPORT_NAME = re.compile(r"(?i)helper|fixture|support|setup|bootstrap|util|common|mock|shared|\.d\.ts$")
@@ -25,9 +26,9 @@ class _Finder:
 
     def _runs_for(self, path: str) -> list[Run]:
         """For each framework, those of the nearest package that sets it up, or else of the nearest that installs it."""
-        folder = sdk.folder_of(path)
+        folder = folder_of(path)
         if folder not in self._in_force:
-            above = [run for each in sdk.ancestors(path) for run in self._runs.get(each, ())]
+            above = [run for each in ancestors(path) for run in self._runs.get(each, ())]
             above.sort(key=lambda run: not run.is_declared)
             deciding = {run.framework.name: run.project for run in reversed(above)}
             self._in_force[folder] = [run for run in above if run.project == deciding[run.framework.name]]
@@ -38,7 +39,7 @@ class _Finder:
         try:
             selection = run.selection_of(path) if id(run) not in self._broken else None
         except sdk.InputError as error:
-            self._repository.probe.warn(error.code, error.message, run.config or sdk.join(run.project, "package.json"))
+            self._repository.probe.warn(error.code, error.message, run.config or join(run.project, "package.json"))
             self._broken.add(id(run))
             selection = None
         if selection and selection.inline and "inline" not in self._repository.markers(path):
@@ -72,7 +73,7 @@ class _Finder:
         if "/__tests__/" in f"/{path}" and not markers:
             return None
         framework = imported[0] if imported else "unknown"
-        project = sdk.nearest(path, self._packages) or sdk.ROOT
+        project = nearest(path, self._packages) or ROOT
         return Found(
             path, framework, project, _COMMANDS.get(framework), kind="e2e" if framework == "playwright" else "unit"
         )

@@ -4,11 +4,11 @@ import re
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, replace
 
-from codegenie import sdk
 from codegenie.languages.ecmascript.testing.js_globs import is_glob
 from codegenie.languages.ecmascript.testing.js_mocha import mocha
 from codegenie.languages.ecmascript.testing.js_settings import Selection, Settings, anchored, globbed
 from codegenie.languages.ecmascript.testing.js_values import UNKNOWN_SPREAD, merged
+from codegenie.sdk.paths import ROOT, join, name_of
 from codegenie_schemas.slices.test_inventory import Kind
 
 _ANY_SCRIPT = "?(c|m)[jt]s?(x)"
@@ -39,13 +39,13 @@ def jest(settings: Settings, arguments: list[str]) -> Iterator[Selection]:
         for project in (each for each in projects if isinstance(each, dict)):
             yield from jest(replace(settings, folder=root, data=project), arguments)
         return
-    roots = [sdk.join(root, each.replace("<rootDir>", ".")) or root for each in settings.texts("roots", ["."])]
+    roots = [join(root, each.replace("<rootDir>", ".")) or root for each in settings.texts("roots", ["."])]
     regexes = [*settings.texts("testRegex"), *settings.regexes("testRegex")]
     globs = [re.sub(r"<rootDir>/?", "", glob) for glob in settings.texts("testMatch", () if regexes else _JEST_FILES)]
     selection = globbed(roots, root, globs)
     # A glob that starts with ** is matched against the absolute path, and so also covers the root's own name.
-    anywhere = [anchored(sdk.ROOT, glob) for glob in globs if glob.startswith("**")]
-    prefix = "^" if root == sdk.ROOT else f"^/{re.escape(root)}"
+    anywhere = [anchored(ROOT, glob) for glob in globs if glob.startswith("**")]
+    prefix = "^" if root == ROOT else f"^/{re.escape(root)}"
     ignored = [
         regex.replace("<rootDir>", prefix)
         for key in ("testPathIgnorePatterns", "modulePathIgnorePatterns")
@@ -76,18 +76,17 @@ def vitest(settings: Settings, arguments: list[str]) -> Iterator[Selection]:
     include = test.texts("include", [_BY_NAME])
     if test.child("typecheck").flag("enabled") or "--typecheck" in arguments:
         include += test.child("typecheck").texts("include", [f"**/*.{{test,spec}}-d.{_ANY_SCRIPT}"])
-    selection = globbed([sdk.ROOT], folder, include, test.texts("exclude"))
+    selection = globbed([ROOT], folder, include, test.texts("exclude"))
     yield replace(selection, setup_files=test.files(root, "setupFiles", "globalSetup"))
     if sources := test.texts("includeSource"):
-        yield replace(globbed([sdk.ROOT], folder, sources, test.texts("exclude")), inline=True)
+        yield replace(globbed([ROOT], folder, sources, test.texts("exclude")), inline=True)
 
 
 def playwright(settings: Settings, _: list[str]) -> Iterator[Selection]:
     def patterns(project: Settings, key: str, default: Sequence[str] = ()) -> list[str]:
         regexes = project.regexes(key)
         return regexes + [
-            anchored(sdk.ROOT, f"**/{glob.removeprefix('./')}")
-            for glob in project.texts(key, () if regexes else default)
+            anchored(ROOT, f"**/{glob.removeprefix('./')}") for glob in project.texts(key, () if regexes else default)
         ]
 
     listed = settings.data.get("projects") if settings.has("projects") else None
@@ -122,13 +121,13 @@ def node_test(settings: Settings, arguments: list[str]) -> Iterator[Selection]:
             "--env-file",
         ):
             continue
-        if settings.repository.is_folder(sdk.join(folder, word) or ""):
+        if settings.repository.is_folder(join(folder, word) or ""):
             globs += (
                 [f"{word}/**/*.?(c|m)[jt]s"]
-                if sdk.name_of(word.rstrip("/")) == "test"
+                if name_of(word.rstrip("/")) == "test"
                 else [f"{word}/{glob}" for glob in _NODE_FILES]
             )
-        elif is_glob(word) or sdk.join(folder, word) in settings.repository.files:
+        elif is_glob(word) or join(folder, word) in settings.repository.files:
             globs.append(word)
     yield globbed([folder], folder, globs or _NODE_FILES)
 
@@ -138,7 +137,7 @@ def ava(settings: Settings, _: list[str]) -> Iterator[Selection]:
 
 
 def jasmine(settings: Settings, _: list[str]) -> Iterator[Selection]:
-    project = settings.folder.removesuffix("spec/support").rstrip("/") or sdk.ROOT
+    project = settings.folder.removesuffix("spec/support").rstrip("/") or ROOT
     folder = settings.place("spec_dir", project) if settings.path else project
     yield globbed([folder], folder, settings.texts("spec_files", ["**/*[sS]pec.?(m)[jt]s"]))
 

@@ -5,9 +5,9 @@ from collections import defaultdict
 from collections.abc import Iterator
 from dataclasses import replace
 
-from codegenie import sdk
 from codegenie.languages.ecmascript.testing.js_globs import is_glob
 from codegenie.languages.ecmascript.testing.js_settings import Selection, Settings, globbed, module_at
+from codegenie.sdk.paths import ROOT, join
 
 _ALIASES = {"-r": "require", "--exclude": "ignore", "--watch-extensions": "extension"}
 _TAKES_A_VALUE = re.compile(
@@ -34,7 +34,7 @@ def _in_sources(settings: Settings, spec: str) -> str:
     """Where the sources are of a path into compiled output, such as `build/test/*.js`."""
 
     def exists(glob: str) -> bool:
-        start = sdk.join(settings.folder, re.split(r"/?[^/]*[*?{(\[]", glob)[0] or ".") or ""
+        start = join(settings.folder, re.split(r"/?[^/]*[*?{(\[]", glob)[0] or ".") or ""
         return settings.repository.is_folder(start) or module_at(settings.repository, start) is not None
 
     if not _OUTPUT_FOLDER.match(spec) or exists(spec):
@@ -46,7 +46,7 @@ def _in_sources(settings: Settings, spec: str) -> str:
 
 
 def _legacy_arguments(settings: Settings) -> list[str]:
-    file = settings.repository.probe.by_path.get(sdk.join(settings.folder, "test/mocha.opts") or "")
+    file = settings.repository.probe.by_path.get(join(settings.folder, "test/mocha.opts") or "")
     return [word.strip("\"'") for word in re.sub(r"(?m)^#.*", "", file.text()).split()] if file else []
 
 
@@ -66,13 +66,13 @@ def mocha(settings: Settings, arguments: list[str]) -> Iterator[Selection]:
     globs = []
     for written in setting("spec") or ["test"]:
         spec = _in_sources(settings, written)
-        if repository.is_folder(sdk.join(folder, spec) or ""):
+        if repository.is_folder(join(folder, spec) or ""):
             globs += [f"{spec}/{depth}[!.]*.{each}" for each in extensions + ["ts", "tsx"] * (spec != written)]
         else:
             globs += [
                 spec,
                 *(f"{spec.removesuffix('.js')}.{each}" for each in (*extensions, "ts") if not is_glob(spec)),
             ]
-    loaded_first = (sdk.join(folder, _in_sources(settings, name)) for name in setting("require", "file"))
+    loaded_first = (join(folder, _in_sources(settings, name)) for name in setting("require", "file"))
     setup_files = [path for stem in loaded_first if (path := module_at(repository, stem))]
-    yield replace(globbed([sdk.ROOT], folder, globs, setting("ignore", "exclude")), setup_files=setup_files)
+    yield replace(globbed([ROOT], folder, globs, setting("ignore", "exclude")), setup_files=setup_files)

@@ -12,6 +12,7 @@ from codegenie.languages.ecmascript.testing.js_frameworks import FRAMEWORKS, Fra
 from codegenie.languages.ecmascript.testing.js_settings import Selection, Settings, load
 from codegenie.languages.ecmascript.testing.js_values import OTHER_BRANCH, Computed
 from codegenie.languages.repository import Repository, is_at_or_under
+from codegenie.sdk.paths import join, nearest
 from codegenie.syntax.shell_script import Script
 from codegenie_schemas.slices.manifests import Manifest
 
@@ -90,7 +91,7 @@ class _Package:
         filters = [
             place
             for word in plain
-            if (place := sdk.join(self._folder, word))
+            if (place := join(self._folder, word))
             and (place in self._repository.files or self._repository.is_folder(place))
         ]
         if is_conditional := settings.has(OTHER_BRANCH):
@@ -118,7 +119,7 @@ class _Package:
         for name in self._script_names():
             for arguments in _arguments(self._scripts[name], framework):
                 named = _option(arguments, "--config", "--config-file", *["-c"] * (framework.name != "mocha"))
-                config = self._repository.probe.by_path.get(sdk.join(self._folder, named) or "") if named else default
+                config = self._repository.probe.by_path.get(join(self._folder, named) or "") if named else default
                 if named and not config and self._file and framework.name != "cypress":
                     message = f"A script gives {framework.name} a config file that is missing or is not read"
                     self._repository.probe.warn("undeclared_input", message, self._file.path)
@@ -167,7 +168,7 @@ def find_runs(repository: Repository) -> dict[str, list[Run]]:
     for framework in FRAMEWORKS:
         configs: dict[str, list[sdk.SourceFile]] = defaultdict(list)
         for config in _configs(repository, framework):
-            configs[sdk.nearest(config.path, manifests) or config.folder].append(config)
+            configs[nearest(config.path, manifests) or config.folder].append(config)
         for folder in {*manifests, *configs}:
             runs[folder] += _Package(repository, folder, manifests.get(folder)).runs(framework, configs.get(folder, []))
     return runs

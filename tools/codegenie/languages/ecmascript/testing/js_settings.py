@@ -10,6 +10,7 @@ from codegenie import sdk
 from codegenie.languages.ecmascript.testing.js_globs import glob_to_regex
 from codegenie.languages.ecmascript.testing.js_values import Computed, Regex, exported_value
 from codegenie.languages.repository import Repository, is_at_or_under
+from codegenie.sdk.paths import ROOT, join
 from codegenie.sdk.user_regex import user_regex
 from codegenie.syntax.languages import extensions_of
 
@@ -44,7 +45,7 @@ class Selection:
 
 def anchored(folder: str, glob: str) -> str:
     """A regex for `Selection`, of a glob that starts at `folder`."""
-    escaped = "" if folder == sdk.ROOT else re.sub(r"[^\w/.-]", r"\\\g<0>", folder)
+    escaped = "" if folder == ROOT else re.sub(r"[^\w/.-]", r"\\\g<0>", folder)
     return glob_to_regex(posixpath.normpath(f"/{escaped}/{glob}".replace("//", "/")))
 
 
@@ -63,7 +64,7 @@ def load(repository: Repository, file: sdk.SourceFile, depth: int = 0) -> Any:
     """What a config file holds, in any of the formats that runners take."""
 
     def imported(specifier: str) -> Any:
-        stem = sdk.join(file.folder, specifier) if specifier.startswith(".") and depth < _MOST_IMPORT_DEPTH else None
+        stem = join(file.folder, specifier) if specifier.startswith(".") and depth < _MOST_IMPORT_DEPTH else None
         if stem and stem not in loaded:
             paths = [stem, *(f"{stem.removesuffix('.js')}.{extension}" for extension in (*EXTENSIONS, "json"))]
             other = next(filter(None, map(repository.probe.by_path.get, paths)), None)
@@ -123,12 +124,12 @@ class Settings:
     def place(self, key: str, start: str | None = None) -> str:
         """The folder that a setting names."""
         start = start or self.folder
-        return sdk.join(start, self.texts(key, ["."])[0].replace("<rootDir>", ".")) or start
+        return join(start, self.texts(key, ["."])[0].replace("<rootDir>", ".")) or start
 
     def files(self, start: str, *keys: str) -> list[str]:
         """The modules of the repository that some settings name."""
         names = (name.replace("<rootDir>", ".") for key in keys for name in self.texts_if_known(key))
-        return [path for name in names if (path := module_at(self.repository, sdk.join(start, name)))]
+        return [path for name in names if (path := module_at(self.repository, join(start, name)))]
 
     def texts_if_known(self, key: str) -> list[str]:
         value = self.data[key] if self.has(key) else None

@@ -5,10 +5,10 @@ import shlex
 from collections.abc import Iterator, Sequence
 from fnmatch import fnmatchcase
 
-from codegenie import sdk
 from codegenie.languages.python.testing.pytest_conftest import ignored_globs
 from codegenie.languages.python.testing.pytest_settings import PytestSettings, read_settings
 from codegenie.languages.repository import Found, Repository, relative
+from codegenie.sdk.paths import ROOT, ancestors, folder_of, join, name_of, nearest
 
 _LAUNCHERS = {
     "uv": "uv run ",
@@ -30,20 +30,20 @@ class _Projects:
         manifests = repository.manifests("pypi")
         paths = repository.with_extension("py")
         self._folders = {manifest.folder for manifest in manifests}
-        self._django = {sdk.folder_of(path) for path in paths if sdk.name_of(path) == "manage.py"}
-        self._own_runners = {sdk.folder_of(path) for path in paths if sdk.name_of(path) == "runtests.py"}
+        self._django = {folder_of(path) for path in paths if name_of(path) == "manage.py"}
+        self._own_runners = {folder_of(path) for path in paths if name_of(path) == "runtests.py"}
         self._with_pytest = {m.folder for m in manifests if any(d.name.startswith("pytest") for d in m.dependencies)}
-        self._with_pytest |= {sdk.folder_of(path) for path in paths if sdk.name_of(path) == "conftest.py"}
+        self._with_pytest |= {folder_of(path) for path in paths if name_of(path) == "conftest.py"}
 
     def _launcher(self, path: str) -> str:
         project = self._repository.build_of(path, _LAUNCHERS)
         return _LAUNCHERS[project.tool] if project else ""
 
     def _by_pytest(self, path: str, project: str, settings: PytestSettings) -> Found | None:
-        markers, name = self._repository.markers(path), sdk.name_of(path)
+        markers, name = self._repository.markers(path), name_of(path)
         if name == "conftest.py" or not settings.selects(relative(path, project) or path):
             return None
-        if any(fnmatchcase(place, glob) for glob in self._ignored for place in (path, *sdk.ancestors(path))):
+        if any(fnmatchcase(place, glob) for glob in self._ignored for place in (path, *ancestors(path))):
             return None
         # pytest would import it, but find nothing to run.
         is_empty = "helper" in markers or (
@@ -54,26 +54,24 @@ class _Projects:
         return Found(path, "pytest", project, f"{self._launcher(path)}pytest", settings.configs)
 
     def _by_unittest(self, path: str, project: str) -> Found:
-        if site := sdk.nearest(path, self._django):
+        if site := nearest(path, self._django):
             return Found(path, "unittest", site, f"{self._launcher(path)}python manage.py test")
-        if runner := sdk.nearest(path, self._own_runners):
+        if runner := nearest(path, self._own_runners):
             return Found(path, "unittest", runner, f"{self._launcher(path)}python runtests.py")
         inner = relative(path, project) or path
         # Discovery enters only packages, so it has to start at the innermost folder that is none.
         start = next(
-            f
-            for f in sdk.ancestors(inner)
-            if f == sdk.ROOT or sdk.join(project, f"{f}/__init__.py") not in self._repository.files
+            f for f in ancestors(inner) if f == ROOT or join(project, f"{f}/__init__.py") not in self._repository.files
         )
-        options = f" -s {shlex.quote(start)}" * (start != sdk.ROOT) + " -p '*_test*.py'" * (
-            not sdk.name_of(path).startswith("test")
+        options = f" -s {shlex.quote(start)}" * (start != ROOT) + " -p '*_test*.py'" * (
+            not name_of(path).startswith("test")
         )
         return Found(path, "unittest", project, f"{self._launcher(path)}python -m unittest discover{options}")
 
     def test_at(self, path: str) -> Found | None:
         markers = self._repository.markers(path)
-        project = sdk.nearest(path, self._folders) or sdk.ROOT
-        if configured := sdk.nearest(path, self._settings):
+        project = nearest(path, self._folders) or ROOT
+        if configured := nearest(path, self._settings):
             found = self._by_pytest(path, configured, self._settings[configured])
             # A project further in is run from its own folder too, where the outer test paths do not count.
             if (
@@ -83,14 +81,14 @@ class _Projects:
                 or project not in self._with_pytest
             ):
                 return found
-        if not _TEST_NAME.fullmatch(sdk.name_of(path)):
+        if not _TEST_NAME.fullmatch(name_of(path)):
             return None
         return self._by_defaults(path, project, markers)
 
     def _by_defaults(self, path: str, project: str, markers: Sequence[str]) -> Found | None:
         found = self._by_pytest(path, project, PytestSettings())
         needs_pytest = "pytest" in markers or ("functions" in markers and "unittest" not in markers)
-        if needs_pytest or (found and sdk.nearest(path, self._with_pytest)):
+        if needs_pytest or (found and nearest(path, self._with_pytest)):
             return found
         # A case class with no test of its own is a base class, unless it lies among tests and inherits some.
         if "methods" in markers or ("unittest" in markers and _AMONG_TESTS.search(path)):

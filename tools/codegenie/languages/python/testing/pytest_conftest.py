@@ -6,6 +6,7 @@ from collections.abc import Iterator
 
 from codegenie import sdk
 from codegenie.languages.repository import Repository
+from codegenie.sdk.paths import join
 
 _LISTS = ("collect_ignore", "collect_ignore_glob")
 
@@ -31,7 +32,7 @@ def _globs(file: sdk.SourceFile) -> Iterator[str]:
         raise sdk.InputError("Invalid Python syntax", getattr(error, "lineno", None)) from None
     for name, items in _additions(module):
         for text in (item.value for item in items if isinstance(item, ast.Constant) and isinstance(item.value, str)):
-            if pattern := sdk.join(glob.escape(file.folder), text if name.endswith("glob") else glob.escape(text)):
+            if pattern := join(glob.escape(file.folder), text if name.endswith("glob") else glob.escape(text)):
                 yield pattern
 
 

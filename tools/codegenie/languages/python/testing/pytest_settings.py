@@ -7,6 +7,7 @@ from fnmatch import fnmatchcase
 
 from codegenie import sdk
 from codegenie.languages.repository import Repository, relative
+from codegenie.sdk.paths import ROOT, ancestors, join, matches, name_of
 
 # In one folder, the first that has settings is the only one read.
 _FILES = ("pytest.toml", ".pytest.toml", "pytest.ini", ".pytest.ini", "pyproject.toml", "tox.ini", "setup.cfg")
@@ -20,7 +21,7 @@ def _named(pattern: str, path: str) -> bool:
     return (
         fnmatchcase(f"/{path}", f"*/{pattern.removeprefix('./')}")
         if "/" in pattern
-        else fnmatchcase(sdk.name_of(path), pattern)
+        else fnmatchcase(name_of(path), pattern)
     )
 
 
@@ -35,8 +36,8 @@ class PytestSettings:
 
     def _start(self, path: str) -> str | None:
         """The test path that leads to `path`."""
-        places = (path, *sdk.ancestors(path))
-        return next((p for p in places for glob in self.testpaths or (sdk.ROOT,) if sdk.matches(glob, p)), None)
+        places = (path, *ancestors(path))
+        return next((p for p in places for glob in self.testpaths or (ROOT,) if matches(glob, p)), None)
 
     def selects(self, path: str) -> bool:
         """`path` is from the project's folder."""
@@ -44,10 +45,10 @@ class PytestSettings:
             return False
         start = self._start(path)
         if start is None or any(
-            fnmatchcase(place, glob) for glob in self.ignored for place in (path, *sdk.ancestors(path))
+            fnmatchcase(place, glob) for glob in self.ignored for place in (path, *ancestors(path))
         ):
             return False
-        entered = [folder for folder in sdk.ancestors(path) if folder != start and relative(folder, start)]
+        entered = [folder for folder in ancestors(path) if folder != start and relative(folder, start)]
         return not any(_named(glob, folder) for glob in self.not_entered for folder in entered)
 
 
@@ -81,10 +82,10 @@ def _table(file: sdk.SourceFile) -> dict[str, list[str]] | None:
 
 def _settings(repository: Repository, file: sdk.SourceFile, table: dict[str, list[str]]) -> PytestSettings:
     def normal(paths: list[str]) -> tuple[str, ...]:
-        return tuple(filter(None, (sdk.join(sdk.ROOT, path) for path in paths)))
+        return tuple(filter(None, (join(ROOT, path) for path in paths)))
 
     def exists(path: str) -> bool:
-        place = sdk.join(file.folder, path) or ""
+        place = join(file.folder, path) or ""
         return "*" in path or place in repository.files or repository.is_folder(place)
 
     return PytestSettings(
