@@ -4,6 +4,7 @@ DEFAULT_PROBES = [
     # Layer A: the repo map.
     "//probes/repo_map/language_detection",
     "//probes/repo_map/build_system",
+    "//probes/repo_map/bazel_graph",
     "//probes/repo_map/manifests",
     "//probes/repo_map/ci",
     "//probes/repo_map/deployment",

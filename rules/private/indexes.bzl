@@ -3,7 +3,7 @@
 load(":actions.bzl", "describe_entries", "entry_files", "paths", "run_step")
 load(":shard.bzl", "make_shard")
 
-_KINDS = ["sarif", "scip"]
+_KINDS = ["bazel", "sarif", "scip"]
 
 INDEX_ATTRS = {
     "consumer_indexes": attr.label_keyed_string_dict(
@@ -14,7 +14,7 @@ INDEX_ATTRS = {
         doc = "`KIND@COMMIT` for indexes that a group holds already, by their paths, such as `{\"@scip/index.scip\": \"scip@9c1e5b7\"}`.",
     ),
     "indexes": attr.label_keyed_string_dict(
-        doc = "Indexes that were built elsewhere, each with `KIND@COMMIT`, such as `{\":index.scip\": \"scip@9c1e5b7\"}`. The kind is `scip` or `sarif`.",
+        doc = "Indexes that were built elsewhere, each with `KIND@COMMIT`, such as `{\":index.scip\": \"scip@9c1e5b7\"}`. The kind is `scip`, `sarif` or `bazel`.",
         allow_files = True,
     ),
     "_blob_ids": attr.label(default = "//probes/facts/blob_ids", executable = True, cfg = "exec"),
@@ -23,7 +23,7 @@ INDEX_ATTRS = {
 def _declared(ctx, path, value):
     kind, _, commit = value.partition("@")
     if kind not in _KINDS or len(commit) < 7 or commit.lower().strip("0123456789abcdef"):
-        fail("%s: the index %s needs KIND@COMMIT, with the kind scip or sarif and at least 7 hex digits, but has %r" % (ctx.label, path, value))
+        fail("%s: the index %s needs KIND@COMMIT, with the kind scip, sarif or bazel and at least 7 hex digits, but has %r" % (ctx.label, path, value))
     return {"commit": commit, "kind": kind, "path": path}
 
 def _given(group, path, file):

@@ -6,6 +6,7 @@ load(":indexes.bzl", "INDEX_ATTRS", "plan_indexes")
 load(":plan.bzl", "plan_probes")
 load(":providers.bzl", "ContextInfo", "FailedProbesInfo", "GatherInfo", "ProbeInfo", "SourcesInfo")
 load(":shard.bzl", "make_shard")
+load(":target_graph.bzl", "target_graph", "write_target_graph")
 
 # Attributes that are shorthand for an entry of `extra_inputs`, each with its group.
 _GROUP_ATTRS = {"image": "image", "prebuilt_trace": "trace", "sbom": "sbom"}
@@ -20,6 +21,8 @@ def _given_shard(group, files):
 def _given_shards(ctx):
     groups = [(group, target[DefaultInfo].files.to_list()) for target, group in ctx.attr.extra_inputs.items()]
     groups += [(group, getattr(ctx.files, name)) for name, group in _GROUP_ATTRS.items()]
+    if ctx.attr.targets:
+        groups.append(("bazel_aspect", [write_target_graph(ctx, ctx.attr.targets)]))
     if ctx.attr.trace:
         request = ctx.actions.declare_file(ctx.label.name + ".trace_request")
         ctx.actions.write(request, "")
@@ -78,6 +81,7 @@ repo_context(name = "repo_context")
         "image": attr.label(doc = "The container image, as an OCI layout or archive such as rules_oci makes.", allow_files = True),
         "prebuilt_trace": attr.label(doc = "A runtime trace that was made elsewhere.", allow_files = True),
         "sbom": attr.label(doc = "An SBOM that was made elsewhere, in syft's JSON.", allow_files = True),
+        "targets": attr.label_list(doc = "Targets whose true graph an aspect supplies. They are analysed, and not built. With tests among them, set `testonly = True`.", aspects = [target_graph]),
         "trace": attr.bool(doc = "Run `image` under strace, in the `full` profile."),
         "probes": attr.label_list(doc = "The probes to run. Defaults to all built-in ones.", default = DEFAULT_PROBES, providers = [ProbeInfo]),
         "profile": attr.string(doc = "`fast` needs nothing but Python. `full` adds the probes that run other programs.", default = "fast", values = ["fast", "full"]),

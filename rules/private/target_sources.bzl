@@ -12,10 +12,19 @@ def label_text(label):
     """Returns a label of the main repository as its users write it."""
     return "//%s:%s" % (label.package, label.name)
 
-def _named_targets(attrs):
+def named_targets(attrs, implicit = False):
+    """Finds the targets in a rule's attributes.
+
+    Args:
+        attrs: `ctx.rule.attr`.
+        implicit: whether those in private attributes count.
+
+    Returns:
+        A list of `Target`.
+    """
     targets = []
     for name in dir(attrs):
-        value = None if name.startswith("_") else getattr(attrs, name, None)
+        value = None if name.startswith("_") and not implicit else getattr(attrs, name, None)
         items = value.keys() + value.values() if type(value) == "dict" else value if type(value) == "list" else [value]
         for item in items:
             targets += [each for each in (item if type(item) == "list" else [item]) if type(each) == "Target"]
@@ -24,7 +33,7 @@ def _named_targets(attrs):
 def _target_sources_impl(target, ctx):
     if target.label.repo_name:
         return [TargetSourcesInfo(dependencies = depset(), paths = depset())]
-    named = [each for each in _named_targets(ctx.rule.attr) if not each.label.repo_name]
+    named = [each for each in named_targets(ctx.rule.attr) if not each.label.repo_name]
     rules = [each for each in named if TargetSourcesInfo in each]
     sources = [file for each in named if TargetSourcesInfo not in each for file in each[DefaultInfo].files.to_list()]
     folder = target.label.package + "/" if target.label.package else ""

@@ -18,7 +18,7 @@ InsidePath = Annotated[str, AfterValidator(_inside_repository)]
 
 
 class PrebuiltIndex(Model):
-    kind: Literal["scip", "sarif"]
+    kind: Literal["scip", "sarif", "bazel"]
     path: InsidePath
     commit: str = Field(pattern=r"^[0-9a-fA-F]{7,64}$", description="The commit at which it was built.")
 

@@ -17,7 +17,7 @@ CALLS = {
     "get_dockerfile": ({"name": "till"}, {"base_image": "node:20-alpine"}),
     "get_runtime_requirements": ({"name": "till"}, {"system_packages": ["imagemagick"]}),
     "get_blast_radius": ({"files": [ROUND]}, {"kind": "file", "name": "libs/money/src/index.js"}),
-    "get_validation_plan": ({"files": ["apps/door/src/main.js"]}, {"folder": "apps/door"}),
+    "get_validation_plan": ({"files": ["apps/door/src/main.js"]}, {"purpose": "install", "covers": ["door"]}),
     "get_constraints": (
         {"paths": ["apps/till"], "task": "distroless_migration"},
         {"id": "till-shell", "status": "active"},
@@ -27,6 +27,7 @@ CALLS = {
     "get_adr": ({"id": 3}, {"title": "Round half to even"}),
     "get_document": ({"path": "AGENTS.md"}, {"body": "# Working here\n\nAmounts are whole cents.\n"}),
     "search_docs": ({"text": "partial refund"}, {"heading": "Partial"}),
+    "get_targets": ({"subject": "tools/lint.sh"}, {"label": "//:lint"}),
     "get_owners": ({"path": ROUND}, {"owner": "@shop/core"}),
     "list_callers": ({"symbol": "round"}, {"caller": "apps/till/src/charge.js:charge"}),
     "traverse_call_graph": ({"symbol": "serve"}, {"callee": "apps/till/src/charge.js:charge"}),

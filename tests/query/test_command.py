@@ -22,6 +22,7 @@ QUESTIONS = {
     "traverse-call-graph": (["charge", "--direction", "callers"], "main.js:serve"),
     "consumers": (["money"], "apps/till"),
     "producers": (["till"], "libs/money"),
+    "targets": (["tools/lint.sh"], "//:lint"),
     "owners": ([ROUND, "--depth", "1"], "@shop/core"),
     "blast-radius": ([ROUND, "AGENTS.md"], "ship.yml#till"),
     "validation-plan": ([ROUND], "docker build"),
@@ -103,7 +104,7 @@ def test_exit_codes(ask, query, tmp_path, monkeypatch):
 def test_common_questions_load_no_heavy_library(shop, monkeypatch):
     monkeypatch.setattr("codegenie.query.worktree._SETTLING_NANOSECONDS", 0)
     shop.summary()
-    questions = [["query", verb, *QUESTIONS[verb][0]] for verb in list(QUESTIONS)[:10]]
+    questions = [["query", verb, *QUESTIONS[verb][0]] for verb in list(QUESTIONS)[:11]]
     script = (
         "from codegenie.query import worktree; worktree._SETTLING_NANOSECONDS = 0;"
         f"import sys; from codegenie.cli.main import main; assert not any(map(main, {questions}));"

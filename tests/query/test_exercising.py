@@ -1,6 +1,7 @@
 import pytest
 
 from codegenie.query import Trusted, UnknownSubject
+from tests.support.repository import commit
 
 PROBES = ("import_graph", "test_inventory", "symbol_graph", "test_coverage_mapping")
 PYTEST = {"pyproject.toml": "[project]\nname = 'x'\ndependencies = ['pytest']\n"}
@@ -59,14 +60,16 @@ def test_a_setup_file_runs_with_every_test_of_its_suite(ask):
     assert found(ask(files, *PROBES), "clock.js") == {"a.test.js": ["setup.js", "clock.js"]}
 
 
-def test_coverage_comes_first_and_knows_a_symbols_lines(ask):
+def test_coverage_comes_first_and_knows_a_symbols_lines(ask, tmp_path):
     files = {
         "lib.py": "def one():\n    return 1\ndef two():\n    return 2\n",
         "tests/test_a.py": "import lib" + TEST,
         "tests/test_z.py": TEST,
         "lcov.info": "TN:tests/test_z.py\nSF:lib.py\nDA:2,1\nDA:4,0\nend_of_record\n",
     }
-    context = ask(PYTEST | files, *PROBES)
+    assert list(found(ask(PYTEST | files, *PROBES), "two")) == ["tests/test_z.py", "tests/test_a.py"], "it is unproven"
+    commit(tmp_path / "repo", PYTEST | files)
+    context = ask(tmp_path / "repo", *PROBES)
     evidence = [(each.file, each.evidence) for each in context.tests_exercising("one").results]
     assert evidence == [("tests/test_z.py", "coverage"), ("tests/test_a.py", "imports")]
     assert list(found(context, "two")) == ["tests/test_a.py"]

@@ -4,7 +4,6 @@ import pytest
 
 from codegenie.query import AmbiguousSubject, Context, Trusted, UnknownSubject
 from codegenie.query.verbs import constraints, summary
-from codegenie.query.verbs.validation_plan import Check
 from tests.support.publishing import publish_gather
 from tests.support.repository import fake_secret, write_files
 
@@ -58,17 +57,15 @@ def test_an_images_needs_are_joined_from_its_code_and_its_workloads(shop):
 
 
 def test_a_validation_plan_is_in_running_order(shop):
-    assert shop.validation_plan("apps/till/src/charge.js").results == [
-        Check(purpose="build", command="npm run build", folder="apps/till", covers=["till"]),
-        Check(purpose="test", command="npm run test", folder="apps/till", covers=["apps/till/src/charge.test.js"]),
-        Check(
-            purpose="image",
-            command="docker build -f apps/till/Dockerfile .",
-            folder=".",
-            covers=["apps/till/Dockerfile"],
-        ),
-        Check(purpose="ci", covers=[".github/workflows/ship.yml#till"]),
-        Check(purpose="review", covers=["@shop/till"]),
+    steps = shop.validation_plan("apps/till/src/charge.js").results
+    assert [(step.purpose, step.command, step.folder, step.covers, step.source) for step in steps] == [
+        ("install", "npm install", ".", ["till"], "inferred"),
+        ("build", "npm run build", "libs/money", ["money"], "declared"),
+        ("build", "npm run build", "apps/till", ["till"], "declared"),
+        ("test", "npm run test", "apps/till", ["apps/till/src/charge.test.js"], "declared"),
+        ("image", "docker build -f apps/till/Dockerfile .", ".", ["apps/till/Dockerfile"], "inferred"),
+        ("ci", None, None, [".github/workflows/ship.yml#till"], None),
+        ("review", None, None, ["@shop/till"], None),
     ]
 
 

@@ -36,6 +36,9 @@ def _manifest(name, **dependencies):
 
 FILES = {
     "package.json": '{"name": "shop", "private": true, "workspaces": ["libs/*", "apps/*"]}',
+    "tools/MODULE.bazel": "",
+    "tools/BUILD": "sh_binary(name = 'lint', srcs = ['lint.sh'])",
+    "tools/lint.sh": "",
     "libs/money/package.json": _manifest("money"),
     "libs/money/src/index.js": "export * from './round.js'\n",
     "libs/money/src/round.js": "export function round(n) {\n  return n\n}\n",

@@ -32,7 +32,7 @@ FILES = {
 def repository(gather):
     context = gather(FILES, "dep_graph", "import_graph")
     graph, imports = DepGraphFacts(**context.raw("dep_graph")), ImportGraph(**context.raw("import_graph"))
-    return Repository(sorted(FILES), graph, imports, None)
+    return Repository(sorted(FILES), graph, imports, None, None)
 
 
 @pytest.mark.parametrize("wanted", ["app", "p/app", "./p/app/"])

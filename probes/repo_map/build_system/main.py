@@ -5,6 +5,7 @@ from codegenie.ecosystems.bazel import workspace as bazel
 from codegenie.ecosystems.builds import managed, standalone
 from codegenie.ecosystems.builds.pins import Pins
 from codegenie.ecosystems.builds.tree import Tree
+from codegenie.ecosystems.npm.task_runners import runner_projects
 from codegenie_schemas.slices.build_system import BuildFacts, Project
 from codegenie_schemas.slices.language_detection import LanguageFacts
 from codegenie_schemas.slices.manifests import ManifestFacts
@@ -57,7 +58,8 @@ def gather(probe: sdk.Probe) -> BuildFacts | sdk.Skip:
     if not projects:
         return sdk.Skip()
     ordered = _main_first(projects, probe.facts_of("language_detection", LanguageFacts))
-    return BuildFacts(projects=ordered, bazel_modules=modules, bazel_targets=targets)
+    runners = list(runner_projects(probe, manifests.manifests if manifests else []))
+    return BuildFacts(projects=ordered, bazel_modules=modules, bazel_targets=targets, runner_projects=runners)
 
 
 if __name__ == "__main__":

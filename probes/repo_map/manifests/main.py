@@ -9,14 +9,14 @@ from codegenie.ecosystems.gradle import projects as gradle
 from codegenie.ecosystems.locks import Lock
 from codegenie.ecosystems.maven import manifests as maven
 from codegenie.ecosystems.native import native_modules
-from codegenie.ecosystems.npm import package_json
+from codegenie.ecosystems.npm import nx, package_json
 from codegenie.ecosystems.nuget import manifests as dotnet
 from codegenie.ecosystems.pypi import projects as python
 from codegenie.ecosystems.reading import Reading
 from codegenie.ecosystems.swift import manifests as swift
 from codegenie_schemas.slices.manifests import LockedPackage, Lockfile, ManifestFacts
 
-_ECOSYSTEMS = (package_json, python, go, cargo, maven, gradle, dotnet, ruby, composer, swift)
+_ECOSYSTEMS = (package_json, nx, python, go, cargo, maven, gradle, dotnet, ruby, composer, swift)
 
 
 def _lockfile(path: str, lock: Lock) -> Lockfile:

@@ -4,6 +4,7 @@ import re
 from collections import defaultdict
 
 from codegenie import sdk
+from codegenie.languages import bazel_tests
 from codegenie.languages import compiled_tests as compiled
 from codegenie.languages.ecmascript.testing import inventory as javascript
 from codegenie.languages.php import testing as php
@@ -64,7 +65,9 @@ def gather(probe: sdk.Probe) -> InventoryFacts | sdk.Skip:
     repository = Repository(probe)
     if not repository.names:
         return sdk.Skip()
-    tests = sorted((found for find in _FINDERS for found in find(repository)), key=lambda found: found.path)
+    tests = [found for find in _FINDERS for found in find(repository)]
+    tests += bazel_tests.find(probe, {test.path for test in tests})
+    tests.sort(key=lambda found: found.path)
     groups: dict[tuple[str, str], list[Found]] = defaultdict(list)
     for test in tests:
         groups[test.project, test.framework].append(test)

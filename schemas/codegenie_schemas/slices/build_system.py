@@ -52,15 +52,27 @@ class BazelModule(Model):
 
 
 class BazelTarget(Model):
-    """A call with a literal name in a BUILD file. Macros are not expanded."""
+    """raw/bazel-graph.json has more of each."""
 
     label: Verbatim
     kind: Verbatim
     path: RepoPath
     line: int
     module: RepoPath = Field(description="The folder that its label starts from.")
-    srcs: list[Verbatim] = Field(description="The literal entries and glob patterns, as written.")
-    deps: list[Verbatim] = Field(description="The literal labels, made absolute.")
+    srcs: list[Verbatim] = Field(description="The files that it names, from its package.")
+    deps: list[Verbatim] = Field(description="Absolute labels.")
+
+
+class RunnerProject(Model):
+    """A project as Nx or Turborepo knows it."""
+
+    tool: Literal["nx", "turborepo"]
+    root: RepoPath = Field(description="The folder in which the tool is run.")
+    launcher: str
+    path: RepoPath
+    name: Verbatim
+    tasks: list[Verbatim]
+    inputs: list[RepoPath] = Field(description="Globs of the files outside it that are declared to bear on it.")
 
 
 class ProjectOverview(Model):
@@ -98,6 +110,7 @@ class BuildFacts(Facts):
     projects: list[Project]
     bazel_modules: list[BazelModule]
     bazel_targets: list[BazelTarget]
+    runner_projects: list[RunnerProject] = Field(default_factory=list)
 
     def _bazel(self) -> BazelOverview | None:
         if not self.bazel_modules and not self.bazel_targets:

@@ -6,11 +6,20 @@ from typing import Literal, Self
 
 from pydantic import Field
 
-from codegenie_schemas.base import Facts, Model, RepoPath, Summary
+from codegenie_schemas.base import Facts, Model, RepoPath, Summary, Verbatim
 
 Kind = Literal["unit", "integration", "e2e", "smoke"]
 
 _MOST_SUITES = 15
+
+
+class Invocation(Model):
+    """How to run chosen tests: the command, `before`, and their arguments with `between` between them."""
+
+    command: str
+    before: str = " "
+    between: str = " "
+    runs_all_alone: bool = Field(default=True, description="Whether the command, with no argument, runs all of them.")
 
 
 class InventoriedFile(Model):
@@ -20,6 +29,8 @@ class InventoriedFile(Model):
     project: RepoPath = Field(description="The `path` of its suite.")
     command: str | None = Field(default=None, description="What runs it, if its suite's command does not.")
     inline: bool = Field(default=False, description="It is a source file that holds its own tests, as in Rust.")
+    invocation: int | None = Field(default=None, description="A position in `invocations`.")
+    argument: Verbatim | None = Field(default=None, description="What selects it there. Null if nothing can.")
 
 
 class Suite(Model):
@@ -58,6 +69,7 @@ class InventoryFacts(Facts):
     test_files: list[InventoriedFile]
     suites: list[Suite]
     coverage_files: list[CoverageFile]
+    invocations: list[Invocation] = Field(default_factory=list)
 
     def suite_of(self, test: InventoriedFile) -> Suite:
         """With the command that runs this test."""
@@ -67,7 +79,12 @@ class InventoryFacts(Facts):
     def within(self, paths: Container[str]) -> Self:
         share = super().within(paths)
         used = {(test.project, test.framework) for test in share.test_files}
-        return share.model_copy(update={"suites": [s for s in self.suites if (s.path, s.framework) in used]})
+        return share.model_copy(
+            update={
+                "suites": [s for s in self.suites if (s.path, s.framework) in used],
+                "invocations": self.invocations,
+            }
+        )
 
     def summary(self) -> InventorySummary:
         sizes = Counter((test.project, test.framework) for test in self.test_files)

@@ -113,7 +113,7 @@ def test_the_started_file_is_followed_back_through_copies(entrypoint, instructio
 
 
 def test_a_file_of_another_possible_context_is_only_a_candidate(entrypoint):
-    found = entrypoint('COPY . /app\nCMD ["/app/run.sh"]', {"run.sh": ""}, "docker/Dockerfile")["starts"]
+    found = entrypoint('COPY . /app\nCMD ["/app/run.sh"]', {"run.sh": ""}, "ops/Dockerfile")["starts"]
     assert (found["kind"], found["candidates"]) == ("unknown", ["run.sh"])
 
 

@@ -134,7 +134,7 @@ COMMON = ["//lib"]
 cc_binary(
     name = "app",
     srcs = ["a.cc"] + glob(["*.h"], exclude = ["x.h"]),
-    deps = COMMON + select({":linux": [":own"], "//conditions:default": ["@dep//x:y"]}),
+    deps = COMMON + select({"@platforms//os:linux": [":a_test"], "//conditions:default": ["@dep//x:y"]}),
 )
 [cc_test(name = each + "_test") for each in ["a"]]
 """
@@ -142,16 +142,26 @@ cc_binary(
         "MODULE.bazel": 'module(name = "m", version = "1")\nbazel_dep(name = "d", version = "2", dev_dependency = True)\n',
         "app/BUILD.bazel": build,
         "app/BUILD": 'cc_library(name = "shadowed")\n',
-        "bad/BUILD": "cc_library(\n",
+        "lib/BUILD": "cc_library(name = 'lib')",
+        **dict.fromkeys(["app/a.cc", "app/a.h", "app/x.h"], ""),
     }
     context = gather(files, "build_system")
     facts = context.raw("build_system")
     assert facts["bazel_modules"][0]["dependencies"] == [{"name": "d", "version": "2", "dev": True, "line": 2}]
     assert [
         (each["label"], each["kind"], each["line"], each["srcs"], each["deps"]) for each in facts["bazel_targets"]
-    ] == [("//app:app", "cc_binary", 2, ["a.cc", "*.h"], ["//app:own", "//lib:lib", "@dep//x:y"])]
+    ] == [
+        (
+            "//app:app",
+            "cc_binary",
+            2,
+            ["a.cc", "a.h"],
+            ["//app:a_test", "//lib:lib", "@dep//x:y", "@platforms//os:linux"],
+        ),
+        ("//app:a_test", "cc_test", 7, [], []),
+        ("//lib:lib", "cc_library", 1, [], []),
+    ]
     assert context.yaml["build_system"]["artifacts"] == ["bazel-bin/app/app"]
-    assert context.warnings("build_system") == [("not_static", "app/BUILD.bazel", 7), ("parse_error", "bad/BUILD", 1)]
 
 
 def test_a_broken_manifest_is_not_taken_for_having_no_build(gather):

@@ -2,7 +2,7 @@ import json
 
 import pytest
 
-from codegenie_schemas.slices.deployment import DeploymentFacts
+from codegenie_schemas.slices.delivery_graph import DeliveryGraph
 from tests.support import deployment_samples as samples
 from tests.support.damage import damaged
 from tests.support.rendering_samples import HELM, KUSTOMIZE
@@ -167,10 +167,10 @@ def test_a_target_keeps_the_workloads_whose_image_ci_builds_from_it(gather):
     files = samples.KUBERNETES | {
         ".gitlab-ci.yml": "image-job: {script: docker build -t example.com/report:$SHA report}\n"
     }
-    context = gather(files, "deployment")
+    context = gather(files | {"report/Dockerfile": "FROM a", "other/Dockerfile": "FROM a"}, "delivery_graph")
     assert context.yaml["deployment"]["workloads"][0]["dockerfiles"] == ["report/Dockerfile"]
-    facts = DeploymentFacts.model_validate(context.raw("deployment"))
-    assert [len(facts.within({f"{folder}/Dockerfile"}).workloads) for folder in ("report", "other")] == [1, 0]
+    graph = DeliveryGraph.model_validate(context.raw("delivery_graph"))
+    assert [len(graph.within({folder, f"{folder}/Dockerfile"}).workloads) for folder in ("report", "other")] == [1, 0]
 
 
 def test_no_secret_gets_out_by_any_route(gather):

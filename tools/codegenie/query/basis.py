@@ -15,7 +15,7 @@ Where = Callable[[str], bool]
 # The warnings which mean that a file's facts are lost. Others tell of a value that cannot be known.
 _LOSSES = {
     *("parse_error", "schema_error", "limit_exceeded", "binary_file", "unsafe_content", "internal_error"),
-    *("unreadable_file", "unreadable_folder", "link_outside", "dangling_link", "sparse_checkout"),
+    *("unreadable_file", "unreadable_folder", "link_outside", "dangling_link", "sparse_checkout", "letter_case"),
 }
 _NOTHING_TO_READ = ("no_inputs", "not_configured")
 _MOST_GAPS = 10

@@ -11,6 +11,7 @@ from codegenie.targets.scope import Repository, Scope, UnknownPackage
 from codegenie_schemas import catalog
 from codegenie_schemas.base import Facts
 from codegenie_schemas.envelope import ProbeResult, Ran, Skipped
+from codegenie_schemas.slices.bazel_graph import BazelGraph
 from codegenie_schemas.slices.delivery_graph import DeliveryGraph
 from codegenie_schemas.slices.dep_graph import DepGraphFacts
 from codegenie_schemas.slices.deployment import DeploymentFacts
@@ -76,7 +77,9 @@ def run(spec: dict[str, Any]) -> None:
     def facts_of(model: type[F]) -> F | None:
         return next((probe.facts for probe in probes if isinstance(probe.facts, model)), None)
 
-    repository = Repository(names, facts_of(DepGraphFacts), facts_of(ImportGraph), facts_of(OwnershipFacts))
+    repository = Repository(
+        names, facts_of(DepGraphFacts), facts_of(ImportGraph), facts_of(OwnershipFacts), facts_of(BazelGraph)
+    )
     delivery = facts_of(DeliveryGraph)
     # Packages share a few outputs, since an action for each would cost more than it saves.
     buckets: list[list[dict[str, Any]]] = [[] for _ in spec["outputs"]]

@@ -8,6 +8,7 @@ from typing import Any
 
 from codegenie import sdk
 from codegenie_schemas.envelope import Target
+from codegenie_schemas.slices.bazel_graph import BazelGraph
 from codegenie_schemas.slices.dep_graph import DepGraphFacts
 from codegenie_schemas.slices.import_graph import ImportGraph
 from codegenie_schemas.slices.ownership import OwnershipFacts
@@ -56,6 +57,7 @@ class Repository:
         graph: DepGraphFacts | None,
         imports: ImportGraph | None,
         ownership: OwnershipFacts | None,
+        bazel: BazelGraph | None,
     ) -> None:
         self.packages = {package.path: package.name for package in graph.packages} if graph else {}
         self._names, self._ownership = names, ownership
@@ -64,6 +66,9 @@ class Repository:
         for edge in graph.edges if graph else []:
             self._needs[edge.from_path].append(edge.to_path)
             self._ships[edge.from_path] += [edge.to_path] * (edge.scope not in _NOT_SHIPPED)
+        self._listed: dict[str, set[str]] = defaultdict(set)
+        if bazel:
+            self._add_bazel_packages(bazel)
         self._imports: dict[str, list[str]] = defaultdict(list)
         for link in imports.edges if imports else []:
             self._imports[link.from_].append(link.to)
@@ -77,6 +82,18 @@ class Repository:
                 self._settings_in[sdk.ROOT].append(name)
             elif name not in sources:
                 self._settings_in[sdk.folder_of(name)].append(name)
+
+    def _add_bazel_packages(self, bazel: BazelGraph) -> None:
+        folders = {target.id: sdk.folder_of(target.path) for target in bazel.targets}
+        for target in bazel.targets:
+            folder = folders[target.id]
+            self.packages.setdefault(folder, target.id.partition(":")[0])
+            needed = [folders[name] for name in target.needs if folders[name] != folder]
+            self._needs[folder] += needed
+            self._ships[folder] += [] if target.test else needed
+            self._listed[folder].update(target.sources)
+        for file in bazel.build_files:
+            self._listed[sdk.folder_of(file.path)].update(file.loads)
 
     def _scope(self, own: list[str], files: set[str], **identity: Any) -> Scope:
         folders = {
@@ -113,6 +130,7 @@ class Repository:
         # It is built and tested with all its own dependencies, but not with their development ones.
         needed = _reachable(self._needs.get(folder, ()), self._ships) - {folder}
         files = _reachable(own, self._imports).union(*(self._files_of[path] for path in needed))
+        files.update(*(self._listed.get(path, ()) for path in (folder, *needed)))
         direct = {
             path: sorted(set((self._needs if path == folder else self._ships).get(path, ())))
             for path in sorted({folder, *needed})

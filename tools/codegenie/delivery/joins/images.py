@@ -47,3 +47,6 @@ def join_images(known: Known, builds: list[Build], names: ImageNames) -> Iterato
         if not build.dockerfile and build.context:
             for name in map(plain_name, build.names):
                 yield RouteImage(name, build.said_in, build.context, [ImageInput(build.context)])
+    for target in known.targets.values():
+        if target.is_image:
+            yield RouteImage(target.id, target.path, target.module, [])

@@ -7,6 +7,7 @@ from typing import Protocol, TypeVar
 from codegenie import sdk
 from codegenie.delivery.docker.build_context import Tree
 from codegenie_schemas.base import Facts
+from codegenie_schemas.slices.bazel_graph import BazelGraph
 from codegenie_schemas.slices.ci import CiFacts
 from codegenie_schemas.slices.dep_graph import DepGraphFacts
 from codegenie_schemas.slices.deployment import DeploymentFacts
@@ -36,6 +37,8 @@ class Known:
         self.packages = {package.path: package for package in graph.packages} if graph else {}
         self.tests = {test.path for test in inventory.test_files} if inventory else set()
         self.deployment = facts_of("deployment", DeploymentFacts) or DeploymentFacts(workloads=[])
+        bazel = facts_of("bazel_graph", BazelGraph)
+        self.targets = {target.id: target for target in bazel.targets} if bazel else {}
         self.topology = facts_of("service_topology", ServiceTopologyFacts)
 
     def known_folder(self, path: str | None) -> str | None:

@@ -15,7 +15,7 @@ from codegenie_schemas.slices.deployment import image_name
 class Build(NamedTuple):
     """What some file says of how an image is built."""
 
-    dockerfile: str | None
+    dockerfile: str | None  # Or the id of a Bazel target.
     context: str | None
     names: list[str]
     said_in: str
@@ -31,6 +31,13 @@ def declared_builds(known: Known) -> Iterator[Build]:
     for job in (job for pipeline in known.pipelines for job in pipeline.jobs):
         for built in job.image_builds:
             yield Build(built.dockerfile, known.known_folder(built.context), built.tags, job.defined_in)
+    for pusher in (target for target in known.targets.values() if target.image_names):
+        # An index of images, or a rule that changes an image's platform, may stand between the two.
+        needed = [known.targets[name] for name in pusher.needs]
+        images = [target for target in needed if target.is_image] or [
+            known.targets[name] for between in needed for name in between.needs if known.targets[name].is_image
+        ]
+        yield from (Build(image.id, None, pusher.image_names, pusher.path) for image in images)
 
 
 def plain_name(reference: str) -> str:

@@ -115,14 +115,16 @@ def _stand_in(workspace: Workspace, manifests: list[Manifest]) -> Manifest | Non
     """For a workspace whose root has no manifest of its own, such as a lone go.work or settings.gradle."""
     root = sdk.folder_of(workspace.path)
     members = [each for each in manifests if each.workspace == root and each.ecosystem == workspace.ecosystem]
-    if not members or any(each.folder == root for each in members) or workspace.tool == "maven":
+    if not members or any(each.folder == root for each in members) or workspace.tool in ("maven", "nx"):
         return None
     first = members[0]
     return Manifest(path=workspace.path, ecosystem=first.ecosystem, folder=root, manager=first.manager, workspace=root)
 
 
 def _is_project(manifest: Manifest) -> bool:
-    """Not so a file that holds only settings, such as `{"type": "module"}`."""
+    """Not so a file that holds only settings, such as `{"type": "module"}`, nor Nx's own."""
+    if sdk.name_of(manifest.path) == "project.json":
+        return False
     if manifest.ecosystem not in ("npm", "pypi") or manifest.manager_evidence or manifest.path.endswith(".txt"):
         return True
     return bool(manifest.name or manifest.dependencies or manifest.scripts or manifest.plugins or manifest.workspace)

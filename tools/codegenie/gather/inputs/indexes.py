@@ -7,7 +7,7 @@ from pathlib import Path
 from codegenie.gather.errors import CommandError, Exit
 from codegenie.gather.request import Request
 
-_INDEX = re.compile(r"(?P<kind>scip|sarif):(?P<path>.+)@(?P<commit>[0-9a-fA-F]{7,64})")
+_INDEX = re.compile(r"(?P<kind>scip|sarif|bazel):(?P<path>.+)@(?P<commit>[0-9a-fA-F]{7,64})")
 _CONSUMER = re.compile(r"(?P<name>\w[\w.-]*(?:/\w[\w.-]*)*)=(?P<path>.+)")
 
 
@@ -17,7 +17,7 @@ def add_arguments(parser: ArgumentParser) -> None:
         action="append",
         default=[],
         metavar="KIND:PATH@COMMIT",
-        help="a `scip` or `sarif` index that was built at that commit",
+        help="a `scip`, `sarif` or `bazel` index that was built at that commit",
     )
     parser.add_argument(
         "--consumer-index",
@@ -40,7 +40,7 @@ def _parsed(option: str, value: str, form: re.Pattern[str], hint: str) -> tuple[
 def _add_indexes(request: Request, values: list[str]) -> None:
     commits: dict[str, str] = {}
     for number, value in enumerate(dict.fromkeys(values), start=1):
-        hint = 'write it as in --index "scip:index.scip@$(git rev-parse HEAD)"; the kind is scip or sarif'
+        hint = 'write it as in --index "scip:index.scip@$(git rev-parse HEAD)"; the kind is scip, sarif or bazel'
         found, file = _parsed("--index", value, _INDEX, hint)
         # Its folder tells which project it describes, and tells it from another index of the same name.
         inner = file.parent.relative_to(request.root).parts if file.is_relative_to(request.root) else ()

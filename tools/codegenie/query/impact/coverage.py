@@ -11,9 +11,9 @@ Lines = tuple[int, int]
 
 
 def covering_tests(snapshot: Snapshot, file: str, lines: Lines | None = None) -> Iterator[str]:
-    """Coverage only ever adds tests, so a report that is out of date cannot hide one."""
+    """Only a report that is shown to be current narrows them to those that ran some `lines`."""
     health = snapshot.index.envelope["index_health"].get("coverage")
-    lines_hold = lines is not None and not (health and health["freshness"]["kind"] == "stale")
+    lines_hold = bool(health and health["confidence"] == "high")
     for test, ran in snapshot.index.rows("SELECT test, lines FROM coverage WHERE file = ?", file):
         if not (lines and lines_hold) or any(first <= lines[1] and lines[0] <= last for first, last in json.loads(ran)):
             yield test

@@ -78,6 +78,9 @@ class DeliveryRule:
                 yield from self._copies(self._layout.packages[node.path].manifest or node.path)
             case "some_code":
                 yield from self._built_in(node.path)
+            case "target":
+                built = (image for image in self._route.images if image.name == node.name)
+                yield from (Edge(image_node(image)) for image in built)
             case "image":
                 yield from self._from_image(node)
             case "workload":

@@ -7,6 +7,7 @@ from codegenie.query.impact.code import is_gone, suite_inputs
 from codegenie.query.impact.layout import Layout
 from codegenie.query.impact.nodes import Aspect, Edges, Node, file_node
 from codegenie.query.snapshot import Snapshot, range_under, with_folders
+from codegenie.sdk.paths import matches
 from codegenie.syntax.roles import is_among_tests, is_build_script
 
 
@@ -23,6 +24,7 @@ class PackageRule:
         self._snapshot, self._index, self._changed = snapshot, snapshot.index, changed
         self._layout, self._is_explained = snapshot.index.view(Layout), is_explained
         self._exact_edges = exact_edges
+        self._runner_inputs: dict[str, list[str]] = snapshot.index.note("runner_inputs")
 
     def _name(self, folder: str | None) -> str:
         return self._layout.packages[folder].name if folder else "the repository"
@@ -63,6 +65,9 @@ class PackageRule:
             yield Edge(Node("some_code", self._name(own), own or ""), f"{file} is part of {self._name(own)}")
         for folder in layout.package_inputs.get(file, ()):
             yield self._widen("settings", folder, f"{file} sets how {self._name(folder)} is built")
+        for pattern, folders in self._runner_inputs.items() if file in self._changed else ():
+            for folder in filter(layout.packages.__contains__, folders if matches(pattern, file) else ()):
+                yield self._widen("all_code", folder, f"{file} is a declared input of {self._name(folder)}")
         if self._sets_up_its_project(file):
             for governed in self._governed_by(file):
                 yield self._widen("all_code", governed, f"{file} sets how {self._name(governed)} is built")

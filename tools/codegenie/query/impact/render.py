@@ -12,6 +12,7 @@ NOUNS: dict[Kind, str] = {
     "ci_job": "CI job",
     "owner": "owner",
     "package": "package",
+    "target": "target",
     "test": "test",
     "file": "file",
 }

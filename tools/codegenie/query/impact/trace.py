@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from functools import cached_property
+from itertools import filterfalse
 
 from codegenie.query.basis import Basis
 from codegenie.query.graph import Edge, Walk
@@ -12,6 +13,7 @@ from codegenie.query.impact.jobs import JobRule
 from codegenie.query.impact.layout import Layout, load_route
 from codegenie.query.impact.nodes import Edges, Kind, Node, Rule, file_node
 from codegenie.query.impact.packages import PackageRule, is_unread
+from codegenie.query.impact.targets import TargetRule, Targets, heed_targets
 from codegenie.query.snapshot import Snapshot
 from codegenie.syntax.languages import family_of, language_of
 from codegenie.syntax.roles import is_among_tests
@@ -28,12 +30,15 @@ class Impact:
     def __init__(self, snapshot: Snapshot, changed: Sequence[str], *, to_production: bool) -> None:
         self.snapshot, self.layout = snapshot, snapshot.index.view(Layout)
         self.changed = dict.fromkeys(changed).keys()
+        self.targets = snapshot.index.view(Targets)
         self._to_production = to_production
         self._code = CodeRule(snapshot, self.changed)
         self._rules: list[Rule] = [
             self._code,
             PackageRule(snapshot, self.changed, self._is_explained, self._code.exact_edges),
         ]
+        if self.targets.by_id:
+            self._rules.append(TargetRule(snapshot, self.changed))
         if to_production:
             self._rules += [rule(snapshot, self.changed) for rule in (CoverageRule, DeliveryRule, JobRule)]
         self.walk = Walk((Edge(file_node(file), f"{file} changed") for file in changed), self._follow)
@@ -41,13 +46,19 @@ class Impact:
     def _follow(self, node: Node) -> Edges:
         return (edge for rule in self._rules for edge in rule.follow(node))
 
+    def _is_ruled_out(self, node: Node) -> bool:
+        """What Bazel builds can use only what it declares, so a guess at more does not count."""
+        if node.kind != "file" or self.walk.steps[node].evidence not in ("package", "service"):
+            return False
+        return bool(self.targets.listing(node.path))
+
     def _is_explained(self, file: str) -> bool:
-        return any(self._code.exact_edges(file))
+        return any(self._code.exact_edges(file)) or self.targets.explains(file)
 
     @cached_property
     def _by_kind(self) -> dict[str, list[Node]]:
         found: dict[str, dict[tuple[str, str], Node]] = {}
-        for node in self.walk.steps:
+        for node in filterfalse(self._is_ruled_out, self.walk.steps):
             kind = "test" if node.kind == "file" and node.path in self.layout.tests else node.kind
             found.setdefault(kind, {}).setdefault((node.name, node.path), node)
         return {kind: list(nodes.values()) for kind, nodes in found.items()}
@@ -94,7 +105,10 @@ class Impact:
         rest("test_inventory", where=self._could_lead_here, losses=self._is_near)
         if any(node.kind in ("all_code", "all_tests") for node in self.walk.steps) or self._to_production:
             basis.uses("dep_graph", "manifests", where=self._is_near)
+        heed_targets(self.snapshot, basis)
         for node in self.of("file", "test"):
+            if self.targets.listing(node.path):
+                continue
             if is_unread(self.snapshot, node.path) and (node.path in self.changed or self._may_be_a_test(node.path)):
                 language = language_of(node.path)
                 basis.gap("language_not_read", node.path, f"imports are not read in {language and language.name}: {{}}")

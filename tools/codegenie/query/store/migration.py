@@ -4,6 +4,7 @@ from typing import Any
 
 from codegenie.query.store.index import Inputs
 from codegenie.query.store.raw import RawFiles
+from codegenie_schemas.slices.build_system import BuildFacts
 from codegenie_schemas.slices.delivery_graph import DeliveryGraph
 
 
@@ -22,6 +23,11 @@ def inputs(raw: RawFiles) -> dict[str, Inputs]:
     """What each probe read was not recorded, so any change could bear on any of them."""
     home = [path for path in raw.paths() if path.startswith("@home/")]
     return {probe: Inputs(contents=[["**"]], home=home, names=[]) for probe in envelope(raw)["probes"]}
+
+
+def lacks_bazel_graph(raw: RawFiles) -> bool:
+    builds = raw.facts(BuildFacts) if is_from_first_release(raw) else None
+    return bool(builds and builds.bazel_targets)
 
 
 def delivery_graph(raw: RawFiles) -> DeliveryGraph:

@@ -13,6 +13,7 @@ VERBS = (
     "tests-exercising",
     "blast-radius",
     "validation-plan",
+    "targets",
     "owners",
     "consumers",
     "producers",

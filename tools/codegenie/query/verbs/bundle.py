@@ -43,12 +43,18 @@ class Bundle(Answer[DerivedAnswer]):
     meets_floor: bool
 
 
+def stored_manifests(snapshot: Snapshot) -> dict[str, Path]:
+    """The repository's own, by name."""
+    root = snapshot.root
+    files = sorted((root / _FOLDER).glob("*.y*ml")) if root else []
+    return {file.stem: file for file in files if root and Path(os.path.realpath(file)).is_relative_to(root)}
+
+
 def load_manifest(snapshot: Snapshot, name: str | Path) -> tccm.TCCM:
     """A file, or the name of one in the repository's `.codegenie/tccm/`."""
     path = Path(name)
     if not os.path.isfile(path) and not path.suffix and snapshot.root:
-        files = (snapshot.root / _FOLDER).glob("*.y*ml")
-        known = {file.stem: file for file in files if Path(os.path.realpath(file)).is_relative_to(snapshot.root)}
+        known = stored_manifests(snapshot)
         if str(name) not in known:
             raise UnknownSubject("task manifest", str(name), known)
         path = known[str(name)]

@@ -43,6 +43,13 @@ def _source(path: str, line: int | None) -> str:
     return f"{path}:{line}" if line else path
 
 
+def is_for_task(task: str | None, tasks: list[str]) -> bool:
+    def plain(name: str) -> str:
+        return name.lower().replace("-", "_").replace(" ", "_")
+
+    return not (task and tasks) or plain(task) in map(plain, tasks) or "*" in tasks
+
+
 class _Question:
     def __init__(self, snapshot: Snapshot, names: Sequence[str], task: str | None) -> None:
         self._index, self._task = snapshot.index, task
@@ -74,16 +81,10 @@ class _Question:
             return True
         return any(sdk.matches(pattern, place) for pattern in patterns for place in self._places)
 
-    def _is_for_task(self, tasks: list[str]) -> bool:
-        def plain(name: str) -> str:
-            return name.lower().replace("-", "_").replace(" ", "_")
-
-        return not (self._task and tasks) or plain(self._task) in map(plain, tasks) or "*" in tasks
-
     def exceptions(self) -> Iterator[Constraint]:
         facts = self._index.facts(ExceptionsFacts)
         for each in facts.exceptions if facts else ():
-            if self._is_for_task(each.tasks) and self._touches(each.paths):
+            if is_for_task(self._task, each.tasks) and self._touches(each.paths):
                 bounds = [
                     f"until {each.expires}",
                     *(f"for {', '.join(names)}" for names in (each.tasks, each.paths) if names),
@@ -146,7 +147,7 @@ class _Question:
             if self._is_everything or (file.scope in self._places and self._touches(globs)):
                 yield Constraint("instructions", file.path, file.title or f"Instructions for {file.scope}", file.path)
         for skill in skills.skills if skills else ():
-            if skill.applies and self._is_for_task(skill.applies_to.task_types):
+            if skill.applies and is_for_task(self._task, skill.applies_to.task_types):
                 yield Constraint("skill", skill.name, skill.description, skill.path)
 
 

@@ -1,7 +1,8 @@
 """All that the index holds. Only making it needs the models, so a later question loads no pydantic."""
 
+from codegenie.query.store import migration
 from codegenie.query.store.part import Note, Part, PiecedPart
-from codegenie.query.store.parts import documents, files, notes, packages, summary, symbols, tests
+from codegenie.query.store.parts import documents, files, notes, packages, summary, symbols, targets, tests
 
 PARTS: list[Part | PiecedPart] = [
     files.DIGESTS,
@@ -10,6 +11,7 @@ PARTS: list[Part | PiecedPart] = [
     files.OWNERS,
     packages.PACKAGES,
     packages.PACKAGE_INPUTS,
+    targets.TARGETS,
     tests.TESTS,
     tests.COVERAGE,
     symbols.SCIP,
@@ -21,6 +23,8 @@ NOTES: dict[str, Note] = {
     "envelope": notes.envelope,
     "inputs": notes.inputs,
     "route": notes.route,
+    "runner_inputs": targets.runner_inputs,
+    "bazel_unread": migration.lacks_bazel_graph,
     "documents": documents.list_documents,
     "summary": summary.describe,
     "expiries": summary.expiries,

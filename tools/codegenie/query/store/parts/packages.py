@@ -53,7 +53,12 @@ def _inputs(raw: RawFiles, graph: DepGraphFacts) -> Iterator[tuple[str, str | No
         for lockfile in manifests.lockfiles:
             yield lockfile.path, sdk.folder_of(lockfile.path), lockfile.ecosystem
         for workspace in manifests.workspaces:
-            yield from ((workspace.path, member, workspace.ecosystem) for member in workspace.members)
+            shared = [manifest.path for manifest in manifests.manifests if manifest.ecosystem == workspace.ecosystem]
+            if workspace.tool == "nx":  # Its projects have no lockfile of their own to name.
+                shared += [lockfile.path for lockfile in manifests.lockfiles if lockfile.ecosystem == "npm"]
+            at_root = (path for path in shared if sdk.folder_of(path) == sdk.folder_of(workspace.path))
+            for path in {workspace.path, *at_root}:
+                yield from ((path, member, workspace.ecosystem) for member in workspace.members)
     yield from ((manifest, package.path, None) for package in graph.packages for manifest in package.manifests)
     if builds := raw.facts(BuildFacts):
         yield from ((project.file, project.path, None) for project in builds.projects)

@@ -25,6 +25,11 @@ def _tests(raw: RawFiles) -> Tables:
             )
             for test in inventory.test_files
         ),
+        "invocations": (
+            (test.path, inventory.invocations[test.invocation].model_dump_json(), test.argument)
+            for test in inventory.test_files
+            if test.invocation is not None
+        ),
         "test_inputs": (
             (file, suite.path, suite.framework)
             for suite in inventory.suites
@@ -42,6 +47,7 @@ def _coverage(raw: RawFiles) -> Tables:
 TESTS = Part(
     {
         "tests": "(path PRIMARY KEY, framework, project, command, kind, inline) WITHOUT ROWID",
+        "invocations": "(path PRIMARY KEY, invocation, argument) WITHOUT ROWID",
         "test_inputs": "(file, project, framework, PRIMARY KEY (file, project, framework)) WITHOUT ROWID",
     },
     _tests,

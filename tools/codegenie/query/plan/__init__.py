@@ -1,0 +1,1 @@
+"""The steps of a validation plan, a module for each kind."""
