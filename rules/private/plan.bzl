@@ -30,7 +30,7 @@ def _check_slices(probes):
         owners[mine.slice].append(mine)
 
 def _not_run(status, reason, **message):
-    return struct(description = dict(message, reason = reason, status = status), outputs = [], digests = [])
+    return struct(description = dict(message, reason = reason, status = status), outputs = [], digests = [], parts = {})
 
 def _lacked_by_extractors(extractors, shards):
     """The missing tools of those that have files to read."""
@@ -100,6 +100,7 @@ def _plan_probe(ctx, probe, shards, profile, failed, planned):
     return struct(
         description = {"raw": raw.path, "result": result.path},
         outputs = [result, raw],
+        parts = {stream: [file for extractor in extractors for file in extractor.streams.get(stream, [])] for stream in attrs.parts},
         digests = [digests] + [file for extractor in extractors for file in extractor.digests],
     )
 
@@ -137,9 +138,10 @@ def plan_probes(ctx, probes, shards, profile, failed):
     listed = {probe.name: probe for probe in probes + ordered}.values()
     return struct(
         probes = [
-            dict(planned[probe.name].description, name = probe.name, reads = _reads(probe, shards, profile), slice = probe.attrs.slice, slice_keys = probe.attrs.slice_keys)
+            dict(planned[probe.name].description, name = probe.name, reads = _reads(probe, shards, profile), slice = probe.attrs.slice, slice_keys = probe.attrs.slice_keys) |
+            {"parts": {stream: paths(files) for stream, files in planned[probe.name].parts.items()}}
             for probe in listed
         ],
-        outputs = [file for step in planned.values() for file in step.outputs],
+        outputs = [file for step in planned.values() for files in [step.outputs] + step.parts.values() for file in files],
         digests = {file: None for step in planned.values() for file in step.digests}.keys(),
     )

@@ -12,7 +12,7 @@ def _probe_impl(ctx):
     probes = [dep[ProbeInfo] for dep in ctx.attr.deps if ProbeInfo in dep]
     extractors = [dep[ExtractorInfo] for dep in ctx.attr.deps if ExtractorInfo in dep]
     offered = [stream for extractor in extractors for stream in extractor.streams]
-    for stream in ctx.attr.streams:
+    for stream in ctx.attr.streams + ctx.attr.parts:
         if stream not in offered:
             fail("%s reads the stream %r, but the extractors in its `deps` write only %s" % (ctx.label, stream, offered))
     slice = ctx.attr.slice or ctx.label.name
@@ -37,6 +37,7 @@ def _probe_impl(ctx):
             full_requires = compile_patterns(ctx.attr.requires + ctx.attr.full_requires),
             runs_on_names_alone = ctx.attr.runs_on_names_alone,
             optional_tools = ctx.attr.optional_tools,
+            parts = ctx.attr.parts,
             profile = "full" if ctx.attr.tools else ctx.attr.profile,
             skip_reason = ctx.attr.skip_reason,
             slice = slice,
@@ -70,6 +71,7 @@ Its facts go to `raw/NAME.json`, with `-` for `_`. The `repo_context` that names
         "declared_names": attr.string_list(doc = "Patterns of the files whose paths it needs, but not their content."),
         "deps": attr.label_list(doc = "The probes and extractors whose output it reads.", providers = [[ProbeInfo], [ExtractorInfo]]),
         "full_requires": attr.string_list(doc = "More patterns for `requires`, which count in the full profile alone."),
+        "parts": attr.string_list(doc = "Streams whose facts, each a string of JSON, go to `raw/STREAM/` without passing through the probe."),
         "profile": attr.string(doc = "The smallest profile that runs it.", default = "fast", values = ["fast", "full"]),
         "requires": attr.string_list(doc = """It is skipped unless one of these patterns matches a file.
 By default it is skipped when it has no file, name, stream or probe to read."""),

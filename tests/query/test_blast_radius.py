@@ -251,7 +251,7 @@ def test_a_language_whose_imports_are_not_read_follows_its_packages(ask):
         "a/A.csproj": project.format(""),
         "b/B.csproj": project.format('<ProjectReference Include="../a/A.csproj"/>'),
     }
-    answer = ask(files | {"a/A.cs": "class A {}"}).blast_radius("a/A.cs")
+    answer = ask(files | {"a/A.fs": "module A"}).blast_radius("a/A.fs")
     assert (names(answer, "package"), answer.confidence.kind) == (["A", "B"], "degraded")
 
 

@@ -90,5 +90,5 @@ def test_a_computed_import_degrades_only_what_it_could_reach(ask):
 
 
 def test_what_was_not_read_is_not_a_confident_nothing(ask):
-    assert "csharp" in ask({"A.cs": "class A {}", "a.js": ""}, "import_graph").reverse_lookup("A.cs").confidence.reason
+    assert "fsharp" in ask({"A.fs": "module A", "a.js": ""}, "import_graph").reverse_lookup("A.fs").confidence.reason
     assert ask({"a.js": ""}, "dockerfile").reverse_lookup("a.js").confidence.kind == "unavailable"

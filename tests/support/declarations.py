@@ -16,6 +16,7 @@ _DEFAULTS = {
     "full_requires": [],
     "needs_shared_inputs": True,
     "optional_tools": [],
+    "parts": [],
     "profile": "fast",
     "requires": [],
     "runs_on_names_alone": True,

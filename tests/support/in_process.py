@@ -101,9 +101,12 @@ class _Gather:
         if missing := self._missing(declared) + lacked:
             return {"status": "skipped", "reason": "tool_missing", "message": f"It needs {', '.join(missing)}"}
         data = [str(CHECKOUT / declared.package / name) for name in declared.data]
-        return self._run(
-            declared, ["result", "raw"], deps=upstream, streams=streams, names=names, name_files=[], data=data
-        )
+        parts = {
+            stream: [outputs[stream] for outputs in map(self._extract, usable) if stream in outputs]
+            for stream in declared.parts
+        }
+        spec = {"deps": upstream, "streams": streams, "names": names, "name_files": [], "data": data}
+        return self._run(declared, ["result", "raw"], **spec) | {"parts": parts}
 
     def _reads(self, declared):
         contents = [declared.declared_inputs]

@@ -1,28 +1,17 @@
 """Reports the test files, the framework that runs each, and how."""
 
+import importlib.util
 import re
 from collections import defaultdict
+from collections.abc import Iterator
 
 from codegenie import sdk
 from codegenie.languages import bazel_tests
-from codegenie.languages import compiled_tests as compiled
-from codegenie.languages.ecmascript.testing import inventory as javascript
-from codegenie.languages.php import testing as php
-from codegenie.languages.python.testing import inventory as python
 from codegenie.languages.repository import Found, Repository
-from codegenie.languages.ruby import testing as ruby
+from codegenie.sdk.paths import name_of
+from codegenie.syntax.languages import LANGUAGES, family_of
 from codegenie_schemas.slices.test_inventory import CoverageFile, InventoriedFile, InventoryFacts, Kind, Suite
 
-_FINDERS = (
-    javascript.find,
-    python.find,
-    compiled.go,
-    compiled.jvm,
-    compiled.rust,
-    compiled.dotnet,
-    ruby.find,
-    php.find,
-)
 _KINDS: tuple[Kind, ...] = ("smoke", "e2e", "integration")
 # The word ends a name, but for the likes of "tests": `smoke_test.go` and `tests/smoke/` count, `smoke-alarm/` does not.
 _KIND_IN_PATH = {
@@ -57,15 +46,25 @@ def _coverage_files(names: list[str]) -> list[CoverageFile]:
     return [
         CoverageFile(path=path, kind="config" if _COVERAGE_CONFIG.fullmatch(name) else "report")
         for path in names
-        if _COVERAGE_CONFIG.fullmatch(name := sdk.name_of(path)) or _COVERAGE_REPORT.fullmatch(name)
+        if _COVERAGE_CONFIG.fullmatch(name := name_of(path)) or _COVERAGE_REPORT.fullmatch(name)
     ]
+
+
+def _found(repository: Repository) -> Iterator[Found]:
+    """Asks each language that the repository has files of, or of its family, and that has a module `testing`."""
+    families = set(map(family_of, repository.names))
+    readers = {language.reader or language.name for language in LANGUAGES if language.family in families - {None}}
+    for reader in sorted(readers):
+        name = f"codegenie.languages.{reader}"
+        if importlib.util.find_spec(name) and importlib.util.find_spec(f"{name}.testing"):
+            yield from importlib.import_module(f"{name}.testing").find(repository)
 
 
 def gather(probe: sdk.Probe) -> InventoryFacts | sdk.Skip:
     repository = Repository(probe)
     if not repository.names:
         return sdk.Skip()
-    tests = [found for find in _FINDERS for found in find(repository)]
+    tests = list(_found(repository))
     tests += bazel_tests.find(probe, {test.path for test in tests})
     tests.sort(key=lambda found: found.path)
     groups: dict[tuple[str, str], list[Found]] = defaultdict(list)

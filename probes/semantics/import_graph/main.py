@@ -33,8 +33,13 @@ def gather(probe: sdk.Probe) -> ImportGraph:
                 unread.append(path)
     _report_uncovered(probe, files)
     graph = Graph()
-    for reader, facts in sorted(by_reader.items()):
-        importlib.import_module(f"codegenie.languages.{reader}.resolver").link(probe, facts, graph)
+    resolvers = {
+        reader: importlib.import_module(f"codegenie.languages.{reader}.resolver") for reader in sorted(by_reader)
+    }
+    for step in ("link", "link_last"):  # The second is for a language from which code in the others is generated.
+        for reader, resolver in resolvers.items():
+            if hasattr(resolver, step):
+                getattr(resolver, step)(probe, by_reader[reader], graph)
     languages = [{"name": name, "covered": covered, "files": paths} for (name, covered), paths in sorted(files.items())]
     return ImportGraph.model_validate({**graph.lists(), "languages": languages, "unread": unread})
 

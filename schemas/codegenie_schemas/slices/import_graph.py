@@ -40,6 +40,21 @@ class Unresolved(Model):
     )
 
 
+class Implementation(Model):
+    """Whatever includes the header runs the file at `path` too."""
+
+    header: RepoPath
+    path: RepoPath
+
+
+class Modules(Model):
+    path: RepoPath
+    specifiers: dict[str, list[RepoPath]] = Field(
+        description="The files of each module that its record in `raw/code/` names: none if it is unresolved. "
+        "A third party's is left out."
+    )
+
+
 class Language(Model):
     name: str
     covered: bool = Field(description="Whether its imports are read at all.")
@@ -82,6 +97,8 @@ class ImportGraph(Facts):
     edges: list[Edge]
     external: list[External]
     unresolved: list[Unresolved]
+    implementations: list[Implementation] = Field(default=[], description="Of C and C++.")
+    modules: list[Modules] = Field(default=[], description="For linking symbols.")
     languages: list[Language] = Field(default=[], description="Every source file, under its language.")
     unread: list[RepoPath] = Field(default=[], description="The files of covered languages that could not be read.")
 

@@ -45,7 +45,10 @@ probes:
     confidence: high
     warnings: []
   scip_index: {status: skipped, reason: not_configured}
-  symbol_graph: {status: skipped, reason: no_inputs}
+  symbol_graph:
+    status: ran
+    confidence: high
+    warnings: []
   cross_repo: {status: skipped, reason: not_configured}
   generated_code:
     status: ran
@@ -221,6 +224,12 @@ dep_graph:
   unresolved_count: 0
   most_depended_on: []
   cycles: []
+symbol_graph:
+  files: 1
+  definitions: 1
+  exported: 0
+  by_kind: {variable: 1}
+  most_subtyped: []
 generated_code:
   files: 0
   minified: 0

@@ -35,10 +35,8 @@ probes:
     warnings: []
   import_graph:
     status: ran
-    confidence: medium
-    warnings:
-    - {code: language_not_covered, path: native/checksum.cc, message: 'Imports are not read in cpp, so 1 file is not in the
-        graph'}
+    confidence: high
+    warnings: []
   dep_graph:
     status: ran
     confidence: high
@@ -158,18 +156,19 @@ test_inventory:
   smoke_tests: []
   coverage_files: []
 import_graph:
-  files: 1
+  files: 2
   unread_files: 0
   languages:
-  - {name: javascript, files: 1}
-  languages_not_covered:
   - {name: cpp, files: 1}
+  - {name: javascript, files: 1}
+  languages_not_covered: []
   edges: 0
   edges_by_kind: {}
   unresolved: 1
   unresolved_by_reason: {not_built: 1}
   most_imported: []
   most_used_packages:
+  - {package: node_api.h, importers: 1}
   - {package: sharp, importers: 1}
 dep_graph:
   package_count: 1

@@ -24,6 +24,6 @@ def test_a_fixture_gives_its_golden_files(cli, golden, gather, name):
         golden(CHECKOUT / "tests/golden" / name / file, (context.folder / file).read_text())
 
     jsonschema.validate(context.yaml, schema("repo-context.json"))
-    for raw in (context.folder / "raw").iterdir():
+    for raw in (context.folder / "raw").glob("*.json"):
         jsonschema.validate(json.loads(raw.read_bytes()), schema(f"raw/{raw.name}"))
     assert gather(cli.repo).files() == context.files(), "the unit tests' wiring no longer matches the rules'"

@@ -1,8 +1,7 @@
-from types import SimpleNamespace
-
 import pytest
 
-from codegenie.languages.test_markers import extract
+from codegenie.languages.streams import streams_of
+from codegenie.sdk import SourceFile
 from tests.support.repository import as_people_save_it
 
 FUNCTION = "def test_a():\n    pass\n"
@@ -175,12 +174,14 @@ def test_coverage_files_are_listed_and_no_tests_is_a_finding(gather):
 
 
 @pytest.mark.parametrize(
-    ("grammar", "text"), [("python", FUNCTION), ("typescript", "it('a', f)\n"), ("rust", "#[test]\nfn a() {}\n")]
+    ("name", "text"), [("a.py", FUNCTION), ("a.ts", "it('a', f)\n"), ("a.rs", "#[test]\nfn a() {}\n")]
 )
-def test_moving_or_adding_a_test_does_not_change_the_stream(grammar, text):
-    before, after = (
-        extract(SimpleNamespace(grammar=grammar, path="a", text=each)) for each in (text, "\n\n" + text * 2)
-    )
+def test_moving_or_adding_a_test_does_not_change_the_stream(tmp_path, name, text):
+    def markers(content):
+        (tmp_path / name).write_text(content)
+        return streams_of(SourceFile(name, "given", str(tmp_path / name)))["test_markers"]
+
+    before, after = markers(text), markers("\n\n" + text * 2)
     assert "cases" in before and before == after
 
 

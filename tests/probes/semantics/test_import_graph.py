@@ -47,10 +47,10 @@ def test_a_file_that_cannot_be_read_is_a_gap_in_the_index(gather):
 
 def test_a_language_that_is_not_covered_lowers_the_confidence_by_name(gather):
     some, only = (
-        gather(empty(*files), "import_graph").status("import_graph") for files in (["a.py", "a.rb"], ["a.rb"])
+        gather(empty(*files), "import_graph").status("import_graph") for files in (["a.py", "a.ml"], ["a.ml"])
     )
     assert (some["confidence"], only["confidence"]) == ("medium", "low")
-    assert "ruby" in some["warnings"][0]["message"]
+    assert "ocaml" in some["warnings"][0]["message"]
 
 
 def test_a_share_counts_only_its_own_files(gather):

@@ -90,7 +90,7 @@ def test_jsdoc_types_count_in_javascript_only(gather):
 def test_a_computed_import_says_what_it_could_reach(gather):
     code = """
 import(name); import(`./locales/${a}.json`); require('../plugins/p-' + a); import(`@/pages/${a}`)
-import(`dayjs/locale/${a}`); import.meta.glob(['./routes/**/*.{ts,js}', '!./routes/x.ts']); require.context('./icons')
+import(`dayjs/locale/${a}`); import.meta.glob(`./routes/${a}/*.ts`)
 import(wide ? './wide' : './narrow')
 """
     files = {
@@ -105,8 +105,7 @@ import(wide ? './wide' : './narrow')
         "../plugins/p-*": "web/plugins/p-",
         "@/pages/*": "web/src/pages/",
         "dayjs/locale/*": None,
-        "./routes/*/*.*": "web/src/routes/",
-        "./icons/*": "web/src/icons/",
+        "./routes/*/*.ts": "web/src/routes/",
     }
     assert graph.kinds("web/src/m.ts") == {"web/src/wide.ts": "dynamic", "web/src/narrow.ts": "dynamic"}
 

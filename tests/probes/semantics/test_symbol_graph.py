@@ -197,7 +197,14 @@ fun String.shout(times: Int): String = this
 """
     file = outline("Cart.kt", text)
     assert file["names"] == [
-        *("+Cart class", "-Cart.load method", "+Cart.Companion.empty method", "+Priced interface", "+State enum"),
+        *(
+            "+Cart class",
+            "-Cart.load method",
+            "+Cart.Companion class",
+            "+Cart.Companion.empty method",
+            "+Priced interface",
+            "+State enum",
+        ),
         *("-Registry class", "+Id type", "+limit variable", "+shout function"),
     ]
     assert file["bases"] == ["Cart extends Base", "Cart implements Priced", "Priced extends Sized"]

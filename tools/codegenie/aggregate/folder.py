@@ -6,6 +6,7 @@ from typing import Any
 
 from codegenie.aggregate.budget import to_yaml
 from codegenie.aggregate.health import judge
+from codegenie.aggregate.parts import parts_of
 from codegenie.aggregate.prebuilt import with_prebuilt
 from codegenie.aggregate.report import render_report
 from codegenie.aggregate.results import Gathered, load_result
@@ -81,7 +82,10 @@ def write_context_folder(spec: dict[str, Any]) -> None:
         "raw/envelope.json": to_json({**envelope.model_dump(mode="json"), "secrets_redacted": secret_count}),
         **{f"raw/{raw_file_name(probe.name)}": probe.raw for probe in probes if probe.raw},
     }
+    for planned in spec["probes"]:
+        for stream, shards in planned.get("parts", {}).items():
+            files.update(parts_of(stream, shards))
     folder = Path(spec["folder"])
-    (folder / "raw").mkdir(parents=True, exist_ok=True)
     for name, content in files.items():
+        (folder / name).parent.mkdir(parents=True, exist_ok=True)
         (folder / name).write_bytes(content)

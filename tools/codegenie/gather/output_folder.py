@@ -90,7 +90,7 @@ def _replace(out: Path, built: Mapping[str, Path], present: set[str]) -> None:
 
 
 def _make_writable(out: Path) -> None:
-    for folder in (out, out / "runs", out / "raw", out / "targets"):
+    for folder in (out, out / "runs", out / "raw", out / "raw/code", out / "targets"):
         with suppress(OSError):  # Writing says so, if it matters.
             if not os.access(folder, os.W_OK):
                 folder.chmod(folder.stat().st_mode | 0o700)

@@ -44,7 +44,8 @@ def _named_by_envelope(folder: Path) -> set[str]:
 
     try:
         probes = json.loads((folder / "raw/envelope.json").read_bytes())["probes"]
-        return {*_ALWAYS, *(f"raw/{raw_file_name(name)}" for name in probes if probes[name]["status"] == "ran")}
+        parts = (f"raw/code/{part.name}" for part in folder.glob("raw/code/[0-9a-f][0-9a-f].json"))
+        return {*_ALWAYS, *parts, *(f"raw/{raw_file_name(name)}" for name in probes if probes[name]["status"] == "ran")}
     except (OSError, ValueError, LookupError, TypeError):
         return set()
 

@@ -1,10 +1,11 @@
 """The three ways in which an import ends, and the graph that collects them."""
 
+from collections import defaultdict
 from collections.abc import Iterable
 from typing import Any, NamedTuple
 
-from codegenie import sdk
 from codegenie.sdk.folders import prefix_of
+from codegenie.sdk.paths import ancestors
 from codegenie_schemas.slices.import_graph import EdgeKind, UnresolvedReason
 
 _STRENGTH = {"type": 0, "dynamic": 1, "value": 2}
@@ -36,7 +37,7 @@ def tie(candidates: Iterable[str]) -> Unknown:
     paths = tuple(sorted(set(candidates)))
     if len(paths) <= _MOST_CANDIDATES:
         return Unknown("ambiguous", paths)
-    shared = next(folder for folder in map(prefix_of, sdk.ancestors(paths[0])) if paths[-1].startswith(folder))
+    shared = next(folder for folder in map(prefix_of, ancestors(paths[0])) if paths[-1].startswith(folder))
     return Unknown("ambiguous", paths[:_MOST_CANDIDATES], shared)
 
 
@@ -50,13 +51,25 @@ class Graph:
         self._edges: dict[tuple[str, str], tuple[EdgeKind, int]] = {}
         self._external: dict[tuple[str, str], tuple[bool, int]] = {}
         self._unresolved: dict[tuple[str, str], tuple[Unknown, int]] = {}
+        self._modules: dict[str, dict[str, tuple[str, ...]]] = defaultdict(dict)
+        self.outside: list[tuple[str, str, int, bool]] = []
+        """Each import that led to no file, and so may be of generated code: source, specifier, line, whether a package's."""
+        self.implementations: set[tuple[str, str]] = set()
+        """Each header, with a file that defines what it declares."""
+
+    def name_module(self, source: str, specifier: str, resolution: Resolution) -> None:
+        """Tells the linker what a specifier in the file's record means."""
+        if not isinstance(resolution, Package):
+            self._modules[source].setdefault(specifier, resolution.paths if isinstance(resolution, Files) else ())
 
     def add(self, source: str, specifier: str, line: int, resolution: Resolution, kind: EdgeKind = "value") -> None:
         if isinstance(resolution, Files):
             for target in resolution.paths:
                 if target != source:
                     self._add_edge((source, target), kind, line)
-        elif isinstance(resolution, Package):
+            return
+        self.outside.append((source, specifier, line, isinstance(resolution, Package)))
+        if isinstance(resolution, Package):
             _, first_line = self._external.get((source, resolution.name), (None, line))
             self._external[source, resolution.name] = resolution.standard, min(line, first_line)
         else:
@@ -67,7 +80,7 @@ class Graph:
             kind, line = max(kind, known[0], key=_STRENGTH.__getitem__), min(line, known[1])
         self._edges[pair] = kind, line
 
-    def lists(self) -> dict[str, list[dict[str, Any]]]:
+    def lists(self) -> dict[str, Any]:
         """As plain data, since pydantic validates one document much faster than many models."""
         return {
             "edges": [
@@ -81,5 +94,10 @@ class Graph:
             "unresolved": [
                 {"from": source, "specifier": specifier, "line": line, **unknown._asdict()}
                 for (source, specifier), (unknown, line) in sorted(self._unresolved.items())
+            ],
+            "implementations": [{"header": header, "path": path} for header, path in sorted(self.implementations)],
+            "modules": [
+                {"path": path, "specifiers": dict(sorted(named.items()))}
+                for path, named in sorted(self._modules.items())
             ],
         }

@@ -41,6 +41,13 @@ def query(grammar: str, source: str) -> "Query":
     return Query(_language(grammar), source)
 
 
+def captured(grammar: str, source: str, root: "Node") -> list["Node"]:
+    """The nodes that a query captures, under whatever name."""
+    from tree_sitter import QueryCursor
+
+    return [node for nodes in QueryCursor(query(grammar, source)).captures(root).values() for node in nodes]
+
+
 def text_of(node: "Node | None") -> str:
     return (node.text or b"").decode(errors="replace") if node else ""
 

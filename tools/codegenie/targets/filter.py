@@ -6,6 +6,7 @@ from typing import Any, TypeVar
 
 from blake3 import blake3
 
+from codegenie.aggregate.parts import facts_in
 from codegenie.sdk.output import read_json, write_json
 from codegenie.targets.scope import Repository, Scope, UnknownPackage
 from codegenie_schemas import catalog
@@ -27,6 +28,7 @@ class _Probe:
     def __init__(self, planned: dict[str, Any]) -> None:
         self._planned = planned
         self.facts: Facts | None = None
+        self._parts = {stream: facts_in(shards) for stream, shards in planned.get("parts", {}).items()}
         if "result" in planned:
             self._result = ProbeResult.model_validate_json(Path(planned["result"]).read_bytes())
             self._raw = Path(planned["raw"]).read_text(encoding="utf-8")
@@ -53,7 +55,11 @@ class _Probe:
                 result = result.model_copy(update=update)
                 if not kept and not any(value for _, value in facts):
                     result, raw = ProbeResult(outcome=Skipped(reason="no_inputs")), "null"
-        return {**self._planned, "result": result.model_dump_json(), "raw": raw}
+        parts = {
+            stream: {path: facts[path] for path in sorted(facts.keys() & paths)}
+            for stream, facts in self._parts.items()
+        }
+        return {**self._planned, "result": result.model_dump_json(), "raw": raw, "parts": parts}
 
 
 def _scopes(spec: dict[str, Any], repository: Repository) -> list[Scope]:

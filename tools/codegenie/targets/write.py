@@ -32,6 +32,9 @@ def _write(spec: dict[str, Any], share: dict[str, Any], folder: Path, scratch: P
         | {key: unpacked(f"{probe['name']}.{key}", probe[key].encode()) for key in ("result", "raw") if key in probe}
         for probe in share["probes"]
     ]
+    for probe in probes:
+        parts = probe.get("parts", {}).items()
+        probe["parts"] = {stream: [unpacked(f"{stream}.part", to_json({"facts": facts}))] for stream, facts in parts}
     files = {
         "digests": [unpacked("digests", to_json(share["digests"]))],
         "name_files": [unpacked("names", to_json(share["names"]))],

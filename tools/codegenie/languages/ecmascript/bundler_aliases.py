@@ -6,8 +6,9 @@ from collections.abc import Iterator
 from tree_sitter import Node
 
 from codegenie import sdk
-from codegenie.languages.ecmascript.ecmascript_arguments import UNKNOWN, possible_texts
+from codegenie.languages.ecmascript.arguments import UNKNOWN, possible_texts
 from codegenie.languages.unit import SourceUnit
+from codegenie.sdk.paths import name_of
 from codegenie.syntax.trees import text_of
 
 _CONFIG_NAME = re.compile(r"(?:vite|vitest|webpack|rspack|rsbuild|vue|craco|svelte)(?:\.\w+)?\.config(?:\.\w+)+")
@@ -45,11 +46,11 @@ def _target(value: Node, config: str) -> str | None:
 
 def extract(unit: SourceUnit) -> list[tuple[str, str]]:
     aliases: list[tuple[str, str]] = []
-    for found in _KEY.finditer(unit.code) if _CONFIG_NAME.fullmatch(sdk.name_of(unit.path)) else ():
+    for found in _KEY.finditer(unit.code) if _CONFIG_NAME.fullmatch(name_of(unit.path)) else ():
         key = unit.root.descendant_for_byte_range(*found.span())
         table = key.parent.child_by_field_name("value") if key and key.parent and key.parent.type == "pair" else None
         for name, value in _entries(table) if table and text_of(key) == "alias" else ():
-            if (target := _target(value, sdk.name_of(unit.path))) is not None:
+            if (target := _target(value, name_of(unit.path))) is not None:
                 aliases.append(
                     (sdk.Identifier(name.removesuffix("/*").rstrip("/$")), sdk.Identifier(target.removesuffix("/*")))
                 )

@@ -3,7 +3,7 @@
 Patterns find what reads as an import, and the tree says whether it is code. So an import is found even where the
 grammar fails, and a file whose imports all stand at its top is not parsed for them.
 
-A form is `value`, `type`, `dynamic`, `require` or `computed`.
+A form is `value`, `type`, `dynamic`, `require`, `computed`, `glob`, `url`, or for a stylesheet `style` or `asset`.
 """
 
 import re
@@ -14,10 +14,12 @@ from functools import lru_cache
 from tree_sitter import Node
 
 from codegenie import sdk
-from codegenie.languages.ecmascript import bundler_aliases
-from codegenie.languages.ecmascript.ecmascript_arguments import UNKNOWN, possible_texts, unescape
+from codegenie.languages.ecmascript import bundler_aliases, components, stylesheets
+from codegenie.languages.ecmascript.arguments import UNKNOWN, possible_texts, unescape
 from codegenie.languages.scanning import Lines, overlapping
 from codegenie.languages.unit import SourceUnit
+from codegenie.sdk.text import line_at
+from codegenie.syntax.trees import text_of
 
 # Lengths are bounded, so that text which never closes a comment or string is not read again for each keyword in it.
 _COMMENT = r"//[^\n]{0,2000}+|/\*(?s:.{0,8000}?)\*/"
@@ -45,7 +47,9 @@ _REQUIRE = _keyword("require", r"(?P<call>\()|(?P<glob>\.context\b)")
 _AUGMENTATION = re.compile(rb"""declare\s+module\s+(?P<source>["']\.\.?/[^"'\n]*["'])""")
 _REFERENCE = re.compile(rb"""///[ \t]*<reference\s+path\s*=\s*(?P<source>"[^"\n]+"|'[^'\n]+')""")
 _SCRIPT_SOURCE = re.compile(r"""(?m)^<(?:script|style|template)\s(?:[^<>]*?\s)?src=["']([^"'\n]+)""")
-_PATTERNS = (_IMPORT, _EXPORT, _REQUIRE, _AUGMENTATION, _REFERENCE)
+_URL = re.compile(rb"""new URL\(\s*+(?P<address>"[^"\n:]++"|'[^'\n:]++'|`[^`\n:]++`)\s*+,\s*+import\.meta\.url""")
+_STYLE_BLOCK = re.compile(r"(?s)<style\b[^<>]*>(.*?)(?:</style|\Z)")
+_PATTERNS = (_IMPORT, _EXPORT, _REQUIRE, _AUGMENTATION, _REFERENCE, _URL)
 
 _PREAMBLE = re.compile(rb"""(?:[\s;]++|//[^\n]*+|/\*(?s:.*?)\*/|\A\#![^\n]*+|"use \w+"|'use \w+')*+""")
 _LITERAL_ARGUMENT = re.compile(rf"{_GAP}({_STRING}){_GAP}[,)]".encode())
@@ -107,15 +111,19 @@ def _call(found: re.Match[bytes], keyword: Node, unit: SourceUnit) -> Iterator[_
 
 
 def _glob(found: re.Match[bytes], keyword: Node) -> Iterator[_Import]:
-    """Vite's `import.meta.glob` takes patterns, and webpack's `require.context` a folder."""
-    for argument in _arguments(keyword)[:1]:
+    """Vite's `import.meta.glob` takes patterns, and webpack's `require.context` a folder, and whether to go below it."""
+    arguments = _arguments(keyword)
+    for argument in arguments[:1]:
         for pattern in argument.named_children if argument.type == "array" else [argument]:
-            for text in possible_texts(pattern):
-                if found.re is _REQUIRE:
-                    yield f"{text.rstrip('/')}/{UNKNOWN}", "computed"
-                elif not text.startswith("!"):
-                    literal = re.sub(r"[{\[(?].*", UNKNOWN, text)
-                    yield literal, "computed" if UNKNOWN in literal else "dynamic"
+            text = text_of(pattern)[1:-1]
+            if pattern.type not in ("string", "template_string") or "${" in text:
+                yield from (
+                    (known if UNKNOWN in known else known + UNKNOWN, "computed") for known in possible_texts(pattern)
+                )
+            elif found.re is _REQUIRE:
+                yield text.rstrip("/") + ("/*" if arguments[1:] and arguments[1].type == "false" else "/**"), "glob"
+            elif not text.startswith("!"):
+                yield text, "glob"
 
 
 def _in_comment(found: re.Match[bytes], comment: Node, unit: SourceUnit) -> Iterator[_Import]:
@@ -156,6 +164,9 @@ def _judged_by_tree(found: re.Match[bytes], unit: SourceUnit) -> Iterator[_Impor
         return
     elif found.lastgroup == "call":
         yield from _call(found, node, unit)
+    elif found.re is _URL:
+        address = re.sub(r"\$\{.*", UNKNOWN, found["address"][1:-1].decode(errors="replace"))
+        yield address if address.startswith((".", "/")) else f"./{address}", "computed" if UNKNOWN in address else "url"
     elif found.lastgroup == "glob":
         yield from _glob(found, node)
     else:
@@ -181,17 +192,22 @@ def _first_lines(unit: SourceUnit) -> dict[_Import, int]:
             for item in _judged_by_tree(found, unit):
                 first_lines.setdefault(item, line)
     for block in _SCRIPT_SOURCE.finditer(unit.text) if unit.path.endswith(".vue") else ():
-        first_lines.setdefault((block[1], "value"), sdk.line_at(unit.text, block.end()))
+        first_lines.setdefault((block[1], "value"), line_at(unit.text, block.end()))
+    for block in _STYLE_BLOCK.finditer(unit.text) if unit.language.name in components.LANGUAGES else ():
+        for specifier, form, line in stylesheets.imports_of(block[1].encode(errors="replace")):
+            first_lines.setdefault((specifier, form), line_at(unit.text, block.start(1)) + line - 1)
     return first_lines
 
 
 def extract(unit: SourceUnit) -> dict[str, object]:
     only_declares = unit.path.endswith((".d.ts", ".d.mts", ".d.cts"))
+    styles = () if unit.grammar else reversed([*stylesheets.imports_of(unit.code)])
+    first_lines = _first_lines(unit) if unit.grammar else {(specifier, form): line for specifier, form, line in styles}
     imports = [
         # A URL may hold a password, so it is redacted as free text.
         (specifier if "://" in specifier else sdk.Identifier(specifier), "type" if only_declares else form, line)
-        for (specifier, form), line in _first_lines(unit).items()
-        if specifier
+        for (specifier, form), line in first_lines.items()
+        if specifier and not specifier.startswith("data:")
     ]
     aliases = bundler_aliases.extract(unit)
     return {"imports": imports, "aliases": aliases} if aliases else {"imports": imports}

@@ -1,22 +1,25 @@
 """Resolves TypeScript and JavaScript imports as the compiler would once everything was installed and built."""
 
 import re
+from bisect import bisect_left
 from collections.abc import Iterable
 from typing import NamedTuple, NotRequired, TypedDict
 
 from codegenie import sdk
 from codegenie.ecosystems.npm import subpaths
 from codegenie.ecosystems.npm.packages import Manifest, Packages, split_specifier
-from codegenie.languages.ecmascript import aliases, externals
+from codegenie.languages.ecmascript import aliases, externals, stylesheets
 from codegenie.languages.ecmascript.build_output import BuildOutput
 from codegenie.languages.ecmascript.files import Lookup, Tree
+from codegenie.languages.ecmascript.import_maps import ImportMaps
 from codegenie.languages.ecmascript.tsconfig import Project, Projects
 from codegenie.languages.graph import NOT_FOUND, Files, Graph, Package, Resolution, Unknown, one_of
 from codegenie.sdk.folders import prefix_of
+from codegenie.sdk.paths import ROOT, ancestors, folder_of, glob_regex, join, name_of, nearest
 from codegenie.syntax.languages import extensions_of
 from codegenie_schemas.slices.import_graph import EdgeKind
 
-_KIND_OF_FORM: dict[str, EdgeKind] = {"type": "type", "dynamic": "dynamic", "computed": "dynamic"}
+_KIND_OF_FORM: dict[str, EdgeKind] = {"type": "type", "dynamic": "dynamic", "glob": "dynamic", "url": "dynamic"}
 _JAVASCRIPT = extensions_of("javascript")
 _RELATIVE = re.compile(r"\.\.?(?:/|$)")
 _BUNDLER_SYNTAX = re.compile(r"^.*!|(?<=.)[?#].*$")  # webpack's loaders before a path, and a query after it.
@@ -66,7 +69,7 @@ def _by_types_versions(package: Manifest, subpath: str) -> list[str]:
 
 class _Resolver:
     def __init__(self, probe: sdk.Probe, bundlers: aliases.BundlerAliases) -> None:
-        self._bundlers = bundlers
+        self._bundlers, self._import_maps, self._names = bundlers, ImportMaps(probe), probe.names
         self._tree = Tree(frozenset(probe.names))
         self._packages = Packages(probe, probe.files)
         self._projects = Projects(probe, probe.by_path, self._packages)
@@ -77,13 +80,13 @@ class _Resolver:
 
     def _package_folder(self, importer: _Importer) -> str:
         if importer.folder not in self._package_folders:
-            self._package_folders[importer.folder] = sdk.nearest(importer.path, self._packages.by_folder) or sdk.ROOT
+            self._package_folders[importer.folder] = nearest(importer.path, self._packages.by_folder) or ROOT
         return self._package_folders[importer.folder]
 
     def importer(self, path: str) -> _Importer:
         project = self._projects.governing(path)
         lookup = Lookup(not path.endswith(_JAVASCRIPT), project.suffixes if project else ("",))
-        importer = _Importer(sdk.folder_of(path), project, lookup, "import")
+        importer = _Importer(folder_of(path), project, lookup, "import")
         emits_commonjs = path.endswith(".cts")
         if project and project.follows_node and path.endswith((".ts", ".tsx")):
             package = self._packages.by_folder.get(self._package_folder(importer))
@@ -102,6 +105,13 @@ class _Resolver:
     def _resolve(self, specifier: str, importer: _Importer) -> Resolution:
         if _RELATIVE.match(written := specifier.replace("\\", "/")):
             return self._relative(written, importer)
+        if mapped := self._import_maps.mapped(specifier, importer.path):
+            is_path = _RELATIVE.match(mapped[1])
+            return (
+                self._relative(mapped[1], importer._replace(folder=mapped[0]))
+                if is_path
+                else externals.by_scheme(mapped[1]) or NOT_FOUND
+            )
         # Only the package matters to any other specifier, so all its folders share one answer.
         importer = _Importer(self._package_folder(importer), *importer[1:])
         if (importer, specifier) not in self._answers:
@@ -125,7 +135,7 @@ class _Resolver:
         )
 
     def _relative(self, specifier: str, importer: _Importer) -> Resolution:
-        path = sdk.join(importer.folder, specifier)
+        path = join(importer.folder, specifier)
         if path is None:
             return _installed(specifier) or Unknown("outside_repository")
         names_a_folder = specifier.rpartition("/")[2] in ("", ".", "..")
@@ -147,7 +157,7 @@ class _Resolver:
         if specifier.startswith("/"):  # Vite serves the package's folder, and public/ in it, as the root.
             bases = [importer.folder, f"{prefix_of(importer.folder)}public"]
         others = [
-            *filter(None, (sdk.join(base, specifier.lstrip("/")) for base in bases)),
+            *filter(None, (join(base, specifier.lstrip("/")) for base in bases)),
             *self._bundlers.places(specifier, importer.folder),
             *aliases.of_frameworks(specifier, above),
         ]
@@ -156,7 +166,7 @@ class _Resolver:
             *(self._tree.existing(it, importer.lookup) for it in others),
         ]
         # firebase.json beside the tsconfig is not the package `firebase`.
-        return _first(path for path in found if path and sdk.name_of(path) != f"{specifier}.json")
+        return _first(path for path in found if path and name_of(path) != f"{specifier}.json")
 
     def _non_relative(self, specifier: str, importer: _Importer) -> Resolution:
         project, above = importer.project, self._packages.above(importer.path)
@@ -208,7 +218,7 @@ class _Resolver:
             answer = self._built_from(package, redirected, [], importer.lookup)
             if isinstance(answer, Files):
                 return answer
-        path = sdk.join(package.folder, subpath)
+        path = join(package.folder, subpath)
         found = path and (self._at(path, importer) or self._output.beside_manifest(path, package))
         return Files((found,)) if found else self._missing([path or ""], package)
 
@@ -235,9 +245,7 @@ class _Resolver:
         )
 
     def _built_from(self, package: Manifest, targets: list[str], sources: list[str], lookup: Lookup) -> Resolution:
-        paths, stated = (
-            [path for it in group if (path := sdk.join(package.folder, it))] for group in (targets, sources)
-        )
+        paths, stated = ([path for it in group if (path := join(package.folder, it))] for group in (targets, sources))
         return _first([self._output.source_of(paths, stated, package, lookup)]) or self._missing(paths, package)
 
     def _missing(self, paths: list[str], package: Manifest) -> Unknown:
@@ -251,7 +259,7 @@ class _Resolver:
         folder, slash, stem = literal.rpartition("/")
         own = self._package_folder(importer)
         if _RELATIVE.match(literal):
-            place = sdk.join(importer.folder, folder if slash else literal)
+            place = join(importer.folder, folder if slash else literal)
             return Unknown("computed", prefix=None if place is None else prefix_of(place) + (stem if slash else ""))
         pattern, places = (importer.project.aliased(f"{literal}*") if importer.project else None) or ("*", [])
         if places and pattern != "*":
@@ -262,22 +270,71 @@ class _Resolver:
             return Unknown("computed")
         return Unknown("computed", prefix=prefix_of(linked[0].folder if linked else own))
 
+    def glob(self, pattern: str, importer: _Importer) -> Resolution:
+        literal = re.split(r"[*?{\[(]", pattern)[0]
+        reach = self.computed(f"{literal}*", importer)
+        if literal.startswith("/"):  # Vite's root.
+            reach = Unknown("computed", prefix=prefix_of(self._package_folder(importer)) + literal[1:])
+        elif not (_RELATIVE.match(literal) and reach.prefix is not None) or "(" in pattern:
+            return reach
+        start = reach.prefix or ""
+        rest = glob_regex(f"_{pattern[len(literal) :]}" if literal[-1] != "/" else f"_/{pattern[len(literal) :]}")
+        below = self._names[bisect_left(self._names, start) : bisect_left(self._names, f"{start}\U0010ffff")]
+        return Files(
+            tuple(path for path in below if rest.fullmatch(("_/" if literal[-1] == "/" else "_") + path[len(start) :]))
+        )
+
+    def existing(self, specifier: str, importer: _Importer) -> Files | None:
+        """For an address, which names just one file. What is not there may be a folder, or be written as the code runs."""
+        return _first([path if (path := join(importer.folder, specifier)) in self._tree.paths else None])
+
+    def style(self, specifier: str, importer: _Importer) -> Resolution:
+        """A stylesheet's own folder is searched first, even for a name without `./`."""
+        names = [*stylesheets.candidates(specifier := specifier.partition("?")[0].removeprefix("pkg:"))]
+        if found := next(filter(None, (self.existing(name, importer) for name in names)), None):
+            return found
+        if _RELATIVE.match(specifier):
+            return _installed(specifier) or NOT_FOUND
+        if specifier.startswith("sass:"):
+            return Package(specifier, standard=True)
+        answers = [self.resolve(re.sub(r"^~(?!/)", "", name), importer) for name in (specifier, *names)]
+        # A load path, which only the build knows, is most often a folder above.
+        above = (
+            self.existing(name, importer._replace(folder=folder))
+            for folder in ancestors(importer.folder)
+            for name in names
+        )
+        return next((answer for answer in (*answers, *above) if isinstance(answer, Files)), answers[0])
+
+    def by_form(self, specifier: str, form: str, importer: _Importer) -> Resolution | None:
+        match form:
+            case "computed":
+                return self.computed(specifier, importer)
+            case "glob":
+                return self.glob(specifier, importer)
+            case "style":
+                return self.style(specifier, importer)
+            case "asset":
+                return self.existing(re.split("[?#]", specifier)[0], importer)
+            case "url":
+                found = self.resolve(specifier, importer) if "." in name_of(specifier).strip(".") else None
+                return found if isinstance(found, Files) else None
+            case "require" | "dynamic":
+                return self.resolve(
+                    specifier, importer._replace(condition="require" if form == "require" else "import")
+                )
+        return self.resolve(specifier, importer)
+
 
 def link(probe: sdk.Probe, files: dict[str, _ScriptFile], graph: Graph) -> None:
-    resolver = _Resolver(
-        probe, aliases.BundlerAliases({path: it["aliases"] for path, it in files.items() if "aliases" in it})
-    )
+    bundlers = aliases.BundlerAliases({path: file["aliases"] for path, file in files.items() if "aliases" in file})
+    resolver = _Resolver(probe, bundlers)
     for path, file in files.items():
         if not file["imports"]:
             continue
         importer = resolver.importer(path)
         for specifier, form, line in file["imports"]:
-            resolution: Resolution
-            if form == "computed":
-                resolution = resolver.computed(specifier, importer)
-            elif form in ("require", "dynamic"):
-                condition = "require" if form == "require" else "import"
-                resolution = resolver.resolve(specifier, importer._replace(condition=condition))
-            else:
-                resolution = resolver.resolve(specifier, importer)
-            graph.add(path, specifier, line, resolution, _KIND_OF_FORM.get(form, "value"))
+            if (resolution := resolver.by_form(specifier, form, importer)) is not None:
+                graph.add(path, specifier, line, resolution, _KIND_OF_FORM.get(form, "value"))
+                if form in ("value", "type", "dynamic", "require"):
+                    graph.name_module(path, specifier, resolution)

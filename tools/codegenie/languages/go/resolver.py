@@ -9,9 +9,10 @@ from codegenie import sdk
 from codegenie.ecosystems.go import go_mod
 from codegenie.languages.graph import NOT_FOUND, Files, Graph, Package, Resolution, tie
 from codegenie.sdk.folders import prefix_of
+from codegenie.sdk.paths import folder_of, join, name_of, nearest
 
 
-class _GoFile(TypedDict):
+class GoFile(TypedDict):
     package: str
     ignored: bool
     imports: list[tuple[str, int]]
@@ -36,20 +37,20 @@ def _read(file: sdk.SourceFile) -> _ModFile:
             case "require", [path, *_]:
                 read.requires.add(path)
             case "use", [path, *_]:
-                read.uses += filter(None, [sdk.join(file.folder, path.replace("\\", "/"))])
+                read.uses += filter(None, [join(file.folder, path.replace("\\", "/"))])
             case "replace", [path, *_, "=>", target]:
-                read.replaced[path] = sdk.join(file.folder, target.replace("\\", "/"))
+                read.replaced[path] = join(file.folder, target.replace("\\", "/"))
             case "replace", [path, *_]:
                 read.replaced[path] = None
     return read
 
 
-def _importable_files(files: dict[str, _GoFile]) -> dict[str, tuple[str, ...]]:
+def _importable_files(files: dict[str, GoFile]) -> dict[str, tuple[str, ...]]:
     """By folder. A generator in `package main` often lies beside the package that it writes."""
     by_folder = defaultdict(list)
     for path, file in files.items():
-        if not (path.endswith("_test.go") or file["ignored"] or sdk.name_of(path).startswith(("_", "."))):
-            by_folder[sdk.folder_of(path)].append(path)
+        if not (path.endswith("_test.go") or file["ignored"] or name_of(path).startswith(("_", "."))):
+            by_folder[folder_of(path)].append(path)
     importable = {}
     for folder, paths in by_folder.items():
         names = Counter(files[path]["package"] for path in paths if files[path]["package"] not in ("main", ""))
@@ -65,7 +66,7 @@ def _prefixes(import_path: str) -> Iterator[str]:
 
 
 class _Resolver:
-    def __init__(self, probe: sdk.Probe, files: dict[str, _GoFile]) -> None:
+    def __init__(self, probe: sdk.Probe, files: dict[str, GoFile]) -> None:
         self._packages = _importable_files(files)
         self.modules: dict[str, _ModFile] = {}
         self._workspaces: dict[str, _ModFile] = {}
@@ -80,7 +81,7 @@ class _Resolver:
 
     def _build_list(self, home: str) -> dict[str, str | None]:
         """The modules that one may import from, each with its folder if it is built from this repository."""
-        workspace = self._workspaces.get(sdk.nearest(f"{prefix_of(home)}go.mod", self._workspaces) or "")
+        workspace = self._workspaces.get(nearest(f"{prefix_of(home)}go.mod", self._workspaces) or "")
         if workspace is None or home not in workspace.uses:
             workspace = _ModFile()
         main = {folder: self.modules[folder] for folder in (*workspace.uses, home) if folder in self.modules}
@@ -90,8 +91,8 @@ class _Resolver:
         return build | {module.module: folder for folder, module in main.items()}
 
     def _package_in(self, module_folder: str, rest: str) -> Files | None:
-        folder = sdk.join(module_folder, f".{rest}") or ""
-        owner = sdk.nearest(f"{prefix_of(folder)}_", self.modules)
+        folder = join(module_folder, f".{rest}") or ""
+        owner = nearest(f"{prefix_of(folder)}_", self.modules)
         is_its_own = owner == module_folder or module_folder not in self.modules
         return Files(self._packages[folder]) if folder in self._packages and is_its_own else None
 
@@ -119,19 +120,26 @@ class _Resolver:
         return unlisted[0] if unlisted else NOT_FOUND if modules else Package(import_path, is_standard)
 
     def relative(self, import_path: str, importer: str) -> Resolution:
-        folder = sdk.join(sdk.folder_of(importer), import_path)
+        folder = join(folder_of(importer), import_path)
         return Files(self._packages[folder]) if folder in self._packages else NOT_FOUND
 
 
-def link(probe: sdk.Probe, files: dict[str, _GoFile], graph: Graph) -> None:
+def link(probe: sdk.Probe, files: dict[str, GoFile], graph: Graph) -> None:
     resolver = _Resolver(probe, files)
     answers: dict[tuple[str, str | None], Resolution] = {}
     for path, file in files.items():
-        home = sdk.nearest(path, resolver.modules)
+        home = nearest(path, resolver.modules)
         for import_path, line in file["imports"]:
+            resolution: Resolution | None
             if import_path.startswith("."):
-                graph.add(path, import_path, line, resolver.relative(import_path, path))
-                continue
-            if (import_path, home) not in answers:
-                answers[import_path, home] = resolver.resolve(import_path, home)
-            graph.add(path, import_path, line, answers[import_path, home])
+                resolution = resolver.relative(import_path, path)
+            elif (resolution := answers.get((import_path, home))) is None:
+                resolution = answers[import_path, home] = resolver.resolve(import_path, home)
+            graph.add(path, import_path, line, resolution)
+            if isinstance(resolution, Files) and resolution.paths:
+                # One file shows which package it is, and the code knows that by its name.
+                first = resolution.paths[0]
+                for name in (import_path, files[first]["package"]):
+                    graph.name_module(path, name, Files((first,)))
+            else:
+                graph.name_module(path, import_path, resolution)

@@ -8,6 +8,7 @@ from typing import TypedDict
 from codegenie import sdk
 from codegenie.languages.graph import NOT_FOUND, Files, Graph, Package, Resolution, one_of
 from codegenie.sdk.folders import prefix_of
+from codegenie.sdk.paths import ancestors, folder_of, name_of, nearest
 
 _BUILD_FILES = {"pom.xml", "build.gradle", "build.gradle.kts", "settings.gradle", "settings.gradle.kts"}
 _SOURCE_SET = re.compile(r"(?:^|/)src/([^/]+)/(?:java|kotlin)/")
@@ -22,7 +23,7 @@ _STANDARD = re.compile(
 )
 
 
-class _JvmFile(TypedDict):
+class JvmFile(TypedDict):
     package: str
     declares: list[str]
     expects: list[str]
@@ -61,9 +62,9 @@ def _package_of(name: str) -> str:
 
 
 class _Index:
-    def __init__(self, files: dict[str, _JvmFile], names: list[str]) -> None:
+    def __init__(self, files: dict[str, JvmFile], names: list[str]) -> None:
         self.packages = {file["package"] for file in files.values()}
-        self._builds = {sdk.folder_of(path) for path in names if sdk.name_of(path) in _BUILD_FILES}
+        self._builds = {folder_of(path) for path in names if name_of(path) in _BUILD_FILES}
         self._facades: set[tuple[str, str]] = set()
         self._expected: dict[tuple[str, str], list[str]] = defaultdict(list)
         self._by_use: dict[tuple[str, str], list[str]] = defaultdict(list)
@@ -81,8 +82,8 @@ class _Index:
     def _visible(self, candidates: list[str], importer: str) -> list[str]:
         """Those in the importer's module, or else in the nearest build that has any."""
         candidates = [path for path in dict.fromkeys(candidates) if _may_see(_source_set(importer), _source_set(path))]
-        for folder in sdk.ancestors(importer) if len(candidates) > 1 else ():
-            is_module = folder in self._builds or sdk.name_of(folder) == "src"
+        for folder in ancestors(importer) if len(candidates) > 1 else ():
+            is_module = folder in self._builds or name_of(folder) == "src"
             if is_module and (near := [path for path in candidates if path.startswith(prefix_of(folder))]):
                 return near
         return candidates
@@ -98,7 +99,7 @@ class _Index:
         if expecting := [path for path in candidates if path in self._expected.get(key, ())]:
             # Shared code runs with each platform's `actual`, and a platform's code with its own.
             return Files((*expecting, *(candidates if _platform(own_set) == "common" else on_platform)))
-        in_one_module = len({sdk.nearest(path, self._builds) for path in candidates}) == 1
+        in_one_module = len({nearest(path, self._builds) for path in candidates}) == 1
         if imported and in_one_module and (key[1][0].islower() or key in self._facades):
             return Files(tuple(candidates))  # An import takes in all the overloads, or all the parts of a facade.
         return one_of([path for path in candidates if _source_set(path) == own_set] or candidates)
@@ -119,7 +120,7 @@ class _Index:
         return None
 
 
-def _link_file(path: str, file: _JvmFile, index: _Index, graph: Graph) -> None:
+def _link_file(path: str, file: JvmFile, index: _Index, graph: Graph) -> None:
     packages, imported = [file["package"]], set()
     for name, alias, line in file["imports"]:
         imported.add(alias)
@@ -141,7 +142,7 @@ def _link_file(path: str, file: _JvmFile, index: _Index, graph: Graph) -> None:
                     break
 
 
-def link(probe: sdk.Probe, files: dict[str, _JvmFile], graph: Graph) -> None:
+def link(probe: sdk.Probe, files: dict[str, JvmFile], graph: Graph) -> None:
     index = _Index(files, probe.names)
     for path, file in files.items():
         _link_file(path, file, index, graph)

@@ -1,7 +1,8 @@
 """The imports of a Python file, each as [module, names, form, line].
 
 A relative module keeps its dots. `names` are those after `from module import`. A form is `value`, `type`, `dynamic`
-or `computed`; a computed module is its literal start, followed by `*`.
+or `computed`; a computed module is its literal start, followed by `*`. The reader adds those that a string names
+but that are not loaded there, with the form `named`.
 """
 
 import re
@@ -12,6 +13,7 @@ from tree_sitter import Node
 from codegenie import sdk
 from codegenie.languages.scanning import Lines, overlapping
 from codegenie.languages.unit import SourceUnit
+from codegenie.sdk.paths import name_of
 from codegenie.syntax.trees import text_of
 
 _SPACE = r"(?:[ \t\f]|\\\n)"
@@ -87,7 +89,7 @@ def _loaded_module(arguments: Node, unit: SourceUnit) -> str | None:
         anchor = _literal_start(given[1]) if len(given) > 1 else "*"
         name = "*" if anchor.endswith("*") else anchor + name
     # `__name__` is the package only in an __init__.py; elsewhere nothing can be below it.
-    own = (_OWN_PACKAGE, _OWN_MODULE) if sdk.name_of(unit.path).startswith("__init__.") else (_OWN_PACKAGE,)
+    own = (_OWN_PACKAGE, _OWN_MODULE) if name_of(unit.path).startswith("__init__.") else (_OWN_PACKAGE,)
     if name.startswith(own):
         name = name[1:] or "."
     elif parent := re.fullmatch(r"(\w[\w.]*?)(\.\.+)(.*)", name):

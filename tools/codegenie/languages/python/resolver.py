@@ -10,6 +10,7 @@ from codegenie.languages.graph import NOT_FOUND, Files, Graph, Package, Resoluti
 from codegenie.languages.python.layout import Layout
 from codegenie.languages.python.projects import Project, normalized, read_projects
 from codegenie.sdk.folders import prefix_of
+from codegenie.sdk.paths import ROOT, ancestors, folder_of, join, name_of, nearest
 from codegenie_schemas.slices.import_graph import EdgeKind
 
 _KIND_OF_FORM: dict[str, EdgeKind] = {"type": "type", "dynamic": "dynamic"}
@@ -31,21 +32,21 @@ class _Resolver:
             if project.is_installable:
                 for root in layout.project_roots(folder):
                     roots[root].append(project)
-        for place in sorted({*layout.modules, *layout.folders} - {sdk.ROOT}):
-            if sdk.name_of(place) not in _NEVER_SHARED:
-                self._providers[sdk.name_of(place)] += [(it, place) for it in roots.get(sdk.folder_of(place), ())]
+        for place in sorted({*layout.modules, *layout.folders} - {ROOT}):
+            if name_of(place) not in _NEVER_SHARED:
+                self._providers[name_of(place)] += [(it, place) for it in roots.get(folder_of(place), ())]
         for project in layout.projects.values():
             for package, place in project.renamed.items():
                 if "." not in package and package not in _NEVER_SHARED:
                     self._providers[package].append((project, place))
         self._strays: dict[str, list[str]] = defaultdict(list)
-        for package in sorted(filter(layout.is_top_level, layout.packages - {sdk.ROOT})):
-            self._strays[sdk.name_of(package)].append(package)
+        for package in sorted(filter(layout.is_top_level, layout.packages - {ROOT})):
+            self._strays[name_of(package)].append(package)
         self._projects_above = cache(self._find_projects_above)
         self.absolute = cache(self._absolute)
 
     def _find_projects_above(self, folder: str) -> list[Project]:
-        return [self._layout.projects[it] for it in (folder, *sdk.ancestors(folder)) if it in self._layout.projects]
+        return [self._layout.projects[it] for it in (folder, *ancestors(folder)) if it in self._layout.projects]
 
     def _at(self, place: str, name: str) -> str | None:
         """The file of `from PLACE import name`."""
@@ -59,7 +60,7 @@ class _Resolver:
         for project in self._projects_above(folder):
             for package, place in project.renamed.items():
                 if f"{module}.".startswith(f"{package}."):
-                    yield place, sdk.join(place, "." + path[len(package) :]) or place
+                    yield place, join(place, "." + path[len(package) :]) or place
         is_taken = top in _STANDARD or self._is_dependency(top, folder)
         roots = self._layout.roots(folder) + ([] if is_taken else self._layout.fallback_roots(folder, top))
         yield from ((root + top, root + path) for root in map(prefix_of, roots))
@@ -108,7 +109,7 @@ class _Resolver:
 
     def _nearest_init(self, place: str) -> str:
         """All that runs when a folder without an __init__.py is imported from within a package."""
-        return self._layout.modules[sdk.nearest(place, self._layout.packages) or place]
+        return self._layout.modules[nearest(place, self._layout.packages) or place]
 
     def relative(self, module: str, name: str, folder: str) -> Resolution:
         place = _relative_place(module, folder)
@@ -118,6 +119,13 @@ class _Resolver:
             return Files((found,))
         return Files(()) if place in self._layout.folders and name in ("", "*") else NOT_FOUND
 
+    def resolve(self, module: str, name: str, importer: str) -> Resolution:
+        folder, stem = folder_of(importer), name_of(importer).rpartition(".")[0]
+        if module.startswith("."):
+            return self.relative(module, name, folder)
+        # `import celery` in celery.py means the other one.
+        return self.absolute(module, name, folder, importer if module.partition(".")[0] == stem else None)
+
     def computed(self, module: str, folder: str) -> Unknown:
         """A computed import reaches only what starts with its literal part, or else its own project."""
         package, dot, stem = module.removesuffix("*").rpartition(".")
@@ -125,7 +133,7 @@ class _Resolver:
             place = _relative_place(package + dot, folder)
             return Unknown("computed", prefix=None if place is None else prefix_of(place) + stem)
         if not package:
-            own = sdk.nearest(f"{prefix_of(folder)}_", self._layout.projects) or sdk.ROOT
+            own = nearest(f"{prefix_of(folder)}_", self._layout.projects) or ROOT
             return Unknown("computed", prefix=prefix_of(own))
         top, path = package.partition(".")[0], package.replace(".", "/")
         places = [place for _, place in self._own_places(package, folder)]
@@ -135,31 +143,51 @@ class _Resolver:
 
 def _relative_place(module: str, folder: str) -> str | None:
     name = module.lstrip(".")
-    return sdk.join(folder, "../" * (len(module) - len(name) - 1) + (name.replace(".", "/") or "."))
+    return join(folder, "../" * (len(module) - len(name) - 1) + (name.replace(".", "/") or "."))
 
 
 def _modules_by_folder(imports: _Imports) -> dict[str, set[str]]:
     modules = defaultdict(set)
     for path, found in imports.items():
         for module, names, _, _ in found:
-            modules[sdk.folder_of(path)].update([module, *(f"{module}.{name}" for name in names if "." not in module)])
+            modules[folder_of(path)].update([module, *(f"{module}.{name}" for name in names if "." not in module)])
     return modules
+
+
+def _place_of(file: str) -> str:
+    stem = file.rpartition(".")[0]
+    return folder_of(stem) if name_of(stem) == "__init__" else stem
+
+
+def _package_above(file: str, levels: int) -> Files:
+    """By its `__init__.py`, even if it has none."""
+    folders = [*ancestors(_place_of(file)), ROOT]
+    return Files((f"{prefix_of(folders[min(levels, len(folders)) - 1])}__init__.py",))
+
+
+def _name_modules(path: str, module: str, whole: Resolution, named: Resolution | None, graph: Graph) -> None:
+    """`whole` is what the module resolves to, and `named` what the name that is imported from it does."""
+    if isinstance(named, Files) and named.paths and named != whole:
+        whole = _package_above(named.paths[0], 1)
+    graph.name_module(path, module, whole)
+    if named is None and "." in module:  # `import a.b` binds `a`.
+        top = _package_above(whole.paths[0], module.count(".")) if isinstance(whole, Files) and whole.paths else whole
+        graph.name_module(path, module.partition(".")[0], top)
 
 
 def link(probe: sdk.Probe, imports: _Imports, graph: Graph) -> None:
     resolver = _Resolver(Layout(probe.names, read_projects(probe), _modules_by_folder(imports)))
     for path, found in imports.items():
-        folder, stem = sdk.folder_of(path), sdk.name_of(path).rpartition(".")[0]
         for module, names, form, line in found:
+            if form == "computed":
+                graph.add(path, module, line, resolver.computed(module, folder_of(path)))
+                continue
+            whole = resolver.resolve(module, "", path)
             for name in names or [""]:
-                if form == "computed":
-                    resolution: Resolution = resolver.computed(module, folder)
-                elif module.startswith("."):
-                    resolution = resolver.relative(module, name, folder)
-                else:
-                    # `import celery` in celery.py means the other one.
-                    resolution = resolver.absolute(
-                        module, name, folder, path if module.partition(".")[0] == stem else None
-                    )
-                specifier = module + name if module.endswith(".") else module
-                graph.add(path, specifier, line, resolution, _KIND_OF_FORM.get(form, "value"))
+                resolution = resolver.resolve(module, name, path) if name else whole
+                _name_modules(path, module, whole, resolution if name else None, graph)
+                if form != "named":
+                    specifier = module + name if module.endswith(".") else module
+                    graph.add(path, specifier, line, resolution, _KIND_OF_FORM.get(form, "value"))
+                if name and resolution == whole and "_pb2" in name:  # A module that protoc has yet to write.
+                    graph.outside.append((path, name, line, False))

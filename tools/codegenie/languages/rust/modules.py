@@ -3,15 +3,17 @@
 from dataclasses import dataclass, field
 from typing import TypedDict
 
-from codegenie import sdk
 from codegenie.languages.graph import NOT_FOUND, Files, Graph
 from codegenie.sdk.folders import prefix_of
+from codegenie.sdk.paths import folder_of, join
 
 
 class RustFile(TypedDict):
-    modules: list[tuple[str, str, list[str], bool, int]]
-    uses: list[tuple[str, str, str, int]]
-    paths: list[tuple[str, str, int]]
+    """A scope is the inline modules around an item, joined by `::`."""
+
+    modules: list[tuple[str, str, list[str], bool, int]]  # Scope, name, `path` attributes, whether inline, line.
+    uses: list[tuple[str, str, str, int]]  # Scope, path, the name that it binds or `*`, line.
+    paths: list[tuple[str, str, int]]  # The qualified names in code: scope, path, line.
     includes: list[tuple[str, int]]
 
 
@@ -46,11 +48,11 @@ class ModuleTree:
 
     def _places(self, parent: Module, name: str, attributes: list[str], is_top_level: bool) -> list[tuple[str, str]]:
         """The files of `mod name;`, each with the folder of its children."""
-        base = sdk.folder_of(parent.file) if is_top_level else parent.folder
-        stated = [path for it in attributes if (path := sdk.join(base, it.replace("\\", "/"))) and path in self._paths]
+        base = folder_of(parent.file) if is_top_level else parent.folder
+        stated = [path for it in attributes if (path := join(base, it.replace("\\", "/"))) and path in self._paths]
         folder = prefix_of(parent.folder) + name
         usual = [(path, folder) for path in (f"{folder}.rs", f"{folder}/mod.rs") if path in self._paths]
-        places = [(path, sdk.folder_of(path)) for path in stated]
+        places = [(path, folder_of(path)) for path in stated]
         is_optional = "" in attributes and not any(path in stated for path, _ in usual)
         return places + usual[:1] if is_optional or not places else places
 
@@ -60,13 +62,15 @@ class ModuleTree:
             parent = scopes.get(scope, scopes[""])
             children = parent.children.setdefault(name, [])
             if is_inline:
-                base = sdk.folder_of(path) if attributes and not scope else parent.folder
-                inline = Module(path, sdk.join(base, attributes[0] if attributes else name) or base, parent)
+                base = folder_of(path) if attributes and not scope else parent.folder
+                inline = Module(path, join(base, attributes[0] if attributes else name) or base, parent)
                 children.append(scopes.setdefault(f"{scope}::{name}" if scope else name, inline))
                 continue
             places = self._places(parent, name, attributes, not scope)
             children += [self._module_of(file, folder, parent, pending) for file, folder in places]
-            self._graph.add(path, name, line, Files(tuple(file for file, _ in places)) if places else NOT_FOUND)
+            resolution = Files(tuple(file for file, _ in places)) if places else NOT_FOUND
+            self._graph.add(path, name, line, resolution)
+            self._graph.name_module(path, f"mod {scope}::{name}" if scope else f"mod {name}", resolution)
         for scope, used, name, _ in self._files[path]["uses"]:
             scopes.get(scope, scopes[""]).bindings.setdefault(name, []).append(used)
 

@@ -5,6 +5,7 @@ from codegenie.languages.graph import NOT_FOUND, Files, Graph, Package, Resoluti
 from codegenie.languages.rust.crates import CargoPackage, is_discovered_root, read_packages
 from codegenie.languages.rust.modules import Module, ModuleTree, RustFile
 from codegenie.sdk.folders import prefix_of
+from codegenie.sdk.paths import folder_of, join, nearest
 
 _STANDARD = ("std", "core", "alloc", "proc_macro", "test")
 _DEEPEST = 32
@@ -21,7 +22,7 @@ class _Resolver:
         self._depth = 0
 
     def _package(self, module: Module) -> CargoPackage:
-        return self._packages.get(sdk.nearest(module.root.file, self._packages) or "", _NO_PACKAGE)
+        return self._packages.get(nearest(module.root.file, self._packages) or "", _NO_PACKAGE)
 
     def _library(self, package: CargoPackage) -> list[Module]:
         return [self._tree.scopes[package.library][""]] if package.library in self._tree.scopes else []
@@ -102,7 +103,7 @@ def _plant(tree: ModuleTree, files: dict[str, RustFile], packages: dict[str, Car
     """Adds the libraries, then the other crates, and then the files that no `mod` names, outermost first."""
     libraries = [package.library for package in packages.values() if package.library in files]
     stated = {root for package in packages.values() for root in package.other_roots}
-    homes = {path: sdk.nearest(path, packages) for path in files}
+    homes = {path: nearest(path, packages) for path in files}
     others = [
         path
         for path, home in homes.items()
@@ -110,14 +111,14 @@ def _plant(tree: ModuleTree, files: dict[str, RustFile], packages: dict[str, Car
         or (is_discovered_root(path[len(prefix_of(home)) :]) if home else path.endswith(("lib.rs", "main.rs")))
     ]
     for path in libraries + others:
-        tree.add_root(path, sdk.folder_of(path))
+        tree.add_root(path, folder_of(path))
     owners = {scopes[""].folder: scopes[""] for scopes in tree.scopes.values()}
-    owners |= {sdk.folder_of(path): tree.scopes[path][""] for path in reversed(libraries + others)}
+    owners |= {folder_of(path): tree.scopes[path][""] for path in reversed(libraries + others)}
     for path in sorted(files.keys() - tree.scopes.keys(), key=lambda it: (it.count("/") - it.endswith("/mod.rs"), it)):
         folder = path.removesuffix("/mod.rs").removesuffix(".rs")
         # A macro may declare it, so it is taken to be where its place suggests.
-        parent = owners.get(sdk.folder_of(folder))
-        tree.add_root(path, folder if parent else sdk.folder_of(path), parent)
+        parent = owners.get(folder_of(folder))
+        tree.add_root(path, folder if parent else folder_of(path), parent)
 
 
 def link(probe: sdk.Probe, files: dict[str, RustFile], graph: Graph) -> None:
@@ -127,6 +128,11 @@ def link(probe: sdk.Probe, files: dict[str, RustFile], graph: Graph) -> None:
     resolver = _Resolver(packages, tree)
     for path, file in files.items():
         scopes = tree.scopes[path]
+        written = [use[1] for use in file["uses"]] + [use[1] for use in file["paths"]]
+        starts = {used.removeprefix("::").partition("::")[0] for used in written}
+        for start in sorted({"crate", "super", *starts} - scopes[""].children.keys() - {"self"}):
+            if resolution := resolver.resolve(start, scopes[""]):
+                graph.name_module(path, start, resolution)
         for scope, used, _, line in file["uses"]:
             module = scopes.get(scope, scopes[""])
             if resolution := resolver.resolve(used, module) or resolver.unknown_use(used, module):
@@ -135,6 +141,6 @@ def link(probe: sdk.Probe, files: dict[str, RustFile], graph: Graph) -> None:
             if resolution := resolver.resolve(used, scopes.get(scope, scopes[""])):
                 graph.add(path, used, line, resolution)
         for included, line in file["includes"]:
-            target = sdk.join(sdk.folder_of(path), included)
+            target = join(folder_of(path), included)
             missing = NOT_FOUND if target else Unknown("outside_repository")
             graph.add(path, included, line, Files((target,)) if target and target in paths else missing)

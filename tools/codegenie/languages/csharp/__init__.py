@@ -1,0 +1,7 @@
+"""C#."""
+
+from codegenie.languages.records import Linking
+
+LINKING = Linking(
+    shared_namespaces=True, outer_namespaces=True, imports_are_exported=False, loose_names=True, wrapping_generics=False
+)

@@ -1,0 +1,5 @@
+"""Protocol Buffers."""
+
+from codegenie.languages.records import Linking
+
+LINKING = Linking(shared_namespaces=True, outer_namespaces=True)

@@ -1,0 +1,5 @@
+"""The test conventions of pytest and unittest."""
+
+from codegenie.languages.python.testing.inventory import find
+
+__all__ = ["find"]

@@ -1,0 +1,67 @@
+"""Reads a Ruby file."""
+
+import re
+from collections.abc import Iterator
+
+from codegenie import sdk
+from codegenie.languages import namespaces, records
+from codegenie.languages.extraction.dialect import Dialect
+from codegenie.languages.extraction.reading import Reading
+from codegenie.languages.extraction.record import record_of
+from codegenie.languages.extraction.scopes import Draft
+from codegenie.languages.routing import Routing
+from codegenie.languages.ruby import routes
+from codegenie.languages.unit import Parsed, SourceUnit
+from codegenie.sdk.redaction import redact
+
+_LOADERS = ("require", "require_relative", "load", "autoload")
+_BESIDE = re.compile(
+    r"""File\.(?:expand_path\(\s*["']([^"'#]+)["'],\s*(__dir__|__FILE__)|join\(\s*__dir__,\s*["']([^"'#]+)["'])\s*\)"""
+)
+
+
+class _Ruby(Dialect):
+    queries = ("ruby/ruby.scm",)
+    members_in_scope = "always"
+    hoists = True
+    constructors = ("initialize",)
+    built_in_nodes = frozenset({"string", "integer", "array", "hash"})
+    path_nodes = frozenset({"scope_resolution"})
+
+    def flags(self, draft: Draft) -> int:
+        if draft.kind == "interface":
+            draft.kind = "namespace"
+        return records.EXPORTED
+
+
+def _requires(routing: Routing) -> Iterator[tuple[str, str, int]]:
+    """A path from the file's own folder starts with `./`, and `*` stands for what is computed."""
+    for call in routing.calls():
+        if call.name not in _LOADERS or call.receiver or not call.arguments:
+            continue
+        argument = call.arguments[-1]
+        if beside := _BESIDE.fullmatch(routing.text(argument)):
+            path = (
+                f"./{routing.reading.path.rpartition('/')[2]}/{beside[1]}"
+                if beside[2] == "__FILE__"
+                else f"./{beside[1] or beside[3]}"
+            )
+        elif (text := routing.string(argument)) is not None or call.name != "load":
+            path = re.sub(r"[#$]\{.*", "*", (text or "*").replace("#{__dir__}", "."), flags=re.DOTALL)
+            path = f"./{path}" if call.name == "require_relative" else path
+        else:
+            continue
+        yield redact(path), "", call.node.start_point[0] + 1
+
+
+def read(unit: SourceUnit) -> Parsed:
+    reading = Reading(unit, _Ruby())
+    routing = Routing(reading)
+    reading.imports += _requires(routing)
+    if ".routes.draw" in unit.text or "config/routes/" in unit.path:
+        routes.read(routing)
+    facts = namespaces.facts_of(reading)
+    facts["uses"] = [use for use in facts["uses"] if use[0].rpartition(".")[2][:1].isupper()]
+    modules = (draft.qualified for draft in reading.drafts if draft.kind == "namespace")
+    facts["declares"] = sorted({*facts["declares"], *map(sdk.Identifier, modules)})
+    return Parsed(facts, record_of(reading))

@@ -1,0 +1,5 @@
+"""Rust."""
+
+from codegenie.languages.records import Linking
+
+LINKING = Linking(modules_by_name=True)
