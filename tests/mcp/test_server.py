@@ -14,6 +14,9 @@ ROUND = "libs/money/src/round.js"
 # Each tool, with its arguments and part of its first result.
 CALLS = {
     "get_repo_summary": ({}, {"ci": ["github_actions"]}),
+    "find_symbols": ({"words": ["round"]}, {"kind": "function", "file": ROUND}),
+    "outline_file": ({"file": ROUND}, {"name": "round"}),
+    "list_routes": ({}, {"path": "/charge"}),
     "get_dockerfile": ({"name": "till"}, {"base_image": "node:20-alpine"}),
     "get_runtime_requirements": ({"name": "till"}, {"system_packages": ["imagemagick"]}),
     "get_blast_radius": ({"files": [ROUND]}, {"kind": "file", "name": "libs/money/src/index.js"}),

@@ -2,6 +2,7 @@ import pytest
 
 from codegenie.query import AmbiguousSubject, Occurrence, Trusted, UnknownSubject
 from codegenie.query.calls import Call
+from codegenie.query.linking.reach import files_reaching
 from tests.support import scip
 from tests.support.repository import as_people_save_it, commit, write_files
 from tests.support.shop import ROUND
@@ -75,13 +76,26 @@ def test_recursion_ends_and_a_call_outside_any_function_is_the_files(indexed):
     assert [(call.caller, call.line) for call in calls] == [("a.ts:walk", 2), ("b.ts", 4)]
 
 
-def test_a_language_outside_the_index_falls_back_to_its_syntax(indexed):
-    context = indexed(
-        {"a.ts": "", "b.py": "def total(): ...\ntotal()\n"}, {"a.ts": scip.definition(scip.symbol("`a.ts`/x."))}
-    )
-    answer = context.refs("total")
-    assert (places(answer), answer.confidence.kind) == ([("b.py", 2, 1)], "degraded")
-    assert context.traverse_call_graph("total").confidence.kind == "unavailable"
+def test_linking_fills_in_the_files_that_an_index_leaves_out(indexed):
+    total = scip.symbol("`a.ts`/total().")
+    files = {
+        "a.ts": "export function total() {}\n",
+        **dict.fromkeys(("b.ts", "c.ts", "d.ts"), "import { total } from './a'\n"),
+    }
+    documents = {"a.ts": scip.definition(total, 0, 16), "b.ts": scip.use(total, 0, 9), "c.ts": b""}
+    answer = indexed(files, documents).refs("total")
+    assert [(use.file, use.evidence) for use in answer.results] == [("b.ts", "index"), ("d.ts", "linked")]
+    assert answer.confidence == Trusted()
+
+
+def test_a_stale_index_gives_way_to_linking(ask, tmp_path):
+    head = commit(tmp_path / "repo", {"a.ts": "export function total() {}\n", "b.ts": ""})
+    commit(tmp_path / "repo", {"b.ts": "import { total } from './a'\n"})
+    documents = {"a.ts": scip.definition(scip.symbol("`a.ts`/total()."), 0, 16), "b.ts": b""}
+    answer = ask(
+        write_files(tmp_path / "repo", {"index.scip": scip.index(documents), **scip.config(head)}), *PROBES
+    ).refs("total")
+    assert (answer.results, answer.confidence) == ([Occurrence("b.ts", 1, 10, "linked")], Trusted())
 
 
 SOURCES = {
@@ -93,23 +107,99 @@ SOURCES = {
 }
 
 
-def test_without_an_index_only_identifiers_match(ask):
-    answer = ask(SOURCES, *PROBES).refs("tally")
-    assert places(answer) == [(name, 3, 14) for name in sorted(SOURCES)]
-    assert answer.confidence.kind == "degraded"
+def test_comments_and_strings_are_no_uses_and_columns_count_characters(ask):
+    context = ask(SOURCES, *PROBES)
+    assert [places(context.refs(f"{name}:tally")) for name in SOURCES] == [[(name, 3, 14)] for name in SOURCES]
 
 
-def test_the_fallback_reads_files_as_people_save_them(ask):
+def test_files_are_read_as_people_save_them(ask):
     variants = {f"{name}.py": content for name, content in as_people_save_it(SOURCES["a.py"]).items()}
-    assert places(ask(variants, *PROBES).refs("tally")) == [(name, 3, 14) for name in sorted(variants)]
+    context = ask(variants, *PROBES)
+    assert [places(context.refs(f"{name}:tally")) for name in variants] == [[(name, 3, 14)] for name in variants]
 
 
-def test_without_an_index_a_file_narrows_the_search_and_nothing_is_no_error(ask):
-    files = {"a.py": "def go(): ...\n", "b.py": "import a\ndef run():\n    a.go()\n    return a.go\n", "c.py": "go()\n"}
+def test_the_call_graph_needs_no_index(ask):
+    files = {
+        "a.py": "def go(): ...\nclass Car:\n    def park(self):\n        go()\n",
+        "b.py": "import a\ndef run(thing):\n    def inner():\n        a.go()\n    thing.park()\n    return a.go\n@a.go\ndef main():\n    run(1)\n",
+    }
     context = ask(files, *PROBES)
-    assert places(context.refs("a.py:go")) == [("b.py", 3, 7), ("b.py", 4, 14)]
-    assert [(call.caller, call.line) for call in context.callers("a.py:go").results] == [("b.py:run", 3)]
-    assert (context.refs("absent").total, context.refs("absent").confidence.kind) == (0, "degraded")
+    assert [(call.caller, call.line, call.depth, call.evidence) for call in context.callers("go", depth=0).results] == [
+        *(("a.py:Car.park", 4, 1, "linked"), ("b.py:run", 4, 1, "linked"), ("b.py:main", 7, 1, "linked")),
+        *(("b.py:main", 9, 2, "linked"), ("b.py:run", 5, 2, "name")),
+    ]
+    callees = context.traverse_call_graph("run")
+    assert [(call.callee, call.evidence) for call in callees.results] == [
+        ("a.py:go", "linked"),
+        ("a.py:Car.park", "name"),
+    ]
+    assert callees.confidence == Trusted()
+    assert files_reaching(context.snapshot().index, "a.py", [(1, 1)]) == {"b.py": 1}
+
+
+def test_a_name_that_nothing_defines(ask):
+    context = ask({"a.ts": "import { useState as state } from 'react'\nstate()\n"}, *PROBES)
+    assert [(use.line, use.evidence) for use in context.refs("useState").results] == [(1, "name"), (2, "name")]
+    with pytest.raises(UnknownSubject):
+        context.refs("absent")
+
+
+@pytest.mark.parametrize(
+    ("path", "text", "gap"),
+    [
+        ("b.py", "from a import go\n) class ((\n", "parse_error"),
+        ("b.py", "import other\n) class ((\n", None),
+        ("b.pyx", "from a import go\n", "language_not_read"),
+        ("b.ml", "let go = 1\n", None),
+        ("b.py", b"\0\1\2\0\0\0\xff", "file_not_read"),
+    ],
+)
+def test_a_file_that_was_not_understood_is_a_gap_only_if_it_could_hold_a_use(ask, path, text, gap):
+    confidence = ask({"a.py": "def go(): ...\n", path: text}, *PROBES).refs("go").confidence
+    assert [(found.code, found.path) for found in getattr(confidence, "gaps", ())] == ([(gap, path)] if gap else [])
+
+
+def test_an_edit_degrades_only_the_answers_about_its_language(ask):
+    context = ask({"a.py": "def go(): ...\n", "a.ts": "function stop() {}\n"}, *PROBES)
+    write_files(context.root, {"b.py": "from a import go\n"})
+    assert [context.refs(name).confidence.kind for name in ("go", "stop")] == ["degraded", "trusted"]
+
+
+def test_symbols_are_found_by_their_parts(ask):
+    files = {
+        "a.ts": "export class HTTPReader { readHeader() {} }\nfunction thread() { function read_header() {} }\n",
+        "b.py": "def read_header_line(): ...\nREAD_HEADER = 1\n",
+    }
+    context = ask(files, *PROBES)
+
+    def names(*words):
+        return [(found.container, found.name, found.kind) for found in context.symbols(words).results]
+
+    assert names("read", "head") == [
+        *(
+            ("HTTPReader", "readHeader", "method"),
+            (None, "READ_HEADER", "constant"),
+            (None, "read_header_line", "function"),
+        ),
+    ]
+    assert names("read_header")[0] == ("thread", "read_header", "function")
+    assert (names("http"), names("Reader.read")) == (
+        [(None, "HTTPReader", "class")],
+        [("HTTPReader", "readHeader", "method")],
+    )
+
+
+def test_an_outline(ask):
+    text = 'namespace A.B;\nclass Cart {\n  int size;\n  int Add(string note = "x") {\n    void Inner() {}\n  }\n}\n'
+    context = ask({"Cart.cs": text, "a.ml": ""}, *PROBES)
+    assert [
+        (e.container, e.name, e.kind, e.line, e.end_line, e.signature) for e in context.outline("Cart.cs").results[1:]
+    ] == [
+        (None, "Cart", "class", 2, 7, None),
+        ("Cart", "size", "field", 3, 3, None),
+        ("Cart", "Add", "method", 4, 6, '(string note = "…"): int'),
+    ]
+    assert [context.outline(path).confidence.kind for path in ("Cart.cs", "a.ml")] == ["trusted", "degraded"]
 
 
 def test_sinks_and_flows(shop):
@@ -160,4 +250,4 @@ def test_a_use_of_a_constructor_is_a_use_of_its_class(indexed):
     documents = {"a.ts": scip.definition(cart) + scip.definition(constructor, 1), "b.ts": scip.use(constructor, 2)}
     context = indexed(dict.fromkeys(documents, ""), documents)
     assert places(context.refs("Cart")) == [("b.ts", 3, 1)]
-    assert [call.callee for call in context.callers("Cart").results] == ["a.ts:Cart.<constructor>"]
+    assert [call.callee for call in context.callers("Cart").results] == ["a.ts:Cart"]

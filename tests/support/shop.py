@@ -54,7 +54,7 @@ FILES = {
         "COPY apps/till apps/till\nEXPOSE 8080\nCMD node apps/till/src/main.js\n"
     ),
     "apps/door/package.json": _manifest("door"),
-    "apps/door/src/main.js": "export const open = true\n",
+    "apps/door/src/main.js": "export const open = true\napp.post('/charge', open)\n",
     "apps/door/Dockerfile": 'FROM node:20\nCOPY . .\nUSER 1000\nCMD ["node", "src/main.js"]\n',
     "deploy/till.yaml": _deployment("till"),
     "deploy/door.yaml": _deployment("door", "{name: TILL_URL, value: 'http://till:8080'}"),

@@ -43,9 +43,13 @@ class Scip(_Adapter):
         return self._ask("refs", symbol)
 
     def confidence(self) -> AdapterConfidence:
-        from codegenie.query.verbs.refs import overall_basis
+        from codegenie.query.usage import records_basis
 
-        return overall_basis(self._snapshot).confidence()
+        snapshot = self._snapshot
+        basis = (
+            Basis(snapshot).needs("scip_index").index("scip") if snapshot.ran("scip_index") else records_basis(snapshot)
+        )
+        return basis.changes_to("symbol_graph").confidence()
 
 
 class TestInventory(_Adapter):

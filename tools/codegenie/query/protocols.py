@@ -33,6 +33,8 @@ class Occurrence:
     file: str
     line: int
     col: int
+    evidence: Literal["index", "linked", "name"] = "index"
+    """From a fresh SCIP index; by scopes, imports and declared types; or only by name, since the receiver's type is unknown."""
 
 
 @dataclass(frozen=True)

@@ -20,12 +20,14 @@ def importers_of(index: Index, file: str) -> Iterator[tuple[str, str, int]]:
 
 
 def runs_with(index: Index, file: str) -> Iterator[tuple[str, str]]:
-    """What runs this file with no import of it: its Go package, and whoever imports a module under an `__init__.py`."""
+    """What runs this file with no import of it: its Go package, its header, and importers under an `__init__.py`."""
     folder, name = posixpath.dirname(file) or ".", posixpath.basename(file)
     if name.endswith(".go"):
         pattern = "*_test.go" if name.endswith("_test.go") else "*.go"
         unit = index.column("SELECT path FROM files WHERE folder = ? AND path GLOB ?", folder, pattern)
         yield from ((path, "is in one Go package with") for path in unit)
+    for header in index.column("SELECT header FROM headers WHERE implementation = ?", file):
+        yield header, "declares what is defined in"
     if name == "__init__.py" and folder != ".":
         sql = """SELECT importer FROM imports WHERE target > ?1 AND target < ?2 AND target GLOB '*.py'
             UNION SELECT path FROM tests WHERE path > ?1 AND path < ?2 AND path GLOB '*.py'"""
@@ -55,7 +57,7 @@ class ImportGaps:
             if reason == "unread":
                 self._unread[family].append(Unfollowed(importer, None, "file_not_read"))
             elif prefix:
-                self._by_prefix[family][prefix].append(gap)
+                self._by_prefix["protobuf" if family_of(prefix) == "protobuf" else family][prefix].append(gap)
             else:
                 self._by_package[family, layout.package_of(importer)].append(gap)
         for path in index.column("SELECT path FROM files WHERE imports_read = 0"):

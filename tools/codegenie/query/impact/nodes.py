@@ -5,7 +5,7 @@ from typing import Literal, NamedTuple, Protocol
 
 from codegenie.query.graph import Edge
 
-Kind = Literal["file", "test", "package", "target", "image", "workload", "service", "ci_job", "owner"]
+Kind = Literal["file", "test", "package", "target", "route", "image", "workload", "service", "ci_job", "owner"]
 # These are never results. Each stands for something about the package whose folder is its path, or about "." where
 # there is none: its settings or dependencies changed; any of its code may act differently; some of it does; any of
 # its tests may.

@@ -9,6 +9,7 @@ NOUNS: dict[Kind, str] = {
     "workload": "workload",
     "service": "calling service",
     "image": "image",
+    "route": "route",
     "ci_job": "CI job",
     "owner": "owner",
     "package": "package",

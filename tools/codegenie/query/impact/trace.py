@@ -13,6 +13,7 @@ from codegenie.query.impact.jobs import JobRule
 from codegenie.query.impact.layout import Layout, load_route
 from codegenie.query.impact.nodes import Edges, Kind, Node, Rule, file_node
 from codegenie.query.impact.packages import PackageRule, is_unread
+from codegenie.query.impact.routes import RouteRule
 from codegenie.query.impact.targets import TargetRule, Targets, heed_targets
 from codegenie.query.snapshot import Snapshot
 from codegenie.syntax.languages import family_of, language_of
@@ -40,7 +41,7 @@ class Impact:
         if self.targets.by_id:
             self._rules.append(TargetRule(snapshot, self.changed))
         if to_production:
-            self._rules += [rule(snapshot, self.changed) for rule in (CoverageRule, DeliveryRule, JobRule)]
+            self._rules += [rule(snapshot, self.changed) for rule in (CoverageRule, RouteRule, DeliveryRule, JobRule)]
         self.walk = Walk((Edge(file_node(file), f"{file} changed") for file in changed), self._follow)
 
     def _follow(self, node: Node) -> Edges:

@@ -60,6 +60,12 @@ class RawFiles:
         self.read.add(name)
         return self._load(name, None)
 
+    def json_once(self, name: str) -> Any:
+        """For a large file that one part alone reads, so that it is not kept."""
+        loaded = self.json(name)
+        del self._loaded[name, None]
+        return loaded
+
     def model(self, name: str, model: type[M]) -> M:
         self.read.add(name)
         loaded: M = self._load(name, model)

@@ -6,9 +6,12 @@ from codegenie.query.verb import Verb
 
 VERBS = (
     "summary",
+    "symbols",
+    "outline",
     "refs",
     "callers",
     "traverse-call-graph",
+    "routes",
     "reverse-lookup",
     "tests-exercising",
     "blast-radius",

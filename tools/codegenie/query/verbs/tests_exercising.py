@@ -5,7 +5,7 @@ from codegenie.query.impact.coverage import Lines, covering_tests
 from codegenie.query.impact.trace import Impact
 from codegenie.query.protocols import ExercisingTest
 from codegenie.query.snapshot import Snapshot
-from codegenie.query.subjects import indexed_symbol, parse_name, the_one, unknown_symbol, written_definitions
+from codegenie.query.subjects import Subjects, parse_name, the_one, unknown_symbol, written_definitions
 from codegenie.query.verb import Tool, Verb
 from codegenie.query.verbs.reverse_lookup import find_module
 
@@ -14,9 +14,14 @@ def _subject(snapshot: Snapshot, text: str) -> tuple[str, Lines | None]:
     if file := snapshot.find_file(text):
         return file, None
     is_path = ":" not in text and " " not in text and "/" in text
-    found = [] if is_path else indexed_symbol(snapshot, text)
-    found = [definition for definition in found if definition.file] or the_one(
-        text, written_definitions(snapshot, parse_name(snapshot, text))
+    subject = None if is_path else Subjects(snapshot).find(text)
+    written = (
+        written_definitions(snapshot, parse_name(snapshot, subject.label if subject and subject.written else text))
+        if not is_path
+        else []
+    )
+    found = [row for row in (subject.indexed if subject and not subject.written else ()) if row.file] or the_one(
+        text, written
     )
     if found and (file := found[0].file):
         ends = [definition.end_line for definition in found if definition.end_line]

@@ -2,7 +2,7 @@
 
 from codegenie.query.store import migration
 from codegenie.query.store.part import Note, Part, PiecedPart
-from codegenie.query.store.parts import documents, files, notes, packages, summary, symbols, targets, tests
+from codegenie.query.store.parts import code, documents, files, notes, packages, summary, symbols, targets, tests
 
 PARTS: list[Part | PiecedPart] = [
     files.DIGESTS,
@@ -15,13 +15,15 @@ PARTS: list[Part | PiecedPart] = [
     tests.TESTS,
     tests.COVERAGE,
     symbols.SCIP,
-    symbols.DEFINITIONS,
+    symbols.MIGRATED_DEFINITIONS,
+    code.CODE,
     symbols.FOREIGN_USES,
 ]
 
 NOTES: dict[str, Note] = {
     "envelope": notes.envelope,
     "inputs": notes.inputs,
+    "lacks_records": migration.is_from_first_release,
     "route": notes.route,
     "runner_inputs": targets.runner_inputs,
     "bazel_unread": migration.lacks_bazel_graph,

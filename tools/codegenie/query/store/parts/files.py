@@ -1,10 +1,11 @@
 """The tables of files, their imports and their owners."""
 
+import json
 from collections.abc import Iterator
 
-from codegenie import sdk
 from codegenie.query.store.part import Part, Row, Tables
 from codegenie.query.store.raw import RawFiles
+from codegenie.sdk.paths import folder_of
 from codegenie_schemas.slices.import_graph import ImportGraph
 from codegenie_schemas.slices.ownership import OwnershipFacts
 
@@ -20,7 +21,7 @@ def _files(raw: RawFiles) -> Iterator[Row]:
     own = {path.partition("/")[0] for path, was_read in paths.items() if not was_read or path in languages}
     for path in sorted(paths):
         outside = path.startswith("@") and "/" in path and path.partition("/")[0] not in own
-        yield path, outside, sdk.folder_of(path), *languages.get(path, (None, None))
+        yield path, outside, folder_of(path), *languages.get(path, (None, None))
 
 
 def _import_gaps(graph: ImportGraph) -> Iterator[Row]:
@@ -36,6 +37,8 @@ def _imports(raw: RawFiles) -> Tables:
         "imports": ((edge.to, edge.from_, edge.kind, edge.line) for edge in graph.edges),
         "outside_imports": ((use.package, use.from_, use.line) for use in graph.external),
         "import_gaps": _import_gaps(graph),
+        "headers": ((found.path, found.header) for found in graph.implementations),
+        "modules": ((named.path, json.dumps(named.specifiers)) for named in graph.modules),
     }
 
 
@@ -60,8 +63,11 @@ IMPORTS = Part(
         "imports": "(target, importer, kind, line, PRIMARY KEY (target, importer)) WITHOUT ROWID",
         "outside_imports": "(package, importer, line, PRIMARY KEY (package, importer)) WITHOUT ROWID",
         "import_gaps": "(importer, line, specifier, reason, prefix)",
+        "headers": "(implementation, header, PRIMARY KEY (implementation, header)) WITHOUT ROWID",
+        "modules": "(file PRIMARY KEY, specifiers)",
     },
     _imports,
+    ["imports (importer)"],
 )
 OWNERS = Part(
     {"owners": "(file, position, owner, source, line, PRIMARY KEY (file, position)) WITHOUT ROWID"},

@@ -1,9 +1,10 @@
-"""The rows for definitions, SCIP occurrences, and other repositories' uses."""
+"""The rows for SCIP's symbols and occurrences, and other repositories' uses."""
 
 from bisect import bisect_left
 from collections import defaultdict
 from collections.abc import Iterator
 
+from codegenie.query.store.migration import is_from_first_release
 from codegenie.query.store.part import Part, Row, Tables
 from codegenie.query.store.raw import RawFiles
 from codegenie.syntax.languages import family_of
@@ -77,7 +78,8 @@ def _scip_tables(raw: RawFiles) -> Tables:
 
 
 def _definitions(raw: RawFiles) -> Iterator[Row]:
-    syntax = raw.facts(SymbolGraphFacts)
+    """All that a context without records has of them."""
+    syntax = raw.facts(SymbolGraphFacts) if is_from_first_release(raw) else None
     for file in syntax.files if syntax else ():
         for found in file.definitions:
             qualified = _qualified(found.container, found.name)
@@ -103,10 +105,10 @@ SCIP = Part(
     _scip_tables,
     ["symbols (name)", "occurrences (enclosing)"],
 )
-DEFINITIONS = Part(
-    {"definitions": "(name, qualified, kind, file, line, col, end_line)"},
-    lambda raw: {"definitions": _definitions(raw)},
-    ["definitions (name)", "definitions (file)"],
+MIGRATED_DEFINITIONS = Part(
+    {"migrated_definitions": "(name, qualified, kind, file, line, col, end_line)"},
+    lambda raw: {"migrated_definitions": _definitions(raw)},
+    ["migrated_definitions (name)"],
 )
 FOREIGN_USES = Part(
     {"foreign_uses": "(symbol, name, defined_in, repository, file, line, uses)"},

@@ -1,0 +1,61 @@
+"""The linker's view of an index. It is made once for an index, so what one question links the next need not."""
+
+import json
+from collections.abc import Collection, Mapping, Sequence
+from functools import cached_property
+
+from codegenie.languages.records import Record
+from codegenie.query.impact.imports import GapFinder
+from codegenie.query.linking.code import Definer
+from codegenie.query.linking.linker import Linker
+from codegenie.query.store.index import Index
+
+_MOST_FILES_KEPT = 20_000
+
+
+class StoredCode:
+    def __init__(self, index: Index) -> None:
+        self._index = index
+        self._linker = Linker(self)
+        self._loaded = 0
+        self._may_import: dict[str, set[str]] = {}
+
+    @property
+    def linker(self) -> Linker:
+        """A new one once the old holds very many records."""
+        if self._loaded > _MOST_FILES_KEPT:
+            self._linker, self._loaded = Linker(self), 0
+        return self._linker
+
+    @cached_property
+    def partial(self) -> dict[str, int]:
+        """The files that parsed only in part, each with the first line that did not."""
+        return dict(self._index.rows("SELECT file, error_line FROM records WHERE error_line > 0"))
+
+    def record(self, file: str) -> Record | None:
+        self._loaded += 1
+        found = self._index.column("SELECT json FROM records WHERE file = ?", file)
+        return Record(json.loads(found[0])) if found else None
+
+    def holders(self, name: str) -> Sequence[str]:
+        groups = self._index.column("SELECT files FROM holders WHERE name = ?", name)
+        return sorted(file for files in groups for file in json.loads(files))
+
+    def definers(self, name: str) -> Sequence[Definer]:
+        sql = "SELECT file, number, space FROM definitions WHERE name = ? AND space NOT NULL ORDER BY file, number"
+        return [*map(Definer._make, self._index.rows(sql, name))]
+
+    def modules(self, file: str) -> Mapping[str, Sequence[str]]:
+        found = self._index.column("SELECT specifiers FROM modules WHERE file = ?", file)
+        return dict(json.loads(found[0])) if found else {}
+
+    def imports(self, file: str) -> Collection[str]:
+        return self._index.column("SELECT target FROM imports WHERE importer = ?", file)
+
+    def importers(self, file: str) -> Collection[str]:
+        return self._index.column("SELECT importer FROM imports WHERE target = ?", file)
+
+    def may_import(self, file: str) -> Collection[str]:
+        if file not in self._may_import:
+            self._may_import[file] = {gap.importer for gap in GapFinder(self._index).new_gaps(file) if gap.line}
+        return self._may_import[file]

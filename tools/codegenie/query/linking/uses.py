@@ -1,0 +1,243 @@
+"""Finds the uses of a symbol, and says of each how it is known."""
+
+from collections.abc import Iterable, Iterator
+from functools import cached_property
+from typing import Literal, NamedTuple
+
+from codegenie.languages import records
+from codegenie.languages.records import DEFAULT_EXPORT, TYPE_KINDS, VALUE_KINDS, WHOLE_MODULE, Use
+from codegenie.query.linking.code import File, reader_of
+from codegenie.query.linking.linker import Linker
+from codegenie.query.linking.values import (
+    Instance,
+    Missing,
+    Module,
+    Outside,
+    Super,
+    Symbol,
+    Unknown,
+    Values,
+    merged,
+    symbols_in,
+)
+
+Evidence = Literal["linked", "name"]
+
+
+class Found(NamedTuple):
+    file: str
+    use: Use
+    evidence: Evidence
+
+
+class Search:
+    """`targets` are the declarations of one symbol, such as its overloads."""
+
+    def __init__(self, linker: Linker, targets: list[Symbol]) -> None:
+        self._linker, self._names, self._code = linker, linker.names, linker.names.code
+        self._targets = set(targets)
+        self._home, self._definition = self._names.file(targets[0].file), self._names.definition(targets[0])
+        self._name = self._definition.name
+        owners = (owner for target in targets for owner in self._names.owners(target))
+        is_module = not self._home.linking.dynamic or not self._home.linking.shared_namespaces
+        self._owners = [
+            *dict.fromkeys(
+                owner for owner in owners if not (is_module and self._names.definition(owner).kind == "namespace")
+            )
+        ]
+        self._is_member = bool(self._owners or self._definition.owner)
+        self.exporters = {target.file for target in targets}
+        """The files that define it or pass it on."""
+        self.searched: set[str] = set()
+        """The files that hold one of its names."""
+
+    @cached_property
+    def _ancestors(self) -> set[Symbol]:
+        return {ancestor for owner in self._owners for ancestor in self._names.ancestors(owner)}
+
+    @cached_property
+    def _overridden(self) -> set[Symbol]:
+        """A call of one of these may run the target."""
+        if self._definition.kind == "constructor":
+            return set()
+        return {member for ancestor in self._ancestors for member in self._names.own_members(ancestor, self._name)}
+
+    @cached_property
+    def _heirs(self) -> list[Symbol]:
+        """The classes that inherit the target as it is."""
+        names, heirs, pending = self._names, [], list(self._owners)
+        seen = set(pending)
+        while pending:
+            base = pending.pop()
+            name = names.definition(base).name
+            for path in {*self._code.holders(name), base.file}:
+                for number, definition in enumerate(names.file(path).record.definitions):
+                    is_derived = any(
+                        written.rpartition(".")[2].rpartition(":")[2] == name for _, _, written, _ in definition.bases
+                    )
+                    if is_derived and (heir := Symbol(path, number)) not in seen and base in names.ancestors(heir):
+                        seen.add(heir)
+                        if self._targets.intersection(names.inherited(heir, self._name)):
+                            heirs.append(heir)
+                            pending.append(heir)
+        return heirs
+
+    @cached_property
+    def _in_laws(self) -> set[Symbol]:
+        """The other ancestors of its heirs, through which it may be called too."""
+        return (
+            {ancestor for heir in self._heirs for ancestor in self._names.ancestors(heir)}
+            - self._ancestors
+            - {*self._heirs}
+        )
+
+    @cached_property
+    def _is_abstract(self) -> bool:
+        """Whether a use of what implements it is a use of it."""
+        kinds = {self._names.definition(owner).kind for owner in self._owners}
+        is_bodiless = all(self._names.definition(target).flags & records.BODILESS for target in self._targets)
+        return is_bodiless or "interface" in kinds or self._definition.kind in VALUE_KINDS
+
+    def _satisfies(self, interface: Symbol) -> bool:
+        names = self._names
+        if not self._home.linking.structural or interface in self._ancestors:
+            return False
+        definition, file = names.definition(interface), names.file(interface.file)
+        if definition.kind not in ("interface", "type") and not any(
+            base.written.endswith("Protocol") for base in definition.bases
+        ):
+            return False
+        wanted = [
+            name
+            for (parent, name), numbers in file.children.items()
+            if parent == interface.number and file.record.definitions[numbers[0]].kind == "method"
+        ]
+        is_like = bool(wanted) and self._definition.kind == "method"
+        return is_like and any(all(names.inherited(owner, name) for name in wanted) for owner in self._owners)
+
+    def _by_relative(self, other: Symbol, receivers: Values) -> Evidence | None:
+        """For a use that is linked to another member of the same name."""
+        owners = self._names.owners(other)
+        if self._is_abstract and any(
+            owner in self._names.ancestors(theirs) for theirs in owners for owner in self._owners
+        ):
+            return "linked"
+        if any(isinstance(receiver, Super) for receiver in receivers):
+            return None
+        classes = [receiver.of if isinstance(receiver, Instance) else receiver for receiver in receivers] or list(
+            owners
+        )
+        if other in self._overridden and self._ancestors.intersection(classes):
+            return "linked"
+        return "name" if any(map(self._satisfies, owners)) or self._in_laws.intersection(classes) else None
+
+    def _by_absence(self, missing: Missing) -> bool:
+        """Whether a receiver whose type lacks the member could still be the target's."""
+        if isinstance(missing.of, str):
+            lineages = (self._names.lineage(owner) for owner in self._owners)
+            return not self._owners or any(
+                isinstance(base, Outside) and base.last == missing.of for lineage in lineages for base in lineage
+            )
+        lineage = self._names.lineage(missing.of)
+        is_known = all(isinstance(base, Symbol) for base in lineage) and self._names.definition(missing.of).kind in (
+            *TYPE_KINDS,
+            "namespace",
+        )
+        if missing.of in self._ancestors or Unknown.ANYTHING in lineage or (is_known and self._home.linking.dynamic):
+            return True
+        return missing.of in self._in_laws
+
+    def _has_module(self, file: File) -> bool:
+        """Whether the file may hold the target's module as a value of unknown type."""
+        if any(file.path in self._code.may_import(exporter) for exporter in self.exporters):
+            return True
+        values = merged(self._linker.meaning(file, use.expression) for use in file.record.uses(DEFAULT_EXPORT))
+        return any(isinstance(value, Module) and value.file in self.exporters for value in values)
+
+    def _evidence(self, file: File, number: int, *, is_key: bool) -> Evidence | None:
+        values, expression = self._linker.named_by(file, number), file.expressions[number]
+        if self._targets.intersection(values):
+            return "linked"
+        has_receiver = expression[0] == records.MEMBER
+        if self._definition.flags & records.EXTENDS_OTHERS and has_receiver and not is_key and not symbols_in(values):
+            return "name"
+        if not self._is_member:
+            is_macro = self._definition.kind == "macro" and not has_receiver and not symbols_in(values)
+            is_unsure = Unknown.ANYTHING in values and not is_key and not self._definition.flags & records.LOCAL
+            is_lost = Unknown.LOST in values and not self._definition.flags & (records.LOCAL | records.FILE_PRIVATE)
+            return "name" if is_macro or is_lost or (is_unsure and self._has_module(file)) else None
+        if is_key:
+            return (
+                "name"
+                if self._is_abstract and (self._definition.kind in VALUE_KINDS or self._home.linking.structural)
+                else None
+            )
+        if not (has_receiver or file.linking.shared_namespaces):
+            return None
+        receivers = self._linker.resolve(file, expression[1]) if has_receiver else ()
+        relatives = {self._by_relative(other, receivers) for other in symbols_in(values)}
+        if "linked" in relatives:
+            return "linked"
+        is_possible = any(
+            isinstance(value, Unknown) or (isinstance(value, Missing) and self._by_absence(value)) for value in values
+        )
+        return "name" if is_possible or "name" in relatives else None
+
+    def _other_names(self, file: File, name: str) -> Iterator[str]:
+        """Those under which the file passes the target on."""
+        for export in file.record.exports:
+            expression = file.expressions[export.expression]
+            is_candidate = (
+                export.name != "*"
+                and expression
+                and (name in expression or expression[0] not in (records.MEMBER, records.FREE))
+            )
+            if is_candidate and self._targets.intersection(self._linker.named_by(file, export.expression)):
+                self.exporters.add(file.path)
+                if export.name != name or name == DEFAULT_EXPORT:
+                    yield DEFAULT_EXPORT if export.name == WHOLE_MODULE else export.name
+
+    def _in_file(self, file: File, name: str) -> Iterator[Found]:
+        verdicts: dict[tuple[int, int], Evidence | None] = {}
+        for use in file.record.uses(name):
+            key = use.expression, use.flags & records.KEY
+            if key not in verdicts:
+                verdicts[key] = self._evidence(file, use.expression, is_key=bool(key[1]))
+            if evidence := verdicts[key]:
+                yield Found(file.path, use, evidence)
+
+    def _files_for(self, name: str, exporter: str) -> Iterable[str]:
+        if name == DEFAULT_EXPORT:
+            return (exporter, *self._code.importers(exporter), *self._code.may_import(exporter))
+        if self._definition.flags & records.LOCAL and not self._is_member:
+            return (exporter,)
+        return (*self.exporters, *self._code.holders(name))
+
+    def _constructions(self) -> Iterator[Found]:
+        """To make an instance is to call the constructor."""
+        for made in (*self._owners, *self._heirs) if self._definition.kind == "constructor" else ():
+            search = Search(self._linker, [made])
+            yield from (found for found in search.uses() if found.use.flags & records.CALL)
+            self.searched |= search.searched
+
+    def uses(self) -> list[Found]:
+        """Each place once, with its best evidence."""
+        found, pending = list(self._constructions()), [(self._name, self._home.path)]
+        done: set[tuple[str, str]] = set()
+        while pending:
+            name, exporter = pending.pop()
+            for path in self._files_for(name, exporter):
+                if (name, path) in done or reader_of(path) != self._home.reader:
+                    continue
+                done.add((name, path))
+                self.searched.add(path)
+                file = self._names.file(path)
+                pending += [(other, path) for other in self._other_names(file, name)]
+                found += self._in_file(file, name)
+        definitions = ((target.file, self._names.definition(target)) for target in self._targets)
+        own = {(path, definition.line, definition.col) for path, definition in definitions}
+        best = {
+            (item.file, item.use.line, item.use.col): item
+            for item in sorted(found, key=lambda item: item.evidence == "linked")
+        }
+        return [best[place] for place in sorted(best.keys() - own)]

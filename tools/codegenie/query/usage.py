@@ -1,0 +1,217 @@
+"""The uses of symbols, from a fresh SCIP index where that has the file and from linking elsewhere, and what could be missing."""
+
+from collections.abc import Iterable, Iterator
+from functools import cached_property
+from typing import Literal, NamedTuple
+
+from codegenie.languages import records
+from codegenie.query.basis import Basis
+from codegenie.query.impact.imports import GapFinder
+from codegenie.query.impact.layout import Layout
+from codegenie.query.linking.stored import StoredCode
+from codegenie.query.linking.uses import Found, Search
+from codegenie.query.linking.values import Missing, Symbol, Unknown, symbols_in
+from codegenie.query.snapshot import Snapshot
+from codegenie.query.subjects import SYMBOLS, Definition, Subject, Subjects, parse_name, unknown_symbol
+from codegenie.syntax.languages import ecosystem_of, family_of, language_of
+
+Evidence = Literal["index", "linked", "name"]
+PARTLY_PARSED = "the syntax of {} was understood only in part"
+
+_OCCURRENCES = "FROM occurrences JOIN documents ON id = document"
+# A call to an interface's method may reach any implementation of it.
+_USES = f"""SELECT path, line, col, is_import, enclosing {_OCCURRENCES} WHERE symbol IN (
+    SELECT ?1 UNION SELECT target FROM implementations JOIN symbols ON id = target
+    WHERE implementations.symbol = ?1 AND kind = 'method')"""
+_CALLEES = f"SELECT symbol, path, line, col {_OCCURRENCES} WHERE NOT is_import AND enclosing = ?"
+
+
+class Place(NamedTuple):
+    file: str
+    line: int
+    col: int
+    evidence: Evidence
+    is_call: bool
+    """SCIP does not tell a call from another use, so there a function that is passed on counts as called."""
+    other: Symbol | Definition | None
+    """The definition that the use lies in; for a callee, that callee."""
+    is_indirect: bool = False
+
+
+def has_records(snapshot: Snapshot) -> bool:
+    return not snapshot.index.note("lacks_records")
+
+
+def records_basis(snapshot: Snapshot) -> Basis:
+    """For a question about all of the code."""
+    basis = Basis(snapshot).needs(
+        "symbol_graph", losses=lambda path: path not in snapshot.index.view(StoredCode).partial
+    )
+    return (
+        basis
+        if has_records(snapshot)
+        else basis.lacks("the context is from a release that kept no records of code: gather again")
+    )
+
+
+def unread_files(snapshot: Snapshot) -> list[str]:
+    return snapshot.index.column("SELECT path FROM files WHERE imports_read = 0")
+
+
+class Usage:
+    """For one question. It notes what it searched, so that `basis` names only the gaps that bear on that."""
+
+    def __init__(self, snapshot: Snapshot) -> None:
+        self._snapshot, self._rows = snapshot, snapshot.index.rows
+        self.subjects = Subjects(snapshot)
+        self._code, self._linker = snapshot.index.view(StoredCode), self.subjects.linker
+        self._homes: set[str] = set()  # The files that define or pass on what was asked about.
+        self._searched: set[str] = set()
+        self._indexed_alone: list[Subject] = []
+        self._is_overruled = False
+
+    def subject(self, text: str) -> Subject:
+        """A name that nothing here defines, such as a library's, is a subject with no definition."""
+        if subject := self.subjects.find(text):
+            return subject
+        name = parse_name(self._snapshot, text)
+        if has_records(self._snapshot) and (name.file or not self._code.holders(name.last)):
+            raise unknown_symbol(self._snapshot, text)
+        return Subject(str(name), (), ())
+
+    @cached_property
+    def _is_index_fresh(self) -> bool:
+        """One that only leaves files out is right about those that it has."""
+        freshness = self._snapshot.index.envelope["index_health"].get("scip", {}).get("freshness")
+        return not freshness or freshness["kind"] == "fresh" or freshness["reason"]["kind"] == "coverage_gap"
+
+    @cached_property
+    def _indexed_files(self) -> set[str]:
+        return set(self._snapshot.index.column("SELECT path FROM documents"))
+
+    def _uses_index(self, subject: Subject) -> bool:
+        if subject.indexed and not subject.written:
+            self._indexed_alone.append(subject)
+        return bool(subject.indexed) and (self._is_index_fresh or not subject.written)
+
+    def _definition(self, number: int | None) -> Definition | None:
+        return None if number is None else Definition._make(self._rows(f"{SYMBOLS} WHERE id = ?", number)[0])
+
+    def _by_name(self, name: str) -> Iterator[Found]:
+        for path in self._code.holders(name):
+            self._searched.add(path)
+            self._homes.add(path)
+            file = self._linker.names.file(path)
+            for use in file.record.uses(name):
+                if not use.flags & records.KEY and not symbols_in(self._linker.meaning(file, use.expression)):
+                    yield Found(path, use, "name")
+
+    def _linked(self, subject: Subject) -> Iterable[Found]:
+        if not subject.written:
+            is_foreign = not any(row.file for row in subject.indexed)
+            return (
+                self._by_name((subject.indexed[0].qualified if subject.indexed else subject.label).rpartition(".")[2])
+                if is_foreign
+                else ()
+            )
+        search = Search(self._linker, list(subject.written))
+        found = search.uses()
+        self._homes |= search.exporters
+        self._searched |= search.searched
+        return found
+
+    def uses(self, subject: Subject) -> list[Place]:
+        places: dict[tuple[str, int, int], Place] = {}
+        overruled = self._indexed_files if self._uses_index(subject) else set()
+        self._is_overruled = self._is_overruled or bool(overruled)
+        for row in subject.indexed if overruled else ():
+            for path, line, col, is_import, enclosing in self._rows(_USES, row.number):
+                places[path, line, col] = Place(path, line, col, "index", not is_import, self._definition(enclosing))
+        for path, use, evidence in self._linked(subject):
+            if path not in overruled:
+                within = Symbol(path, use.enclosing) if use.enclosing >= 0 else None
+                is_call, is_indirect = bool(use.flags & records.CALL), bool(use.flags & records.INDIRECT)
+                places[path, use.line, use.col] = Place(path, use.line, use.col, evidence, is_call, within, is_indirect)
+        return sorted(places.values(), key=lambda place: (place.evidence == "name", place[:3]))
+
+    def _linked_callees(self, symbol: Symbol) -> Iterator[Place]:
+        names = self._linker.names
+        file = names.file(symbol.file)
+        self._searched.add(file.path)
+        for name in file.record.used_names:
+            for use in file.record.uses(name):
+                if use.enclosing != symbol.number or not use.flags & records.CALL:
+                    continue
+                values = self._linker.named_by(file, use.expression)
+                linked = symbols_in(values)
+                yield from (Place(file.path, use.line, use.col, "linked", True, callee) for callee in linked)
+                if any(
+                    isinstance(value, Unknown) or (isinstance(value, Missing) and not isinstance(value.of, str))
+                    for value in values
+                ):
+                    namesakes = (
+                        Symbol(path, number)
+                        for group in names.spaces(file.reader, name).values()
+                        for path, number, _ in group
+                    )
+                    possible = (
+                        other
+                        for other in namesakes
+                        if other not in linked and (Unknown.LOST in values or names.definition(other).kind == "method")
+                    )
+                    yield from (Place(file.path, use.line, use.col, "name", True, callee) for callee in possible)
+
+    def callees(self, subject: Subject) -> list[Place]:
+        places = []
+        if self._uses_index(subject):
+            for number, path, line, col in (
+                found for row in subject.indexed for found in self._rows(_CALLEES, row.number)
+            ):
+                callee = self._definition(number)
+                if callee and (callee.kind in ("method", "macro") or (callee.kind == "term" and callee.end_line)):
+                    places.append(Place(path, line, col, "index", True, callee))
+        else:
+            places = [place for symbol in subject.written for place in self._linked_callees(symbol)]
+        return sorted(places, key=lambda place: (place.evidence == "name", place[:3]))
+
+    def _add_index_gaps(self, basis: Basis) -> None:
+        """For a symbol that only an index has, nothing fills in the files that the index leaves out."""
+        basis.index("scip").needs("scip_index")
+        families = {family_of(row.file) for subject in self._indexed_alone for row in subject.indexed if row.file}
+        basis.any_change(lambda path: family_of(path) in families)
+        for path in self._snapshot.index.column("SELECT path FROM unindexed"):
+            if family_of(path) in families:
+                basis.gap("not_indexed", path, "no index covers {}, which could use it")
+
+    def basis(self) -> Basis:
+        snapshot, basis = self._snapshot, Basis(self._snapshot)
+        if self._indexed_alone:
+            self._add_index_gaps(basis)
+        elif not has_records(snapshot):
+            return records_basis(snapshot)
+        files = self._homes | self._searched
+        families, ecosystems = set(map(family_of, files)), set(map(ecosystem_of, files))
+        layout = snapshot.index.view(Layout)
+
+        def is_a_setting(path: str) -> bool:
+            language = language_of(path)
+            return not (language and (language.reader or language.kind == "programming")) and layout.ecosystem_of(
+                path
+            ) in {None, *ecosystems}
+
+        if files:
+            basis.needs("symbol_graph", where=lambda path: family_of(path) in families, losses=lambda _: False)
+            basis.uses("import_graph", where=is_a_setting)
+        overruled = self._indexed_files if self._is_overruled else set()
+        near = self._searched.union(*map(self._code.importers, self._homes)) if self._code.partial else set()
+        for path in sorted(near.intersection(self._code.partial) - overruled):
+            basis.gap("parse_error", path, PARTLY_PARSED, self._code.partial[path])
+        finder = GapFinder(snapshot.index)
+        for gap in (gap for home in sorted(self._homes) for gap in finder.new_gaps(home)):
+            if gap.line is None and gap.importer not in overruled:
+                basis.gap(gap.code, gap.importer, "the code of {} is not read, and could use it")
+        if target := snapshot.index.envelope.get("target"):
+            basis.gap(
+                "outside_target", target["path"], f"what lies outside the target {target['name']} is not searched"
+            )
+        return basis
