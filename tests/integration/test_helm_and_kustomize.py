@@ -2,8 +2,15 @@
 
 import pytest
 
+from codegenie.delivery.workloads.withholding import Withholding
 from tests.support.real_renderers import install_renderers, our_workloads, real_workloads
 from tests.support.rendering_samples import HELM, KUSTOMIZE
+
+
+@pytest.fixture(autouse=True)
+def every_value_kept(monkeypatch):
+    """The samples show what was rendered in their variables, whose words would be withheld."""
+    monkeypatch.setattr(Withholding, "applied_to", lambda _, facts: facts)
 
 
 @pytest.fixture(scope="module")

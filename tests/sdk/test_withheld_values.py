@@ -81,7 +81,7 @@ def test_generated_words_are_withheld_from_commands():
 
 @pytest.mark.parametrize(
     "value",
-    """8080 true 512Mi 1h30m 20.11.1 v2 1.2.3-rc1 /srv/app ./data conf/app.yaml db.example.com cart:7070 10.0.0.0/8 info
+    """8080 1.048576e+07 true 512Mi 1h30m 20.11.1 v2 1.2.3-rc1 /srv/app ./data conf/app.yaml db.example.com cart:7070 10.0.0.0/8 info
     production eu-west-1 redis://cache:6379/0 https://d1x7k2q9zp4w.cloudfront.net/a example.com/acme/web:1 ${REGION}
     $(POD_NAME).web.svc en_US.UTF-8 -XX:+UseG1GC PLAINTEXT://:9092 17-jre go1.22.3 web.shop-front api.example.xyz -Xmx512m --max-old-space-size=4096 a.example.com:9092,b.example.com:9092 web""".split(),  # noqa: SIM905
 )

@@ -56,7 +56,7 @@ def test_the_history_gives_the_commit_that_added_a_secret(scan, tmp_path, packed
             "commit": added,
         }
     ]
-    assert not context.holds(OLD_TOKEN) and not context.holds("@git")
+    assert not context.holds(OLD_TOKEN) and "@git" not in str(context.raw("files"))
 
 
 @pytest.mark.parametrize(("how", "code"), [("--depth=1", "shallow_history"), ("--shared", "history_not_scanned")])

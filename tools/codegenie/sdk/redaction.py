@@ -10,7 +10,7 @@ from itertools import pairwise
 from blake3 import blake3
 
 from codegenie.sdk.secret_patterns import COMMANDS, CONTEXTS, KEYS, SECRET_WORDS, TOKENS, SecretPattern
-from codegenie.sdk.shapes import is_pinned_by, looks_like_a_password, only_plain, without_generated
+from codegenie.sdk.shapes import is_pinned_by, looks_like_a_password, without_generated
 
 PLACEHOLDER = re.compile(r"<REDACTED:fingerprint=([0-9a-f]{8})>")
 # Stands for any secret but a key until it is written, when `placed` gives it the fingerprint of its place.
@@ -228,6 +228,8 @@ def redact_variable(name: str, value: str) -> str:
 
 def redact_setting(name: str, value: str, known: Container[str] = ()) -> str:
     """For a file of deployment settings, where any word may be a secret. `known` are names of things in the repository."""
+    from codegenie.sdk.plain_settings import only_plain  # On demand: its patterns take 8 ms to compile.
+
     value = redact_variable(name, value)
     if is_pinned_by(name, value) or (_NO_SECRET.fullmatch(value) and not value.startswith(("$", "`"))):
         return value

@@ -1,7 +1,6 @@
 """Judges a value by its shape, since patterns cannot know every secret and a name may say nothing."""
 
 import re
-from collections.abc import Callable, Container
 from functools import lru_cache
 
 # The pairs of letters that make up 95% of those in English words and in the names of programs.
@@ -22,33 +21,32 @@ _BEFORE_A_VALUE = re.compile(r"""(?:^|=|(?<!\S)--?\w[\w.-]*+ |: )["']?\Z""")
 _RUN = re.compile(r"[A-Za-z0-9]+")
 _HEX = re.compile(r"(?=.*\d)(?:(?=.*[a-f])[0-9a-f]{8,}|(?=.*[A-F])[0-9A-F]{8,})")
 _UUID = re.compile(r"(?i)[0-9a-f]{8}(?:-[0-9a-f]{4}){3}-[0-9a-f]{12}")
-_VERSION = re.compile(
+VERSION = re.compile(
     r"[v^~]?\d++(?:[._ux]\d++)*+(?:\.[x*])?(?:[-+~_.]?[a-z]{1,10}+\d{0,4}+(?:[._]\d++)*+|[-+]\d++){0,4}"
 )
+# Patterns that few words reach are left as text, so that an action does not pay to compile them.
 _TOP_LEVEL = (
     "com|org|net|io|dev|app|ai|co|cloud|edu|gov|info|me|tech|goog|local|localhost|internal|lan|corp|svc|consul|test"
     "|example|invalid|uk|de|fr|nl|eu|us|ca|cn|jp|in|au|br|ch|se|ru|es|it"
 )
-_DOMAIN = re.compile(rf"(?:[a-z0-9_*-]++\.)+(?:{_TOP_LEVEL})")
+DOMAIN = rf"(?:[a-z0-9_*-]++\.)+(?:{_TOP_LEVEL})"
 
 _CANDIDATE = re.compile(r"<REDACTED:fingerprint=\w{8}>|\$\{?[A-Za-z_]\w*+|[\w!#%^&*+~?@.$-]{8,}+", re.ASCII)
-_PIN = re.compile(
+_PIN = (
     r"(?:.*[@#]|(?:sha|v?\d[\w.-]*)-g?)?(?:[0-9a-f]{7,128}|[0-9A-F]{16,128})(?:\.tar|\.tgz|\.zip|\.gz|\+incompatible)*"
 )
 _PIN_NAME = (
     r"(?<![a-z])(?:sha\d*(?:sum)?|md5(?:sum)?|blake3|commit|digest|checksum|hash|rev|ref|revision|fingerprint|gpg"
     r"|recv(?:-keys?)?|tag|version)"
 )
-_NAMES_A_PIN = re.compile(rf"(?i){_PIN_NAME}(?![a-z])")
+_NAMES_A_PIN = rf"(?i){_PIN_NAME}(?![a-z])"
 # What stands before a commit or a digest, in the same command.
-_BEFORE_A_PIN = re.compile(
-    rf"""(?ix) (?: {_PIN_NAME} (?:_\w+)? ["']?[ :=]+["']?
+_BEFORE_A_PIN = rf"""(?ix) (?: {_PIN_NAME} (?:_\w+)? ["']?[ :=]+["']?
     | \bgit\ (?:-C\ \S+\ )?(?:checkout|reset|fetch|cherry-pick|revert|show|diff|log|merge|rebase|switch|archive)\b[^;&|\n]*
     | /(?:commits?|archive|blob|raw|tree|tarball|zipball|compare)/ | githubusercontent\.com/\S* | \w/[\w.-]+: ) \Z"""
-)
-_CHECKS_DIGESTS = re.compile(r"\b(?:sha\d*|md5|b2)sum\b")
-_BEFORE_A_HOST = re.compile(r"://(?:[^\s/]*@)?\Z")
-_INTEGRITY_HASH = re.compile(r"sha(?:1|256|384|512)-[\w+/]*\Z")
+_CHECKS_DIGESTS = r"\b(?:sha\d*|md5|b2)sum\b"
+_BEFORE_A_HOST = r"://(?:[^\s/]*@)?\Z"
+_INTEGRITY_HASH = r"sha(?:1|256|384|512)-[\w+/]*\Z"
 
 
 def _oddities(run: str) -> int:
@@ -72,10 +70,12 @@ def _is_jumbled(text: str, is_value: bool) -> bool:
 @lru_cache(maxsize=65536)
 def looks_generated(word: str, is_value: bool) -> bool:
     """What a flag or a name is given is judged more strictly than a word that may name a package or a file."""
+    if re.fullmatch(r"-?\d\.\d+e[-+]\d\d", word):  # As Helm renders a large number.
+        return False
     runs = _RUN.findall(word)
     if _UUID.search(word) or any(map(_HEX.fullmatch, runs)):
         return True
-    if _VERSION.fullmatch(word.rpartition("@")[2]) and re.search(r"\d[._]\d", word):
+    if VERSION.fullmatch(word.rpartition("@")[2]) and re.search(r"\d[._]\d", word):
         return False
     if _is_jumbled(word, is_value and (len(runs) == 1 or not (word.islower() or "." in word))):
         return True
@@ -84,18 +84,24 @@ def looks_generated(word: str, is_value: bool) -> bool:
 
 def is_pinned_by(name: str, value: str) -> bool:
     """Whether a variable holds a commit or a digest, and is named so."""
-    words = re.sub(r"(?<=[a-z])(?=[A-Z])", "_", name) if all(map(_PIN.fullmatch, value.split() or "-")) else ""
-    return bool(words and _NAMES_A_PIN.search(words))
+    words = (
+        re.sub(r"(?<=[a-z])(?=[A-Z])", "_", name)
+        if all(re.fullmatch(_PIN, word) for word in value.split() or "-")
+        else ""
+    )
+    return bool(words and re.search(_NAMES_A_PIN, words))
 
 
 def _is_explained(word: str, before: str, text: str) -> bool:
     """Whether its place shows a generated word to be a commit, a digest or a host."""
-    if _PIN.fullmatch(word) and (re.search(r"[@#]|^sha-|^v?\d+\.\d", word) or _BEFORE_A_PIN.search(before)):
+    if re.fullmatch(_PIN, word) and (re.search(r"[@#]|^sha-|^v?\d+\.\d", word) or re.search(_BEFORE_A_PIN, before)):
         return True
-    if _PIN.fullmatch(word) and _CHECKS_DIGESTS.search(text):
+    if re.fullmatch(_PIN, word) and re.search(_CHECKS_DIGESTS, text):
         return True
-    is_host = _DOMAIN.fullmatch(word.removeprefix("@")) or ("@" not in word[1:] and _BEFORE_A_HOST.search(before))
-    return bool(is_host or _INTEGRITY_HASH.search(before + word[:7]))
+    is_host = re.fullmatch(DOMAIN, word.removeprefix("@")) or (
+        "@" not in word[1:] and re.search(_BEFORE_A_HOST, before)
+    )
+    return bool(is_host or re.search(_INTEGRITY_HASH, before + word[:7]))
 
 
 def without_generated(text: str, placeholder: str) -> str:
@@ -113,11 +119,11 @@ def without_generated(text: str, placeholder: str) -> str:
     return _CANDIDATE.sub(judged, text)
 
 
-_NUMBERED_NAME = re.compile(
+_NUMBERED_NAME = (
     r"(?i)(?:alpine|centos|clang|debian|dotnet|fedora|graalvm|macos|mysql|netcoreapp|netstandard|nodejs|openjdk|oauth"
     r"|postgres(?:ql)?|python|sqlite|temurin|ubuntu|windows|aarch|riscv|float|latin|bzip|level|server|worker)\d+"
 )
-_DESCRIBES_ITSELF = re.compile(
+DESCRIBES_ITSELF = (
     r"(?i)(?:^|[\W_]|(?-i:(?<=[a-z])(?=[A-Z])))(?:version|ver|tag|image|img|base|variant|release|distro|arch|platform|target"
     r"|os|host(?:name)?|addr(?:ess)?|server|service|svc|broker|backend|upstream|endpoint|ur[il]|node|seed|domain"
     r"|dir(?:ectory)?|folder|path|file(?:name)?|home|repo(?:sitory)?|registry|region|zone|namespace)(?:e?s)?(?:_?\d+)?$"
@@ -126,83 +132,8 @@ _DESCRIBES_ITSELF = re.compile(
 
 def looks_like_a_password(name: str, value: str) -> bool:
     """One that a person made up, as `Summer2024!`, or a generated one too short to be told in running text."""
-    if not re.fullmatch(r"[A-Za-z0-9][\w!#%^&*?@$+-]{5,40}", value, re.ASCII) or _DESCRIBES_ITSELF.search(name):
+    if not re.fullmatch(r"[A-Za-z0-9][\w!#%^&*?@$+-]{5,40}", value, re.ASCII) or re.search(DESCRIBES_ITSELF, name):
         return False
-    if _NUMBERED_NAME.fullmatch(value) or re.fullmatch(r"[\w-]+(?:@\d+|@[a-z]+|\$[A-Z_]+|-?[*+%])", value):
+    if re.fullmatch(_NUMBERED_NAME, value) or re.fullmatch(r"[\w-]+(?:@\d+|@[a-z]+|\$[A-Z_]+|-?[*+%])", value):
         return False
     return bool(re.search(r"[!#%^&*?@$]|^[A-Za-z]{5,}\d+$", value)) or (len(value) < 8 and _is_jumbled(value, True))
-
-
-_USUAL = re.compile(
-    r"""(?ix) true|false|yes|no|y|n|on|off|none|null|nil|(?:en|dis)abled?|auto|default|all|any|always|never|required?|optional
-    | trace|debug|verbose|info|notice|warn(?:ing)?|error|fatal|critical|silent|quiet | json|text|plain(?:text)?|yaml|xml|logfmt
-    | pretty|console|stdout|stderr|syslog|file|memory|local|remote|internal|external|public|private|strict|lax|prefer|allow|deny
-    | (?:second|minute|hour|day)s? | prod(?:uction)?|dev(?:elopment)?|stag(?:e|ing)|test(?:ing)?|qa|uat|sandbox|preview|canary|stable|latest|release|main|master
-    | https?|http2|tcp|udp|grpc|tls|ssl|starttls|smtp|otlp|basic|bearer|jwt|oauth2?|oidc|saml|ldap|trust|md5|scram-sha-256
-    | verify-(?:ca|full)|gzip|zstd|snappy|lz4|utf-?8|utf8mb4|utc|gmt|localhost|linux|amd64|arm64|noninteractive|development
-    | postgres(?:ql)?|mysql|mariadb|sqlite3?|redis|mongo(?:db)?|kafka|rabbitmq|s3|gcs|aws|gcp|azure|docker|kubernetes|nginx
-    | prometheus|jaeger|zipkin|standalone|single-node|cluster|primary|replica|standard|small|medium|large|gp[23]|cumulative|delta
-    | IfNotPresent|ClusterIP|NodePort|LoadBalancer|RollingUpdate|Recreate|Read(?:Write|Only)(?:Once|Many)|Prefix|Exact|OnFailure
-    | (?:af|ap|ca|eu|me|sa|us|il|cn)(?:-gov)?-[a-z]{4,9}-\d[a-f]? | (?:us|europe|asia|australia|\w+america)-[a-z]{4,9}\d+(?:-[a-f])?
-    | (?:east|west|north|south|central){1,2}(?:us|europe|asia|india)\d? | (?:db\.|cache\.)?[a-z]\d[a-z]{0,3}\.(?:\d*x?large|nano|micro|small|medium)
-    | (?-i: [a-z]{2}(?:[_-][A-Z]{2})?(?:\.(?i:utf-?8))? | C\.UTF-8 )"""
-)
-_QUANTITY = re.compile(
-    r"(?i)[-+]?\d{1,12}(?:\.\d+)?(?:[kmgtp]i?b?|b|%)?|(?:pt?)?(?:\d+(?:\.\d+)?(?:[nuµm]?s|min|[mhdwy]))+|[*\d][*\d/:-]{0,18}"
-)
-_REFERENCE = re.compile(
-    r"<REDACTED:fingerprint=\w{8}>|\$\{\{.*?\}\}|\{\{.*?\}\}|\$\{[^{}:=-]*+(?::?\?[^{}]*+)?\}|\$\([\w.-]++\)|\$[A-Z_][A-Z0-9_]*+\b"
-)
-_WITH_DEFAULT = re.compile(r"\$\{[\w.-]+?(?::?[-=]|:)([^{}]*+)\}")
-_NAME = r"[\w.*{}@%~+-]"
-_PLACE = re.compile(
-    rf"""(?x) (?:[A-Za-z][\w+.:-]*:)?// (?:[^\s/@]*@)? [\w.\[\]:${{}}-]* (?:/[^\s]*)?
-    | (?:[A-Za-z]:\\|/|\.\.?/|~/) (?:{_NAME}|[/\\:])* | \.\.? | {_NAME}+ (?:/{_NAME}*)+ (?::[\w.-]+)? (?:@sha256:[0-9a-f]+)?
-    | [\w.-]+\.(?:pem|key|crt|json|ya?ml|toml|txt|conf|cfg|ini|log|sock|db|sql|sqlite3?|jar|js|py|sh|xml|html|properties|env)
-    | (?:[\w.+-]+@)?{_DOMAIN.pattern}\.? | (?:[a-z0-9_.-]*|\[[0-9a-f:]*\]):\d{{1,5}} | [a-z][a-z0-9._-]*:(?:v?\d+\.[\w.-]+|latest|stable|alpine|slim)
-    | (?:[a-z0-9-]+\.)+[a-z]{{2,4}} | (?:[a-z]{{2,8}}|[<>]=?)\d+(?:\.\d+)+
-    | \d{{1,3}}(?:\.\d{{1,3}}){{3}}(?:/\d+)? | (?=.*::)[0-9a-f:]+ | arn:aws[\w-]*:\S+ | (?:[a-z]+\.){{2,}}[A-Z]\w+"""
-)
-_FLAG = re.compile(r"--?[A-Za-z][\w.:+-]*")
-_SETTING_NAME = re.compile(r"-{0,2}[A-Za-z][\w.:+-]{2,}")
-_SEPARATOR = re.compile(r"(\{\{.*?\}\}|\$\{[^{}]*\})|([\s,;]+|[?&](?=[\w.-]+=))")
-
-
-def _is_plain(name: str, value: str, known: Container[str]) -> bool:
-    if default := _WITH_DEFAULT.fullmatch(value):
-        return _is_plain(name, default[1], known)
-    if _REFERENCE.search(value):  # What stands beside a reference has a shape only together with it.
-        rest = _REFERENCE.sub("", value)
-        return len(rest) < 5 or any(_is_plain(name, _REFERENCE.sub(part, value), known) for part in ("1", "a.com"))
-    if not value or value in known or (value.partition(".")[0] in known and re.fullmatch(r"[a-z0-9.-]+", value)):
-        return True
-    if _USUAL.fullmatch(value) or _QUANTITY.fullmatch(value):
-        return True
-    if (
-        _PLACE.fullmatch(value)
-        or _FLAG.fullmatch(value)
-        or (_VERSION.fullmatch(value) and re.search(r"^v|\.|^\d+(?:-[a-z]+|u\d+)$", value))
-    ):
-        return True
-    return bool(_DESCRIBES_ITSELF.search(name) and re.fullmatch(r"[\w.:/@+-]+", value))
-
-
-def only_plain(name: str, value: str, known: Container[str], withhold: Callable[[str], str]) -> str:
-    """Keeps of a setting's value what is plainly no secret. `known` are the names of things in the repository."""
-    items, separators = [""], []
-    for number, piece in enumerate(_SEPARATOR.split(value)):
-        if number % 3 == 2 and piece:
-            items.append("")
-            separators.append(piece)
-        else:
-            items[-1] += piece or ""
-    judged = []
-    for item in items:
-        key, equals, rest = item.partition("=")
-        if equals and rest.strip("=") and _SETTING_NAME.fullmatch(key):
-            judged.append(item if _is_plain(key, rest.strip("\"'"), known) else f"{key}={withhold(rest)}")
-        elif _is_plain(name, item.strip("\"'"), known):
-            judged.append(item)
-        else:
-            return withhold(value)  # It may be one word of a passphrase.
-    return "".join(item + separator for item, separator in zip(judged, [*separators, ""], strict=True))
