@@ -15,6 +15,7 @@ FILES = {
     "javascript": ["**/*.cjs", "**/*.js", "**/*.jsx", "**/*.mjs"],
     "kotlin": ["**/*.kt", "**/*.kts"],
     "objective-c": ["**/*.m", "**/*.mm"],
+    "php": ["**/*.php"],
     "protobuf": ["**/*.proto"],
     "python": ["**/*.py", "**/*.pyi"],
     "ruby": ["**/*.rb"],
@@ -25,8 +26,8 @@ FILES = {
     "vue": ["**/*.vue"],
 }
 
-GRAMMAR_WHEELS = ["tree_sitter", "tree_sitter_c_sharp", "tree_sitter_cpp", "tree_sitter_go", "tree_sitter_java", "tree_sitter_javascript", "tree_sitter_kotlin", "tree_sitter_python", "tree_sitter_ruby", "tree_sitter_rust", "tree_sitter_typescript"]
+GRAMMAR_WHEELS = ["tree_sitter", "tree_sitter_c_sharp", "tree_sitter_cpp", "tree_sitter_go", "tree_sitter_java", "tree_sitter_javascript", "tree_sitter_kotlin", "tree_sitter_php", "tree_sitter_python", "tree_sitter_ruby", "tree_sitter_rust", "tree_sitter_typescript"]
 
-UNREAD_FILES = ["**/*.cbl", "**/*.clj", "**/*.cljc", "**/*.cljs", "**/*.cob", "**/*.coffee", "**/*.cr", "**/*.cshtml", "**/*.dart", "**/*.elm", "**/*.erl", "**/*.ex", "**/*.exs", "**/*.f", "**/*.f03", "**/*.f90", "**/*.f95", "**/*.fs", "**/*.fsi", "**/*.fsx", "**/*.groovy", "**/*.hrl", "**/*.hs", "**/*.ipynb", "**/*.jl", "**/*.lua", "**/*.ml", "**/*.mli", "**/*.nim", "**/*.php", "**/*.pl", "**/*.pm", "**/*.pyx", "**/*.r", "**/*.razor", "**/*.scala", "**/*.sol", "**/*.swift", "**/*.vb", "**/*.zig"]
+UNREAD_FILES = ["**/*.cbl", "**/*.clj", "**/*.cljc", "**/*.cljs", "**/*.cob", "**/*.coffee", "**/*.cr", "**/*.cshtml", "**/*.dart", "**/*.elm", "**/*.erl", "**/*.ex", "**/*.exs", "**/*.f", "**/*.f03", "**/*.f90", "**/*.f95", "**/*.fs", "**/*.fsi", "**/*.fsx", "**/*.groovy", "**/*.hrl", "**/*.hs", "**/*.ipynb", "**/*.jl", "**/*.lua", "**/*.ml", "**/*.mli", "**/*.nim", "**/*.pl", "**/*.pm", "**/*.pyx", "**/*.r", "**/*.razor", "**/*.scala", "**/*.sol", "**/*.swift", "**/*.vb", "**/*.zig"]
 
 READ_FILES = [pattern for patterns in FILES.values() for pattern in patterns]

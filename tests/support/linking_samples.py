@@ -415,3 +415,31 @@ message Vault {
 }
 """,
 }
+
+SAMPLES["php"] = {
+    "src/Rate.php": """\
+<?php
+namespace Post\\Rates;
+function base() {}
+class Rate {
+    const FLAT = 1;
+    public function of(): static { return $this->of(self::FLAT); } // «Rate.of» «FLAT»
+}
+""",
+    "src/Parcel.php": """\
+<?php
+namespace Post;
+use Post\\Rates\\{Rate as Price}; // «Rate»
+use function Post\\Rates\\base; // «base»
+class Parcel {
+    public function __construct(private Price $price) {} // «Rate»
+    public function cost($any, \\DateTime $date) {
+        $this->price->of()->of(base()); // «Rate.of» «base»
+        $made = new Rates\\Rate(); // «Rate»
+        $made?->of(Price::FLAT); // «Rate.of» «FLAT» «Rate»
+        $any->of(); // «Rate.of?»
+        $date->of();
+    }
+}
+""",
+}

@@ -55,7 +55,7 @@ LANGUAGES = (
     Language("objective-c", ".m .mm", "c", "c"),
     Language("ocaml", ".ml .mli"),
     Language("perl", ".pl .pm"),
-    Language("php", ".php", "php"),
+    Language("php", ".php", "php", "php", "php"),
     Language("python", ".py .pyi", "python", "python", "python"),
     Language("python", ".pyx", "python"),
     Language("r", ".r"),
