@@ -1,7 +1,12 @@
+import importlib.util
 import json
+import re
 
 import pytest
 
+from codegenie.languages.ecmascript import components
+from codegenie.languages.streams import streams_of
+from codegenie.sdk import SourceFile
 from codegenie.syntax.languages import LANGUAGES, ecosystem_of, family_of, language_of
 from codegenie.syntax.trees import wheel_of
 from tests.support.declarations import CHECKOUT
@@ -55,3 +60,37 @@ def test_families():
         *("jvm", "jvm", "ocaml", "ecmascript", None),
     ]
     assert [ecosystem_of(path) for path in ("a.swift", "a.vue", "a.ml")] == ["swift", "npm", None]
+
+
+def described(module):
+    """What the first line of a module's docstring says that it reads."""
+    found = importlib.util.find_spec(module) and importlib.import_module(module).__doc__.partition("\n")[0]
+    return re.sub(r"^The routes (?:of|that) |(?: draws)?\.$", "", found) if found else ""
+
+
+def test_the_table_in_the_docs_is_made_from_the_code(golden, tmp_path):
+    rows = ["| Language | Files | Imports | Definitions and uses | Tests | Routes |", "|---|---|---|---|---|---|"]
+    for name in sorted({language.name for language in LANGUAGES if language.reader}):
+        own = [language for language in LANGUAGES if language.name == name and language.reader]
+        words, package = (
+            [word for language in own for word in language.files.split()],
+            f"codegenie.languages.{own[0].reader}",
+        )
+        (tmp_path / "empty").touch()
+        sample = SourceFile(f"a{words[0]}" if words[0].startswith(".") else words[0], "given", str(tmp_path / "empty"))
+        record = json.loads(streams_of(sample).get("code", "null"))
+        has_symbols = record is not None and "error_line" not in record
+        is_main = has_symbols and name not in (*components.LANGUAGES, "gradle", "include")
+        tests = is_main and importlib.util.find_spec(f"{package}.testing")
+        routes = "gRPC" if name == "protobuf" else described(f"{package}.routes") if is_main else ""
+        files = " ".join(f"`{word.upper() if word.isalpha() else word}`" for word in words)
+        rows.append(
+            f"| {name} | {files} | yes | {'yes' if has_symbols else ''} | {'yes' if tests else ''} | {routes} |"
+        )
+    page = CHECKOUT / "docs/code.md"
+    golden(
+        page,
+        re.sub(
+            r"(?s)(?<=-golden`\. -->\n).*?(?=<!-- End)", lambda _: "\n" + "\n".join(rows) + "\n\n", page.read_text()
+        ),
+    )

@@ -1,4 +1,4 @@
-"""The routes of ASP.NET: attributes on controllers, and minimal APIs."""
+"""The routes of ASP.NET's attributes and minimal APIs."""
 
 import re
 from collections import defaultdict
