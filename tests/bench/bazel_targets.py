@@ -20,6 +20,7 @@ from codegenie.query import Context
 from tests.support.declarations import CHECKOUT
 
 LOAD = re.compile(r'load\(\s*"@([\w.-]+)//([\w./-]*):([\w./-]+)"([^)]*)\)')
+EXTERNAL = re.compile(r'"@[\w.-]+(?://[\w./:+-]*)?(?<!\.bzl)"')
 STAND_IN = """
 _LISTS = "srcs hdrs textual_hdrs deps data embed embedsrcs protos compilers implementation_deps runtime_deps tars".split(" ")
 _ONES = "src library proto main image base binary".split(" ")
@@ -46,17 +47,25 @@ SELECTS = """struct(
 
 def stand_in_for_modules(root):
     """Returns the flags that make Bazel use them."""
-    symbols = defaultdict(set)
-    for file in [*root.rglob("BUILD*"), *root.rglob("*.bzl")]:
-        for module, package, name, loaded in LOAD.findall(file.read_text()) if file.is_file() else ():
+    symbols, members, labels = defaultdict(set), defaultdict(set), {}
+    for file in filter(Path.is_file, [*root.rglob("BUILD*"), *root.rglob("*.bzl")]):
+        text = file.read_text()
+        for module, package, name, loaded in LOAD.findall(text):
             symbols[module, package, name].update(re.findall(r'"(\w+)"', loaded))
+        for own, symbol in re.findall(r'(\w+) = "(\w+)"', "".join(load[3] for load in LOAD.findall(text))):
+            members[symbol].update(re.findall(rf"\b{own}\.(\w+)\(", text))
+        # With a label that leads nowhere, `rdeps` leaves out part of the graph.
+        file.write_text(EXTERNAL.sub(lambda found: f'"//stand_ins:{labels.setdefault(found[0], len(labels))}"', text))
+    (root / "stand_ins").mkdir()
+    (root / "stand_ins/BUILD").write_text("".join(f'filegroup(name = "{number}")\n' for number in labels.values()))
     names = sorted({module for module, _, _ in symbols} - {"bazel_tools"})
     for (module, package, name), loaded in symbols.items():
         folder = root.parent / "modules" / module
         (folder / package / name).parent.mkdir(parents=True, exist_ok=True)
         (folder / "MODULE.bazel").write_text(f'module(name = "stand_in_{module}")')
         (folder / package / "BUILD").touch()
-        made = [f"{symbol} = _macro({symbol.endswith('_test')})" for symbol in sorted(loaded - {"selects"})]
+        made = [f"{symbol} = _macro({symbol.endswith('_test')})" for symbol in loaded - {"selects"} if not members[symbol]]
+        made += [f"{s} = struct({', '.join(f'{m} = _macro(False)' for m in members[s])})" for s in loaded if members[s]]
         made.append(f"selects = {SELECTS}")
         (folder / package / name).write_text(STAND_IN + "\n".join(made))
     own = re.search(r'module\(\s*name = "([\w.-]+)"', (root / "MODULE.bazel").read_text())
@@ -84,7 +93,7 @@ def main():
             return subprocess.run(command, cwd=root, capture_output=True, text=True, check=False).stdout.split()
 
         def query(expression):
-            return {label for label in run("query", "--keep_going", *flags, expression) if label.startswith("//")}
+            return {label for label in run("query", "--noimplicit_deps", "--keep_going", *flags, expression) if label.startswith("//")}
 
         try:
             tests, sources = query("tests(//...)"), sorted(query('kind("source file", deps(//...))'))
