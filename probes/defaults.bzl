@@ -39,6 +39,7 @@ DEFAULT_PROBES = [
     "//probes/organization/conventions",
     "//probes/organization/exceptions",
     "//probes/organization/repo_notes",
+    "//probes/organization/repo_docs",
     "//probes/organization/external_docs",
 
     # Layer E: operations.

@@ -64,7 +64,9 @@ def stand_in_for_modules(root):
         (folder / package / name).parent.mkdir(parents=True, exist_ok=True)
         (folder / "MODULE.bazel").write_text(f'module(name = "stand_in_{module}")')
         (folder / package / "BUILD").touch()
-        made = [f"{symbol} = _macro({symbol.endswith('_test')})" for symbol in loaded - {"selects"} if not members[symbol]]
+        made = [
+            f"{symbol} = _macro({symbol.endswith('_test')})" for symbol in loaded - {"selects"} if not members[symbol]
+        ]
         made += [f"{s} = struct({', '.join(f'{m} = _macro(False)' for m in members[s])})" for s in loaded if members[s]]
         made.append(f"selects = {SELECTS}")
         (folder / package / name).write_text(STAND_IN + "\n".join(made))
@@ -93,7 +95,11 @@ def main():
             return subprocess.run(command, cwd=root, capture_output=True, text=True, check=False).stdout.split()
 
         def query(expression):
-            return {label for label in run("query", "--noimplicit_deps", "--keep_going", *flags, expression) if label.startswith("//")}
+            return {
+                label
+                for label in run("query", "--noimplicit_deps", "--keep_going", *flags, expression)
+                if label.startswith("//")
+            }
 
         try:
             tests, sources = query("tests(//...)"), sorted(query('kind("source file", deps(//...))'))

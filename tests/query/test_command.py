@@ -30,6 +30,8 @@ QUESTIONS = {
     "blast-radius": ([ROUND, "AGENTS.md"], "ship.yml#till"),
     "validation-plan": ([ROUND], "docker build"),
     "constraints": (["apps/till", "--task", "distroless_migration"], "till-shell"),
+    "overview": ([], "apps/till/src/main.js"),
+    "operations": (["till"], "docs/runbooks/till.md"),
     "policy": ([], "node:20-alpine"),
     "dockerfile": (["till"], "apk add"),
     "runtime-requirements": (["till"], "imagemagick"),

@@ -72,7 +72,7 @@ def test_a_validation_plan_is_in_running_order(shop):
 def test_documents_are_found_and_searched(shop):
     for name in ("3", "adr-0003", "0003-round-half-even.md"):
         assert "Banks do so." in shop.document(name, kind="adr").results[0].body
-    assert [each.body for each in shop.document().results] == [None] * 4
+    assert [each.body for each in shop.document().results] == [None] * 5
     best = shop.docs('partial "refunds" OR*').results[0]
     assert (best.path, best.heading, best.line) == (".codegenie/notes/refunds.md", "Partial", 5)
     assert shop.docs("?").total == 0

@@ -5,6 +5,7 @@ from pydantic import ValidationError
 
 from codegenie import query
 from codegenie.query import Err, Ok, TCCMLoader
+from codegenie.query.verbs import VERBS, verb_named
 from codegenie_schemas import tccm
 from tests.support.declarations import CHECKOUT, default_probes
 from tests.support.repository import as_people_save_it, write_files
@@ -71,6 +72,18 @@ def test_it_loads_as_people_save_it(load):
 def test_a_bad_manifest_says_what_is_wrong(load, content, start, said):
     result = load(content)
     assert isinstance(result, Err) and result.message.startswith(start) and said in result.message
+
+
+def test_a_result_can_be_unwrapped(load):
+    good, bad = load(MANIFEST), load("[1]")
+    assert (good.is_ok(), bad.is_ok(), good.unwrap()) == (True, False, good.value)
+    with pytest.raises(query.QueryError, match="schema:"):
+        bad.unwrap()
+
+
+def test_every_result_type_is_exported():
+    for verb in map(verb_named, VERBS):
+        assert getattr(query, verb.result_type.__name__) is verb.result_type, verb.name
 
 
 def test_a_path_that_is_no_file(tmp_path):

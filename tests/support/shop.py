@@ -36,6 +36,7 @@ def _manifest(name, **dependencies):
 
 FILES = {
     "package.json": '{"name": "shop", "private": true, "workspaces": ["libs/*", "apps/*"]}',
+    "docs/runbooks/till.md": "# When the till is down\n",
     "tools/MODULE.bazel": "",
     "tools/BUILD": "sh_binary(name = 'lint', srcs = ['lint.sh'])",
     "tools/lint.sh": "",

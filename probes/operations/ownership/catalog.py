@@ -1,4 +1,4 @@
-"""Reads owners and on-call references from Backstage's and Datadog's service catalogs."""
+"""Reads owners and on-call references from the service catalogs of Backstage, Datadog, OpsLevel and Cortex."""
 
 from collections.abc import Iterator
 
@@ -47,8 +47,35 @@ def _on_call(path: str, document: sdk.Node, entity: str | None) -> Iterator[OnCa
             yield OnCall(path=path, line=link.line, provider=provider, reference=url and redact(url), entity=entity)
 
 
+def _entity(
+    path: str, name: str, owner: sdk.Node, system: str | None = None, lifecycle: str | None = None
+) -> CatalogEntity:
+    return CatalogEntity(
+        path=path, line=owner.line, kind="Component", name=name, owner=owner.text, system=system, lifecycle=lifecycle
+    )
+
+
+def _opslevel(path: str, service: sdk.Node) -> Iterator[CatalogEntity | OnCall]:
+    if name := service["name"].text:
+        yield _entity(path, name, service["owner"], service["system"].text, service["lifecycle"].text)
+        for tool in service["tools"].elements():
+            if tool["category"].text == "incidents":
+                provider = _provider(f"{tool['name'].text} {tool['url'].text}") or "other"
+                yield OnCall(path=path, line=tool.line, provider=provider, reference=tool["url"].text, entity=name)
+
+
+def _cortex(path: str, info: sdk.Node) -> Iterator[CatalogEntity | OnCall]:
+    if name := info["x-cortex-tag"].text:
+        for owner in info["x-cortex-owners"].elements() or [info["x-cortex-owners"]]:
+            yield _entity(path, name, owner["name"] or owner["email"])
+        for provider, rota in info["x-cortex-oncall"].items():
+            yield OnCall(path=path, line=rota.line, provider=provider, reference=rota["id"].text, entity=name)
+
+
 def read_catalog(file: sdk.SourceFile) -> Iterator[CatalogEntity | OnCall]:
     for document in file.yaml_documents():
+        yield from _opslevel(file.path, document["service"] or document["component"])
+        yield from _cortex(file.path, document["info"])
         kind, spec = document["kind"].text, document["spec"]
         name = document["metadata"]["name"].text or document["dd-service"].text
         if not name or kind in ("Location", "User", "Template"):

@@ -4,11 +4,8 @@ from collections.abc import Iterator
 
 from codegenie import sdk
 from codegenie.delivery.kubernetes_objects import text_if_readable
-from codegenie.delivery.workloads.terraform_module import read_modules
 from codegenie_schemas.slices.slo import Objective
 from probes.operations.slo.fields import percent, runbook_urls, texts_under
-
-_RESOURCE = "datadog_service_level_objective"
 
 
 def objectives(path: str, line: int | None, slo: sdk.Node) -> Iterator[Objective]:
@@ -40,17 +37,4 @@ def from_json(probe: sdk.Probe) -> list[Objective]:
                 for slo in (document["data"] or document).one_or_many():
                     if slo["type"].text in ("metric", "monitor", "time_slice"):
                         found += objectives(file.path, slo["name"].line, slo)
-    return found
-
-
-def from_terraform(probe: sdk.Probe) -> list[Objective]:
-    files = probe.matching("**/*.tf")
-    folders = {file.folder for file in files if _RESOURCE in text_if_readable(file)}
-    found: list[Objective] = []
-    for module in read_modules(probe, [file for file in files if file.folder in folders]):
-        for block in module.of_kind("resource"):
-            if block.labels[:1] == [_RESOURCE]:
-                with probe.reading(probe.by_path[block.path]):
-                    for arguments in module.instances(block):
-                        found += objectives(block.path, block.line, sdk.Node(arguments))
     return found

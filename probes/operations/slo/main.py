@@ -1,14 +1,14 @@
-"""Reports the service level objectives, and the runbooks that alerts and catalog entries link to."""
+"""Reports the service level objectives, the alerting rules, and the runbooks that they and catalog entries link to."""
 
 from collections.abc import Iterator
 
 from codegenie import sdk
 from codegenie.delivery.kubernetes_objects import objects_in
-from codegenie_schemas.slices.slo import Objective, Runbook, SloFacts
-from probes.operations.slo import datadog, openslo, prometheus
+from codegenie_schemas.slices.slo import Alert, Objective, Runbook, SloFacts
+from probes.operations.slo import datadog, openslo, prometheus, terraform
 from probes.operations.slo.fields import runbooks_in
 
-_HINT = r"sloth\.slok\.dev|prometheus/v1|pyrra\.dev|openslo|DatadogSLO|(?i:runbook|playbook_?url)"
+_HINT = r"sloth\.slok\.dev|prometheus/v1|pyrra\.dev|openslo|DatadogSLO|\balert[\"']?:|(?i:runbook|playbook_?url)"
 
 
 def _objectives(path: str, node: sdk.Node, everything: list[sdk.Node]) -> Iterator[Objective]:
@@ -26,15 +26,17 @@ def _objectives(path: str, node: sdk.Node, everything: list[sdk.Node]) -> Iterat
 def gather(probe: sdk.Probe) -> SloFacts | sdk.Skip:
     documents = list(objects_in(probe, probe.matching("**/*.{yaml,yml}"), _HINT))
     everything = [node for _, node in documents]
-    objectives = datadog.from_json(probe) + datadog.from_terraform(probe)
+    objectives = datadog.from_json(probe) + terraform.objectives(probe)
     runbooks = [
         Runbook(path=each.path, line=each.line, subject=each.name, url=url)
         for each in objectives
         for url in each.runbooks
     ]
+    alerts: list[Alert] = []
     for file, node in documents:
         with probe.reading(file):
             objectives += _objectives(file.path, node, everything)
+            alerts += prometheus.alerts(file.path, node)
             runbooks += runbooks_in(file.path, node)
     for objective in objectives:
         if objective.target_percent is None:
@@ -44,9 +46,10 @@ def gather(probe: sdk.Probe) -> SloFacts | sdk.Skip:
                 objective.path,
                 objective.line,
             )
-    if not objectives and not runbooks:
+    if not (objectives or runbooks or alerts):
         return sdk.Skip()
     return SloFacts(
+        alerts=alerts,
         objectives=sorted(objectives, key=lambda each: (each.path, each.line or 0)),
         runbooks=sorted(dict.fromkeys(runbooks), key=lambda each: (each.path, each.line or 0)),
     )

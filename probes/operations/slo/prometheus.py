@@ -1,9 +1,9 @@
-"""Sloth and Pyrra, which both generate Prometheus rules."""
+"""Prometheus's alerting rules, and Sloth and Pyrra, which generate such rules."""
 
 from collections.abc import Iterator
 
 from codegenie import sdk
-from codegenie_schemas.slices.slo import Objective
+from codegenie_schemas.slices.slo import Alert, Objective
 from probes.operations.slo.fields import percent, runbook_links, texts_under
 
 
@@ -39,3 +39,20 @@ def pyrra(path: str, node: sdk.Node) -> Objective:
         queries=texts_under(spec["indicator"], "metric"),
         runbooks=runbook_links(node),
     )
+
+
+def alerts(path: str, node: sdk.Node) -> Iterator[Alert]:
+    """Of a rule file, or of the operator's PrometheusRule."""
+    for group in (node["spec"]["groups"] or node["groups"]).elements():
+        for rule in group["rules"].elements():
+            if name := rule["alert"].text:
+                labels = rule["labels"]
+                yield Alert(
+                    path=path,
+                    line=rule.line,
+                    name=name,
+                    group=group["name"].text,
+                    service=labels["service"].text or labels["app"].text,
+                    severity=labels["severity"].text,
+                    query=" ".join((rule["expr"].text or "").split()),
+                )

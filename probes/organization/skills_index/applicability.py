@@ -37,7 +37,7 @@ class Evidence:
             (_normal(name), True) if manifest.ecosystem == "pypi" else (name.lower(), False)
             for manifest in (facts.manifests if facts else [])
             for dependency in manifest.dependencies
-            for name in (dependency.name, dependency.name.rpartition(":")[2])  # A Maven artifact without its group.
+            for name in (dependency.name, *dependency.name.split(":"))  # A Maven group or artifact alone, too.
         }
 
     def unmet(self, wanted: AppliesTo) -> Iterator[str]:

@@ -80,6 +80,7 @@ class Manifest(Model):
     manager_evidence: RepoPath | None = Field(default=None, description="The file that tells the manager.")
     name: Verbatim | None = None
     version: Verbatim | None = None
+    description: str | None = None
     workspace: RepoPath | None = Field(default=None, description="The root folder of the workspace that it is in.")
     scripts: NamedText = Field(default_factory=dict)
     engines: NamedText = Field(default_factory=dict, description="The runtime versions that it asks for.")

@@ -16,6 +16,12 @@ class RequiredReviewers(Model):
     reviewers: Names = Field(min_length=1)
 
 
+class ProtectedBranch(Model):
+    branch: str = Field(description="Its name, or a glob.")
+    required_approvals: int = Field(default=0, ge=0)
+    required_checks: list[str] = Field(default_factory=list)
+
+
 class PolicyFile(Model):
     """What a user writes. A setting that is left out asks nothing."""
 
@@ -25,6 +31,8 @@ class PolicyFile(Model):
     required_labels: Names = Field(default_factory=list)
     allow_root_user: bool = True
     required_reviewers: list[RequiredReviewers] = Field(default_factory=list)
+    pull_request_labels: Names = Field(default_factory=list, description="Reported, and not checked.")
+    protected_branches: list[ProtectedBranch] = Field(default_factory=list, description="Reported, and not checked.")
 
 
 class Policy(PolicyFile):
@@ -61,6 +69,11 @@ class PolicyFacts(Facts):
     policies: list[Policy] = Field(description="All of them hold, so a repository cannot loosen its organization's.")
     not_supplied: list[str]
     checks: list[PolicyCheck]
+
+    def of_rules(self, rules: set[str]) -> Self:
+        """As if the policies stated only these."""
+        policies = [Policy(**policy.model_dump(include={"name", "path", "tier", *rules})) for policy in self.policies]
+        return self.model_copy(update={"policies": policies, "checks": [c for c in self.checks if c.rule in rules]})
 
     def within(self, paths: Container[str]) -> Self:
         return self.model_copy(update={"checks": [check for check in self.checks if check.path in paths]})

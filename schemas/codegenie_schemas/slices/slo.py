@@ -4,9 +4,9 @@ from typing import Literal
 
 from pydantic import Field
 
-from codegenie_schemas.base import Facts, Model, RepoPath, Summary
+from codegenie_schemas.base import Facts, Model, RepoPath, Summary, Verbatim
 
-Format = Literal["sloth", "pyrra", "openslo", "datadog"]
+Format = Literal["sloth", "pyrra", "openslo", "datadog", "grafana"]
 
 
 class Objective(Model):
@@ -34,6 +34,16 @@ class Runbook(Model):
     url: str
 
 
+class Alert(Model):
+    path: RepoPath
+    line: int | None
+    name: Verbatim
+    group: str | None
+    service: str | None = Field(description="Its label `service` or `app`.")
+    severity: str | None
+    query: str
+
+
 class ObjectiveBrief(Model):
     name: str
     service: str | None
@@ -51,6 +61,7 @@ class Slo(Summary):
 class SloFacts(Facts):
     objectives: list[Objective]
     runbooks: list[Runbook]
+    alerts: list[Alert] = Field(default_factory=list)
 
     def summary(self) -> Slo:
         return Slo(

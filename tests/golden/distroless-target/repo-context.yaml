@@ -19,6 +19,7 @@ probes:
     status: ran
     confidence: high
     warnings: []
+  bazel_graph: {status: skipped, reason: no_inputs}
   manifests:
     status: ran
     confidence: high
@@ -104,6 +105,10 @@ probes:
     confidence: high
     warnings: []
   repo_notes:
+    status: ran
+    confidence: high
+    warnings: []
+  repo_docs:
     status: ran
     confidence: high
     warnings: []
@@ -337,6 +342,8 @@ organizational:
       required_labels: []
       allow_root_user: false
       required_reviewers: []
+      pull_request_labels: []
+      protected_branches: []
       path: .codegenie/policy.yaml
       tier: repo
     not_supplied: []
@@ -360,6 +367,8 @@ organizational:
     unjudged: []
   repo_notes:
   - {path: .codegenie/notes/pdf.md, title: PDF rendering, size: 53}
+  repo_docs:
+  - {path: docs/adr/0001-render-pdfs-in-process.md, title: 1. Render PDFs in process, size: 89}
 service_topology:
   service_count: 2
   edge_count: 1

@@ -19,6 +19,7 @@ probes:
     status: ran
     confidence: high
     warnings: []
+  bazel_graph: {status: skipped, reason: no_inputs}
   manifests:
     status: ran
     confidence: high
@@ -89,6 +90,7 @@ probes:
   conventions: {status: skipped, reason: no_inputs}
   exceptions: {status: skipped, reason: no_inputs}
   repo_notes: {status: skipped, reason: no_inputs}
+  repo_docs: {status: skipped, reason: no_inputs}
   external_docs: {status: skipped, reason: not_configured}
   ownership:
     status: ran

@@ -14,6 +14,7 @@ _COMMANDS = {
     "gather": "Describe a folder, and write its context",
     "query": "Ask a context one question",
     "mcp": "Serve a context to a coding agent, over the Model Context Protocol",
+    "setup": "Register that server with the coding agents on this machine",
     "tools": "Install or list the programs of the full profile",
     "doctor": "Check what a gather needs on this machine",
     "shutdown": "Stop the Bazel server of one gathered folder, or of all",

@@ -87,5 +87,7 @@ def summarize(record: dict[str, Any], envelope: dict[str, Any]) -> str:
     lines.append(
         f"Gathered {record['repo_id']} in {record['seconds']:.1f} s ({record['gather_status']}). Probes: {counts}.{redacted}"
     )
+    if record["secrets_redacted"]:
+        lines.append("To see where they are, search raw/ for <REDACTED: ; each fact there has its file and line.")
     lines.append(f"Wrote {record['context']}: start with CONTEXT_REPORT.md or repo-context.yaml.")
     return "\n".join(lines)

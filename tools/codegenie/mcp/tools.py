@@ -1,7 +1,7 @@
 """Makes the MCP tools from the verbs."""
 
 import inspect
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterator, Mapping
 from dataclasses import make_dataclass
 from functools import cached_property
 from types import GenericAlias
@@ -15,6 +15,7 @@ from codegenie.query.verbs import VERBS, verb_named
 
 _LIMIT = 50
 _LONGEST_NAME = 40
+_REPO_ID = inspect.Parameter("repo_id", inspect.Parameter.KEYWORD_ONLY, default=None, annotation=str)
 
 
 def _field(parameter: inspect.Parameter) -> tuple[Any, Any]:
@@ -34,11 +35,12 @@ def _compact(schema: Mapping[str, Any]) -> dict[str, Any]:
 
 
 class VerbTool:
-    def __init__(self, verb: Verb, tool: Tool) -> None:
+    def __init__(self, verb: Verb, tool: Tool, *, several: bool) -> None:
+        """`several` says that the server has more than one repository."""
         self.verb, self.name, self.is_core = verb, tool.name, tool.core
         self.description = tool.description or verb.summary
-        self._fixed = tool.fixed
-        parameters = [*filter(None, [verb.subject]), *verb.options.values()]
+        self._fixed, self.spans_repositories = tool.fixed, tool.spans_repositories
+        parameters = [*filter(None, [verb.subject]), *verb.options.values(), *([_REPO_ID] if several else [])]
         self._parameters = {
             tool.renamed.get(parameter.name, parameter.name): parameter
             for parameter in parameters
@@ -77,5 +79,5 @@ class VerbTool:
         return {"limit": min(self.verb.limit, _LIMIT), **self._fixed, **chosen}
 
 
-def all_tools(names: Sequence[str] = VERBS) -> Iterator[VerbTool]:
-    return (VerbTool(verb, tool) for verb in map(verb_named, names) for tool in verb.tools)
+def all_tools(*, several: bool = False) -> Iterator[VerbTool]:
+    return (VerbTool(verb, tool, several=several) for verb in map(verb_named, VERBS) for tool in verb.tools)

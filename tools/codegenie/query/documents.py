@@ -9,6 +9,8 @@ from codegenie.bazel.locations import home_folder
 from codegenie.query.basis import Basis
 from codegenie.query.location import outside_folders
 from codegenie.query.snapshot import Snapshot
+from codegenie.query.store.index import Index
+from codegenie.query.store.records import revive
 from codegenie.query.worktree import read_inside
 from codegenie.syntax.roles import role_by_name
 
@@ -41,9 +43,12 @@ class Entry:
     details: dict[str, Any] = field(default_factory=dict)
 
 
+def _all_entries(index: Index) -> list[Entry]:
+    return revive(list[Entry], index.note("documents"))
+
+
 def entries_of(snapshot: Snapshot, kind: DocumentKind | None) -> list[Entry]:
-    stored = (each for each in snapshot.index.note("documents") if kind in (None, each["kind"]))
-    return [Entry(**each | {"parts": [Part(**part) for part in each["parts"]]}) for each in stored]
+    return [entry for entry in snapshot.index.view(_all_entries) if kind in (None, entry.kind)]
 
 
 def _places(snapshot: Snapshot, path: str) -> Iterator[tuple[Path, str]]:
@@ -75,4 +80,6 @@ def documents_basis(snapshot: Snapshot, kind: DocumentKind | None) -> Basis:
         return role_by_name(path) != "source"
 
     basis = Basis(snapshot)
-    return basis.needs(_PROBES[kind], where=is_document) if kind else basis.uses(*_PROBES.values(), where=is_document)
+    if kind in (None, "doc"):
+        return basis.uses(*([_PROBES[kind]] if kind else _PROBES.values()), "repo_docs", where=is_document)
+    return basis.needs(_PROBES[kind], where=is_document)

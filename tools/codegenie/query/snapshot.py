@@ -38,6 +38,16 @@ class Snapshot:
     def ran(self, probe: str) -> bool:
         return bool(self.index.envelope["probes"].get(probe, {}).get("status") == "ran")
 
+    @property
+    def has_moved(self) -> bool:
+        """Whether HEAD is another commit now."""
+        return not self.changes.problem and self.changes.head != self.index.envelope["commit"]
+
+    def pending_changes(self) -> list[Change]:
+        """All that a new gather would see, in the repository and in the user's own files."""
+        at_home = (change for probe in self.index.envelope["probes"] for change in home_changes(self.index, probe))
+        return [*self.changes.files, *at_home]
+
     def changes_read_by(self, probe: str) -> list[Change]:
         """Those that the probe, or one of its extractors, would see in a new gather."""
         inputs = self.index.inputs_of(probe)

@@ -62,6 +62,8 @@ def home_changes(index: Index, probe: str) -> list[Change]:
     """Among the user's own files that this probe reads."""
     inputs, home = index.inputs_of(probe), home_folder()
     patterns = [pattern for declared in inputs["contents"] for pattern in declared if _HOME in pattern]
+    if not patterns:
+        return []
     folders = {pattern.split("/")[1] for pattern in patterns}
     present = {
         _HOME + os.path.relpath(os.path.join(folder, name), home)

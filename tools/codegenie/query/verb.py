@@ -24,6 +24,7 @@ class Tool:
     name: str
     description: str | None = None  # The verb's summary by default.
     core: bool = False  # Whether `--tools core` keeps it.
+    spans_repositories: bool = False  # Whether a server of several answers for all, when it is given no `repo_id`.
     fixed: Mapping[str, object] = field(default_factory=dict)
     renamed: Mapping[str, str] = field(default_factory=dict)  # From the verb's name for an argument to the tool's.
 

@@ -1,13 +1,15 @@
 """`codegenie gather`."""
 
 import json
+import os
 import time
-from argparse import ArgumentParser, Namespace
+from argparse import SUPPRESS, ArgumentParser, Namespace
 from datetime import UTC, datetime
 from pathlib import Path
 
 from codegenie.bazel.install import BazelNotFound, find_or_install_bazel
 from codegenie.bazel.locations import home_folder
+from codegenie.gather.again import recall, remember
 from codegenie.gather.builder import Builder
 from codegenie.gather.errors import CommandError, Exit
 from codegenie.gather.inputs import input_modules
@@ -44,6 +46,8 @@ def add_arguments(parser: ArgumentParser) -> None:
     parser.add_argument(
         "--bazel-flag", action="append", default=[], metavar="FLAG", help="one more flag for `bazel build`"
     )
+    parser.add_argument("--again", action="store_true", help="take the other options from the last gather into DIR")
+    parser.add_argument("--without-tools", action="store_true", help=SUPPRESS)  # For the MCP server.
     parser.add_argument("--strict", action="store_true", help="exit 1 if the gather is partial or an index is stale")
     parser.add_argument("--json", action="store_true", help="print the run record")
 
@@ -62,8 +66,12 @@ def run(options: Namespace) -> Exit:
     root = options.path.resolve()
     if not root.is_dir():
         raise CommandError(Exit.BAD_ARGUMENTS, f"{options.path} is not a folder")
-    remote_cache = RemoteCache.parse(options.remote_cache) if options.remote_cache else None
     out, workspace, progress = _output_folder(root, options.out), Workspace.of(root), Progress()
+    if options.again:
+        working_folder, earlier = recall(root, out)
+        os.chdir(working_folder)
+        vars(options).update(earlier)
+    remote_cache = RemoteCache.parse(options.remote_cache) if options.remote_cache else None
 
     request = Request(root, {"profile": options.profile}, [("home", home_folder())], bazel_flags=options.bazel_flag)
     for module in input_modules():
@@ -97,6 +105,7 @@ def run(options: Namespace) -> Exit:
         record["outside_folders"] = request.outside_folders(workspace.output_base)
         text = json.dumps(record, indent=2)
         publish(out, built, run_file_name(started), f"{text}\n".encode())
+        remember(root, out, options)
 
     Workspace.delete_orphans()
     for warning in dict.fromkeys(builder.warnings):

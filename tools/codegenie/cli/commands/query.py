@@ -42,6 +42,7 @@ def _add_common(parser: ArgumentParser) -> None:
     """These may come before the verb or after it."""
     parser.add_argument("--context", type=Path, metavar="DIR", default=SUPPRESS, help="default: found from here upward")
     parser.add_argument("--target", metavar="NAME", default=SUPPRESS, help="ask about one target of a monorepo")
+    parser.add_argument("--refresh", action="store_true", default=SUPPRESS, help="first gather what has changed")
     _add_format(parser, "json")
 
 
@@ -78,7 +79,7 @@ def add_arguments(parser: ArgumentParser) -> None:
     parser.formatter_class = RawDescriptionHelpFormatter
     own_help = parser.format_help
     parser.format_help = lambda: f"{own_help()}\n{_list_verbs()}\n"  # type: ignore[method-assign]
-    parser.set_defaults(context=None, target=None, format="text")
+    parser.set_defaults(context=None, target=None, refresh=False, format="text")
     verbs = parser.add_subparsers(dest="verb", required=True, metavar="VERB", parser_class=_VerbParser)
     for name in VERBS:
         verbs.add_parser(name, allow_abbrev=False)
@@ -91,6 +92,10 @@ def _ask(verb: Verb, options: Namespace) -> Answer[Any]:
     settings = {name: value for name in verb.options if (value := getattr(options, name)) is not None}
     context = Context(options.context, target=options.target, relative_to=Path.cwd())
     try:
+        if options.refresh:
+            from codegenie.cli.refreshing import refresh
+
+            refresh(context, options.context)
         return verb.ask(context.snapshot(), *subject, **settings)
     except QueryError as error:
         exit_code = Exit.NO_CONTEXT if isinstance(error, NoContext) else Exit.BAD_ARGUMENTS

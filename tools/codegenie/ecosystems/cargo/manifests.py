@@ -122,6 +122,7 @@ class _Crates:
             manager="cargo",
             name=field("name"),
             version=field("version"),
+            description=field("description"),
             workspace=self._roots.get(file.folder),
             engines={"rust": rust} if rust else {},
             outputs=[name for binary in crate["bin"].elements() if (name := binary["name"].text)],

@@ -60,6 +60,7 @@ def _manifest(reading: Reading, file: sdk.SourceFile, packages: dict[str, sdk.No
         manager="composer",
         name=root["name"].text,
         version=root["version"].text,
+        description=root["description"].text,
         scripts={name: " && ".join(steps.texts()) for name, steps in root["scripts"].items() if steps.texts()},
         engines={name: text for name, text in root["require"].text_items().items() if "/" not in name},
         outputs=root["bin"].texts(),

@@ -200,6 +200,7 @@ class _Pom:
             manager="maven",
             name=self._name(self._project, _own(self._project, "groupId")),
             version=version,
+            description=_own(self._project, "description"),
             workspace=workspace,
             engines={"java": java} if java else {},
             plugins=sorted({name for name in [*map(self._name, self._all("parent")), *plugins] if name}),

@@ -95,6 +95,7 @@ class _Package:
             manager_evidence=install.choice.evidence,
             name=node["name"].text,
             version=node["version"].text,
+            description=node["description"].text,
             workspace=install.root if install.is_workspace else None,
             scripts=node["scripts"].text_items(),
             engines=volta | node["engines"].text_items(),

@@ -16,6 +16,7 @@ class Draft:
     manager_version: str | None = None
     name: str | None = None
     version: str | None = None
+    description: str | None = None
     python: str | None = None
     scripts: dict[str, str] = field(default_factory=dict)
     plugins: list[str] = field(default_factory=list)

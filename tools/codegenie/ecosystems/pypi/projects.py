@@ -141,6 +141,7 @@ class _Projects:
             manager_evidence=evidence,
             name=normalized(draft.name) if draft.name else None,
             version=draft.version,
+            description=draft.description,
             workspace=self._roots.get(draft.folder),
             scripts=draft.scripts,
             engines={"python": draft.python} if draft.python else {},

@@ -100,6 +100,7 @@ def read_pyproject(probe: sdk.Probe, file: sdk.SourceFile, root: sdk.Node) -> Dr
         manager=_manager(root["tool"], backend.text),
         manager_version=root["tool"]["uv"]["required-version"].text or poetry["requires-poetry"].text,
         name=project["name"].text or poetry["name"].text,
+        description=project["description"].text or poetry["description"].text,
         version=project["version"].text or poetry["version"].text,
         python=project["requires-python"].text or poetry["dependencies"]["python"].text,
         scripts=_scripts(root),

@@ -14,4 +14,6 @@ def extend(request: Request, options: Namespace) -> None:
     if options.profile == "full":
         from codegenie.toolbox.discovery import describe_all
 
-        request.bazel_flags.append(f"--repo_env=CODEGENIE_FOUND_TOOLS={json.dumps(describe_all())}")
+        request.bazel_flags.append(
+            f"--repo_env=CODEGENIE_FOUND_TOOLS={json.dumps({} if options.without_tools else describe_all())}"
+        )

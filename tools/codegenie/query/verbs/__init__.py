@@ -6,6 +6,7 @@ from codegenie.query.verb import Verb
 
 VERBS = (
     "summary",
+    "overview",
     "symbols",
     "outline",
     "refs",
@@ -22,6 +23,7 @@ VERBS = (
     "producers",
     "dockerfile",
     "runtime-requirements",
+    "operations",
     "constraints",
     "policy",
     "docs",

@@ -1,18 +1,26 @@
 """`blast-radius`."""
 
 from collections import Counter
-from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass, replace
 from itertools import chain, zip_longest
-from typing import get_args
+from typing import Annotated, Literal, Self, TypeVar, get_args
 
 from codegenie.query.answer import Answer
 from codegenie.query.impact.changes import changed_files
+from codegenie.query.impact.layout import Layout, load_route
 from codegenie.query.impact.nodes import Kind, Node
 from codegenie.query.impact.trace import Impact
 from codegenie.query.snapshot import Snapshot
 from codegenie.query.verb import Limit, Offset, Since, Tool, Verb
 from codegenie.query.verbs.owners import Owner, owners_basis, owners_of
+from codegenie.syntax.roles import role_by_name
+
+T = TypeVar("T")
+ChangeType = Annotated[
+    Literal["base_image", "dependency"] | None,
+    "stands for the Dockerfiles, or the manifests and lockfiles, among FILE...",
+]
 
 KINDS: tuple[Kind, ...] = get_args(Kind)
 
@@ -30,6 +38,16 @@ class Affected:
 class BlastRadius(Answer[Affected]):
     counts: dict[Kind, int]
     """Of each kind, before the limit."""
+
+    def page(self, offset: int, limit: int) -> Self:
+        """It is shared out among the kinds, so that many files never hide one workload."""
+        groups = ([found for found in self.results if found.kind == kind] for kind in KINDS)
+        cut = Answer.page(replace(self, results=_in_turn(groups)), offset, limit)
+        return replace(cut, results=sorted(cut.results, key=lambda found: KINDS.index(found.kind)))
+
+
+def _in_turn(groups: Iterable[list[T]]) -> list[T]:
+    return list(filter(None, chain.from_iterable(zip_longest(*groups))))
 
 
 _Found = tuple[Kind, Node, Owner | None]
@@ -58,16 +76,26 @@ def _described(impact: Impact, kind: Kind, node: Node, owner: Owner | None) -> A
 
 
 def blast_radius(
-    snapshot: Snapshot, files: Sequence[str] = (), *, since: Since = None, limit: Limit, offset: Offset = 0
+    snapshot: Snapshot,
+    files: Sequence[str] = (),
+    *,
+    since: Since = None,
+    change_type: ChangeType = None,
+    limit: Limit,
+    offset: Offset = 0,
 ) -> BlastRadius:
-    """What a change affects, from files and tests to workloads, CI jobs and owners.
-
-    A page is shared out among the kinds, so that many files never hide one workload.
-    """
-    impact = Impact(snapshot, changed_files(snapshot, files, since), to_production=True)
+    """What a change affects, from files and tests to workloads, CI jobs and owners."""
+    changed = changed_files(snapshot, files or (["."] if change_type and not since else []), since)
+    if change_type == "base_image":
+        dockerfiles = {image.path for image in snapshot.index.view(load_route).images}
+        changed = [file for file in changed if file in dockerfiles and role_by_name(file) == "delivery"]
+    elif change_type == "dependency":
+        layout = snapshot.index.view(Layout)
+        changed = [file for file in changed if file in layout.package_inputs and "sconfig" not in file]
+    impact = Impact(snapshot, changed, to_production=True)
     groups = [list(_of_kind(impact, kind)) for kind in KINDS]
     basis = owners_basis(impact.basis(), required=False)
-    page = basis.answer(filter(None, chain.from_iterable(zip_longest(*groups)))).page(offset, limit)
+    page = basis.answer(_in_turn(groups)).page(offset, limit)
     results = [_described(impact, *found) for found in sorted(page.results, key=lambda found: KINDS.index(found[0]))]
     counts = Counter(kind for group in groups for kind, _, _ in group)
     return BlastRadius(results, page.total, page.truncated, page.confidence, dict(counts))

@@ -138,6 +138,15 @@ class _Question:
                 for rule in (rule for rule in policy.required_reviewers if self._touches(rule.paths)):
                     statement = f"{', '.join(rule.reviewers)} review changes to {', '.join(rule.paths)}"
                     yield Constraint("reviewers", "required_reviewers", statement, policy.path)
+                if labels := ", ".join(policy.pull_request_labels):
+                    yield Constraint(
+                        "policy", "pull_request_labels", f"Pull requests have the labels {labels}", policy.path
+                    )
+                for branch in policy.protected_branches:
+                    needs = ", ".join([f"{branch.required_approvals} approvals", *branch.required_checks])
+                    yield Constraint(
+                        "policy", "protected_branches", f"A merge to {branch.branch} needs {needs}", policy.path
+                    )
 
     def documents(self) -> Iterator[Constraint]:
         config, skills = self._index.facts(RepoConfigFacts), self._index.facts(SkillsFacts)

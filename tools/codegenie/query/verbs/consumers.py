@@ -26,4 +26,4 @@ def consumers(snapshot: Snapshot, pkg: str, *, depth: Depth = 1) -> Answer[Packa
     return graph.basis.answer(found)
 
 
-VERB = Verb(consumers, "PACKAGE", [Tool("consumers_of")])
+VERB = Verb(consumers, "PACKAGE", [Tool("consumers_of", spans_repositories=True)])

@@ -12,7 +12,7 @@ from codegenie.query.snapshot import Snapshot
 from codegenie.query.staleness import REFRESH
 from codegenie.query.verb import Tool, Verb
 
-_PAGE_CHARACTERS = 20_000
+_TO_AGENTS = {"characters": 3000}
 
 
 @dataclass(frozen=True)
@@ -59,6 +59,7 @@ def document(
     *,
     kind: Annotated[DocumentKind | None, "only documents of this kind"] = None,
     offset: Annotated[int, "how many characters of a document, or items of the list, to pass over"] = 0,
+    characters: Annotated[int, "the most of a document's text"] = 20_000,
 ) -> Answer[Document]:
     """The text of an instruction file, skill, decision record or doc; or a list of them."""
     listed = documents_basis(snapshot, kind).answer(map(_described, entries_of(snapshot, kind)))
@@ -72,7 +73,7 @@ def document(
         return basis.lacks(f"{entry.path} has changed or is gone: {REFRESH}").answer([_described(entry)])
     text = redact("".join(texts))  # All of it, since a page could end within a secret.
     tag = INSTRUCTION_TAG if text.startswith(INSTRUCTION_TAG) else ""
-    text, end = text.removeprefix(tag), not_negative("offset", offset) + _PAGE_CHARACTERS
+    text, end = text.removeprefix(tag), not_negative("offset", offset) + (characters or len(text))
     page = replace(_described(entry), body=tag + text[offset:end], next_offset=end if end < len(text) else None)
     return Answer([page], 1, end < len(text), basis.confidence())
 
@@ -81,8 +82,18 @@ VERB = Verb(
     document,
     "[NAME]",
     [
-        Tool("get_skill", "A skill's text; or a list of them.", fixed={"kind": "skill"}),
-        Tool("get_adr", "A decision record; or a list of them.", fixed={"kind": "adr"}, renamed={"name": "id"}),
-        Tool("get_document", "A document's text; or a list of them.", fixed={"kind": None}, renamed={"name": "path"}),
+        Tool("get_skill", "A skill's text; or a list of them.", fixed=_TO_AGENTS | {"kind": "skill"}),
+        Tool(
+            "get_adr",
+            "A decision record; or a list of them.",
+            fixed=_TO_AGENTS | {"kind": "adr"},
+            renamed={"name": "id"},
+        ),
+        Tool(
+            "get_document",
+            "A document's text; or a list of them.",
+            fixed=_TO_AGENTS | {"kind": None},
+            renamed={"name": "path"},
+        ),
     ],
 )

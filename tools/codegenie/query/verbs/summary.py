@@ -22,6 +22,8 @@ class RepoSummary:
     build_tools: list[str] | None = None
     commands: dict[str, str] | None = None
     test_files: dict[str, int] | None = None
+    base_images: list[str] | None = None
+    entry_points: list[str] | None = None
     ci: list[str] | None = None
     instructions: list[str] | None = None
     skills: list[str] | None = None
@@ -41,10 +43,10 @@ def summary(snapshot: Snapshot) -> Answer[RepoSummary]:
         overview = replace(overview, risk_flags=[*overview.risk_flags, f"Exceptions expired: {a_few(expired, 2)}"])
     failed = (failure["probe"] for failure in snapshot.index.envelope["probe_failures"])
     basis, commit, head = Basis(snapshot).uses(*failed).any_change(), overview.commit, snapshot.changes.head
-    if head != commit and not snapshot.changes.problem:
+    if snapshot.has_moved:
         moved = f"HEAD moved from {(commit or 'nothing')[:8]} to {(head or 'nothing')[:8]}: {REFRESH}"
         basis.gap("head_moved", ".", moved)
     return basis.answer([overview])
 
 
-VERB = Verb(summary, tools=[Tool("get_repo_summary")])
+VERB = Verb(summary, tools=[Tool("get_repo_summary", core=True)])

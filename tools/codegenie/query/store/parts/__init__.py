@@ -2,7 +2,18 @@
 
 from codegenie.query.store import migration
 from codegenie.query.store.part import Note, Part, PiecedPart
-from codegenie.query.store.parts import code, documents, files, notes, packages, summary, symbols, targets, tests
+from codegenie.query.store.parts import (
+    code,
+    documents,
+    entry_points,
+    files,
+    notes,
+    packages,
+    summary,
+    symbols,
+    targets,
+    tests,
+)
 
 PARTS: list[Part | PiecedPart] = [
     files.DIGESTS,
@@ -25,6 +36,8 @@ NOTES: dict[str, Note] = {
     "inputs": notes.inputs,
     "lacks_records": migration.is_from_first_release,
     "route": notes.route,
+    "entry_points": entry_points.entry_points,
+    "package_descriptions": packages.descriptions,
     "runner_inputs": targets.runner_inputs,
     "bazel_unread": migration.lacks_bazel_graph,
     "documents": documents.list_documents,

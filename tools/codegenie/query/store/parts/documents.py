@@ -8,6 +8,7 @@ from codegenie_schemas.documents import Body, Document
 from codegenie_schemas.slices.adrs import AdrsFacts
 from codegenie_schemas.slices.external_docs import ExternalDocsFacts
 from codegenie_schemas.slices.repo_config import RepoConfigFacts
+from codegenie_schemas.slices.repo_docs import RepoDocsFacts
 from codegenie_schemas.slices.repo_notes import NotesFacts
 from codegenie_schemas.slices.skills_index import SkillsFacts
 
@@ -47,4 +48,8 @@ def _entries(raw: RawFiles) -> Iterator[Entry]:
 
 
 def list_documents(raw: RawFiles) -> list[Entry]:
-    return list(_entries(raw))
+    """The repository's docs may hold decision records and notes, which keep their own kind."""
+    entries, docs = list(_entries(raw)), raw.facts(RepoDocsFacts)
+    known = {entry.path for entry in entries}
+    others = (document for document in (docs.documents if docs else ()) if document.path not in known)
+    return entries + [Entry("doc", doc.path, doc.path, _sections(doc), doc.title) for doc in others]

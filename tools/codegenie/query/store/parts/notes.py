@@ -22,11 +22,13 @@ from codegenie_schemas.slices.exceptions import ExceptionsFacts
 from codegenie_schemas.slices.manifests import ManifestFacts
 from codegenie_schemas.slices.ownership import OwnershipFacts
 from codegenie_schemas.slices.policy import PolicyFacts
+from codegenie_schemas.slices.production_config import ProductionConfigFacts
 from codegenie_schemas.slices.repo_config import RepoConfigFacts
 from codegenie_schemas.slices.runtime_trace import RuntimeTraceFacts
 from codegenie_schemas.slices.security_index import SecurityFacts
 from codegenie_schemas.slices.shell_usage import ShellUsageFacts
 from codegenie_schemas.slices.skills_index import SkillsFacts
+from codegenie_schemas.slices.slo import SloFacts
 
 # The questions that need these are rare enough to load them as models. The named lists are large, and unused.
 _KEPT_WHOLE: dict[type[Facts], tuple[str, ...]] = {
@@ -46,6 +48,8 @@ _KEPT_WHOLE: dict[type[Facts], tuple[str, ...]] = {
     SecurityFacts: (),
     ShellUsageFacts: (),
     SkillsFacts: (),
+    SloFacts: (),
+    ProductionConfigFacts: (),
 }
 
 

@@ -81,6 +81,14 @@ def _package_inputs(raw: RawFiles) -> Tables:
     }
 
 
+def descriptions(raw: RawFiles) -> dict[str, str]:
+    """By the package's folder."""
+    facts = raw.facts(ManifestFacts)
+    return (
+        {manifest.folder: manifest.description for manifest in facts.manifests if manifest.description} if facts else {}
+    )
+
+
 PACKAGES = Part(
     {
         "packages": "(path PRIMARY KEY, name, ecosystem, manifest)",

@@ -4,6 +4,7 @@ from collections import Counter
 from collections.abc import Iterator
 
 from codegenie.query.answer import a_few
+from codegenie.query.store.parts.entry_points import entry_points
 from codegenie.query.store.raw import RawFiles
 from codegenie.query.verbs.summary import RepoSummary
 from codegenie_schemas.envelope import Envelope
@@ -85,6 +86,7 @@ def describe(raw: RawFiles) -> RepoSummary:
     stack, builds = raw.facts(LanguageFacts), raw.facts(BuildFacts)
     tests, ci = raw.facts(InventoryFacts), raw.facts(CiFacts)
     config, skills = raw.facts(RepoConfigFacts), raw.facts(SkillsFacts)
+    images = raw.facts(DockerfileFacts)
     commands = builds.summary().commands if builds else {}
     flags = [*_container_flags(raw), *_other_flags(raw)]
     return RepoSummary(
@@ -96,6 +98,10 @@ def describe(raw: RawFiles) -> RepoSummary:
         build_tools=list(_most_common([project.tool for project in builds.projects])) if builds else None,
         commands={purpose: text for purpose, text in commands.items() if len(text) <= _LONGEST_COMMAND} or None,
         test_files=_most_common([test.framework for test in tests.test_files]) if tests else None,
+        base_images=list(_most_common([file.stages[-1].base_image.partition("@")[0] for file in images.dockerfiles]))
+        if images
+        else None,
+        entry_points=list(entry_points(raw))[:3] or None,
         ci=sorted({pipeline.provider for pipeline in ci.pipelines}) if ci else None,
         instructions=[file.path for file in config.instruction_files[:3]] if config else None,
         skills=[skill.name for skill in skills.skills if skill.applies][:_MOST_NAMES] if skills else None,
