@@ -137,6 +137,30 @@ def test_the_call_graph_needs_no_index(ask):
     assert files_reaching(context.snapshot().index, "a.py", [(1, 1)]) == {"b.py": 1}
 
 
+def test_callers_are_only_the_calls_that_can_run_the_method(ask):
+    text = """class Pet:
+    def eat(self): ...
+class Cat(Pet):
+    def eat(self): super().eat()
+class Fish(Pet): ...
+def feed(pet: Pet, cat: Cat, fish: Fish):
+    pet.eat()
+    cat.eat()
+    fish.eat()
+"""
+    context = ask({"a.py": text}, *PROBES)
+    assert [[call.line for call in context.callers(name).results] for name in ("Cat.eat", "Pet.eat")] == [
+        [8, 7],
+        [4, 7, 9],
+    ]
+    assert [(use.line, use.evidence) for use in context.refs("Cat.eat").results] == [
+        (8, "linked"),
+        (4, "name"),
+        (7, "name"),
+        (9, "name"),
+    ]
+
+
 def test_a_name_that_nothing_defines(ask):
     context = ask({"a.ts": "import { useState as state } from 'react'\nstate()\n"}, *PROBES)
     assert [(use.line, use.evidence) for use in context.refs("useState").results] == [(1, "name"), (2, "name")]

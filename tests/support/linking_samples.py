@@ -94,6 +94,8 @@ async function run<T extends Book>(shelf: Shelf, holder: Holder, bin: Bin, socke
   map.get('a').open() // «Book.open»
   bound.open() // «Book.open»
   ;(what as Book).open() // «Book.open»
+  await using held = shelf.first
+  held.open() // «Book.open»
   what.open() // «Book.open?»
   socket.open(); new Door().open(); 'text'.open()
   new Top(bound).sort().dust() // «Top.dust» «Shelf.constructor»
@@ -140,7 +142,7 @@ class Cow(Animal):
     @property
     def young(self) -> "Calf": ...
     def sleep(self):
-        super().sleep()  # «Animal.sleep»
+        super().sleep()  # «Animal.sleep» «Cow.sleep?»
     def feed(self):
         feed()  # «farm/barn.py:feed»
 class Calf:
@@ -149,7 +151,7 @@ def visit(calf: Optional[Calf], herd: list[Cow], thing: T, animal: Animal):
     calf.drink()  # «Calf.drink»
     [cow.milk().young.drink() for cow in herd]  # «Calf.drink»
     thing.drink()  # «Calf.drink?»
-    animal.sleep()  # «Animal.sleep» «Cow.sleep»
+    animal.sleep()  # «Animal.sleep» «Cow.sleep?»
     getattr(calf, "drink")  # «Calf.drink»
 """,
     "farm/yard/gate.py": """\

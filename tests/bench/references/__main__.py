@@ -57,7 +57,12 @@ def compare(context, chosen, truths, known_files, verbose):
     def counted(places):
         for file, line, col in places:
             lines, definitions = ignored.get(file) or ignored.setdefault(file, lines_that_do_not_count(code, file))
-            if file in known_files and line not in lines and (line, col) not in definitions:
+            if (
+                file in known_files
+                and not file.startswith("..")
+                and line not in lines
+                and (line, col) not in definitions
+            ):
                 yield file, line, col
 
     totals = {group: Counter() for group in KINDS}

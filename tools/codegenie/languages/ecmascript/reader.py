@@ -24,7 +24,13 @@ _MOCK = re.compile(
 _NEWER_SYNTAX = re.compile(
     rb"(?<=export )type(?= \*)|(?:(?<=[<,] )|(?<=<)|(?<=  )|(?<=\t))(?:in out|in|out)(?= [A-Z]\w*(?:[,>]| =| extends|\n))"
 )
+_ADDED_MEMBER = re.compile(rb"\n(?:\w++\.|\s*+\w++\.prototype\.)\w++ = ")
 _QUERIES = {"javascript": ("jsx", "javascript"), "typescript": ("typescript",), "tsx": ("jsx", "typescript")}
+
+
+def _may_be_commonjs(code: bytes) -> bool:
+    has_word = b"exports" in code or b"require(" in code or b"require (" in code
+    return has_word or (b" = " in code and _ADDED_MEMBER.search(b"\n" + code) is not None)
 
 
 class _Ecmascript(Dialect):
@@ -39,7 +45,8 @@ class _Ecmascript(Dialect):
     top_types = frozenset({"any", "unknown", "object"})
     path_nodes = frozenset({"nested_identifier", "nested_type_identifier"})
 
-    def __init__(self, grammar: str) -> None:
+    def __init__(self, grammar: str, code: bytes) -> None:
+        self.first_queries = ("ecmascript/commonjs.scm",) if _may_be_commonjs(code) else ()
         self.queries = tuple(f"ecmascript/{name}.scm" for name in ("common", *_QUERIES[grammar]))
 
     def declared(self, node: Node, name: Node, kind: Kind) -> tuple[Node, Kind] | None:
@@ -76,7 +83,7 @@ def read(unit: SourceUnit) -> Parsed:
     # JavaScript's grammar refuses a keyword as the name of a JSX attribute, as in `<p class="a">`.
     if unit.grammar == "javascript" and unit.root.has_error and not (root := trees.parse("tsx", unit.code)).has_error:
         unit.grammar, unit.root = "tsx", root
-    reading = Reading(unit, _Ecmascript(unit.grammar))
+    reading = Reading(unit, _Ecmascript(unit.grammar, unit.code))
     exports = modules.Exports(reading)
     if markup:
         components.use_markup(reading, markup, unit.language.name)

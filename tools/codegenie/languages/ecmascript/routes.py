@@ -10,9 +10,8 @@ from codegenie.languages.extraction.reading import Reading
 from codegenie.languages.records import UNKNOWN, Route, Router, joined
 from codegenie.languages.routing import ANY, HTTP_METHODS, Call, Routing
 
-_HINT = re.compile(
-    rb"""\.(?:get|post|put|patch|delete|del|head|options|all|route|use)\(\s*["'`]/|express|[fF]astify|koa"""
-)
+_HINT = re.compile(rb"""\.(?:get|post|put|patch|delete|del|head|options|all|route|use)\(\s*["'`]/""")
+_WORDS = (b"express'", b'express"', b"astify", b"koa", b"Hono")
 _METHODS = {**{method.lower(): method for method in HTTP_METHODS[:7]}, "all": ANY, "del": "DELETE"}
 _MAKERS = {"Router", "express", "Fastify", "fastify", "Koa", "KoaRouter", "Hono", "route"}
 _CHAINED = {*_METHODS, "use", "register", "routes", "middleware", "prefix", "withTypeProvider"}
@@ -144,7 +143,7 @@ def _read_next(reading: Reading) -> None:
 
 
 def read(reading: Reading) -> None:
-    if _HINT.search(reading.code):
+    if _HINT.search(reading.code) or any(word in reading.code for word in _WORDS):
         _Routing(reading, _MAKERS, _CHAINED).read_calls()
     if b"@Controller" in reading.code:
         _Routing(reading).read_controllers()

@@ -25,6 +25,7 @@
 (abstract_method_signature name: (property_identifier) @name) @definition.method
 (property_signature name: (property_identifier) @name type: (_)? @type) @definition.field
 (variable_declarator name: (_) @name type: (_)? @type value: (_)? @value) @definition.variable
+(assignment_expression "using" left: (identifier) @name right: (_) @value) @local
 (assignment_pattern left: (identifier) @definition.variable)
 (required_parameter pattern: (_) @name type: (_)? @type) @parameter
 (optional_parameter pattern: (_) @name type: (_)? @type) @parameter

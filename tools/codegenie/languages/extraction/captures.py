@@ -18,6 +18,7 @@ _FORMS = {
     *("await", "call", "element", "function", "generic", "item", "list", "member", "module"),
     *("new", "outer_module", "own_module", "rooted", "same", "self", "super", "typed", "union", "unknown"),
 }
+_MOST_PATTERNS = 1000
 _NAMES = {"use", "use.type", "use.call", "use.bare"}
 
 
@@ -42,7 +43,14 @@ class Captures:
         self.segments: dict[int, list[Node]] = {}
         """The names that each `@path` is made of."""
         self._path_nodes = dialect.path_nodes
-        query, roles = _query(grammar, dialect.queries)
+        if dialect.first_queries:
+            self._sort(root, grammar, dialect.first_queries, -_MOST_PATTERNS)
+        self._sort(root, grammar, dialect.queries, 0)
+        self.silent.update(node.id for node in self.nodes("ignore"))
+        self._split_paths()
+
+    def _sort(self, root: Node, grammar: str, files: tuple[str, ...], first_pattern: int) -> None:
+        query, roles = _query(grammar, files)
         names, forms, matches = self.names, self.forms, self.matches
         for pattern, captured in QueryCursor(query).matches(root):
             role = roles.get(pattern)
@@ -53,14 +61,12 @@ class Captures:
                 if role != "use" or node.id not in names:
                     names[node.id] = node, role
                 continue
-            match = pattern, role, captured
+            match = first_pattern + pattern, role, captured
             matches[role].append(match)
             if role in _FORMS:
                 identity = captured[role][0].id
-                if identity not in forms or pattern < forms[identity][0]:
+                if identity not in forms or match[0] < forms[identity][0]:
                     forms[identity] = match
-        self.silent.update(node.id for node in self.nodes("ignore"))
-        self._split_paths()
 
     def nodes(self, role: str) -> list[Node]:
         return [captured[role][0] for _, _, captured in self.matches.get(role, ())]

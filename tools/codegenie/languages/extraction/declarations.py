@@ -21,6 +21,7 @@ _Event = tuple[int, int, bool, int, int, Node, Match]
 class Declarations:
     def __init__(self, root: Node, code: bytes, captures: Captures, dialect: Dialect) -> None:
         self._code, self._captures, self._dialect = code, captures, dialect
+        self._ascii = code.decode() if code.isascii() else ""
         self.scopes = Scopes(root, hoists=dialect.hoists, hides_members=dialect.members_in_scope == "in_class_body")
         self.drafts: list[Draft] = []
         self.scope_of: dict[int, Scope] = {}
@@ -37,6 +38,8 @@ class Declarations:
         self._read()
 
     def text(self, node: Node) -> str:
+        if self._ascii:
+            return self._ascii[node.start_byte : node.end_byte]
         return self._code[node.start_byte : node.end_byte].decode(errors="replace")
 
     def value_named(self, scope: Scope, name: str) -> Draft | None:

@@ -24,6 +24,8 @@ def parts_of(node: Node | None) -> list[Node]:
 class Dialect:
     queries: tuple[str, ...] = ()
     """Its `.scm` files, from `codegenie/languages`."""
+    first_queries: tuple[str, ...] = ()
+    """Those that only some files need. They are compiled apart, and their patterns come first."""
     members_in_scope: Literal["never", "in_class_body", "always"] = "never"
     """Where a type's members can be named without a receiver."""
     hoists = False

@@ -15,6 +15,7 @@ _JOIN = re.compile(
     rb"(%b(?:,\s*+%b)*+)" % (_SEGMENT, _SEGMENT)
 )
 _DIVISION = re.compile(rb"/ ?(%b(?: ?/ ?%b)*+)" % (_SEGMENT, _SEGMENT))
+_JOINS = ((_JOIN, (b"oin(", b"resolve(", b"Path", b"joinpath(", b"Combine(")), (_DIVISION, (b"/",)))
 _PIECE = re.compile(rb"""["']([^"']+)["']""")
 _PATH = re.compile(r"(?!//)(?=.*[A-Za-z])[\w@.*~-]*(?:/[\w@.*~-]*)+")
 _NAME = re.compile(r"[\w*-]*(?:\.[\w*-]+)*\.[A-Za-z_]\w*(?::[A-Za-z_][\w.]*)?")
@@ -30,8 +31,8 @@ def _candidates(code: bytes) -> Iterator[tuple[int, str]]:
         text = found[2].decode()
         if _PATH.fullmatch(text) or _NAME.fullmatch(text):
             yield found.start(), text
-    for pattern in (_JOIN, _DIVISION):
-        for found in pattern.finditer(code):
+    for pattern, hints in _JOINS:
+        for found in pattern.finditer(code) if any(hint in code for hint in hints) else ():
             text = b"/".join(piece.strip(b"/") for piece in _PIECE.findall(found[1])).decode()
             if any(map(str.isalpha, text)):
                 yield found.start(1), text

@@ -24,6 +24,7 @@ _WORD = re.compile(rb"""(?x) "(?:[^"\\]|\\[^\0])*+" | '(?:[^'\\\n]|\\.)*+' | `[^
     | (?P<link>\.|->|::)? (?<![\w$]) (?P<name>[A-Za-z_$\x80-\xff][\w$\x80-\xff]*+) (?P<call>!?\s*+\()?""")
 _NOT_A_PLACEHOLDER = re.compile(rb"(\{[A-Za-z_]\w*+(?=[}:]))|.")
 _TEXT_NODES = ("string_literal", "char_literal", "comment")
+_NAMED = ("alias", "definition", "free")  # The bindings whose uses are kept.
 _Relation = Literal["extends", "implements"]
 
 
@@ -82,20 +83,22 @@ class Reading:
         """The name under which a use of this expression is looked for."""
         expression = self.expressions.list[number]
         tag = expression[0] if expression else None
-        if tag in (records.MEMBER, records.FREE):
-            return str(expression[2 if tag == records.MEMBER else 1])
-        if tag == records.DEFINED:
-            return self.drafts[expression[1]].name
-        return (
-            records.DEFAULT_EXPORT
-            if tag == records.MODULE and expression[1] and self.dialect.has_default_exports
-            else None
-        )
+        name: str | None = None
+        if tag is records.MEMBER:
+            name = expression[2]
+        elif tag is records.FREE:
+            name = expression[1]
+        elif tag is records.DEFINED:
+            name = self.drafts[expression[1]].name
+        elif tag is records.MODULE and expression[1] and self.dialect.has_default_exports:
+            name = records.DEFAULT_EXPORT
+        return name
 
     def use(self, node: Node, expression: int, flags: int = 0) -> None:
         if name := self.filed_name(expression):
-            enclosing = self._decorated.get(node.id) or self.enclosing(node.start_byte)
-            self.uses[name] += (*self.place(node), flags, expression, enclosing)
+            enclosing = (self._decorated and self._decorated.get(node.id)) or self.enclosing(node.start_byte)
+            line, column = self.place(node)
+            self.uses[name] += (line, column, flags, expression, enclosing)
 
     def use_at(self, offset: int, line: int, column: int, expression: int, flags: int) -> None:
         if name := self.filed_name(expression):
@@ -134,7 +137,7 @@ class Reading:
         bindings = self.scopes.bindings(name, offset, role)
         if not bindings:
             return [self.expressions.free(name, offset)]
-        named = (binding for binding in bindings if binding.kind in ("alias", "definition", "free"))
+        named = (binding for binding in bindings if binding.kind in _NAMED)
         return list(dict.fromkeys(self.expressions.of_binding(binding, name, offset) for binding in named))
 
     def alias(self, name: str, node: Node, expression: int, *, is_exported: bool = True) -> None:
@@ -270,9 +273,13 @@ class Reading:
     def _use_name(self, node: Node, role: str, flags: int) -> None:
         name, offset = self.text(node).strip("`"), node.start_byte
         bindings = self.scopes.bindings(name, offset, role)
-        if len(bindings) == 1 and bindings[0].kind in ("variable", "parameter"):
-            if flags and role != "use.bare" and bindings[0].kind == "variable":
-                self.use(node, self.expressions.held_by(bindings[0].node), CALL | INDIRECT)
-        elif name:
-            for expression in self.meanings(name, offset, role) if bindings else [self.expressions.free(name, offset)]:
+        if not bindings:
+            if name:
+                self.use(node, self.expressions.free(name, offset), flags)
+        elif len(bindings) > 1:
+            for expression in self.meanings(name, offset, role):
                 self.use(node, expression, flags)
+        elif bindings[0].kind in _NAMED:
+            self.use(node, self.expressions.of_binding(bindings[0], name, offset), flags)
+        elif flags and role != "use.bare" and bindings[0].kind == "variable":
+            self.use(node, self.expressions.held_by(bindings[0].node), CALL | INDIRECT)

@@ -123,13 +123,14 @@ class Scopes:
         scope: Scope | None = self._scopes[bisect_right(self._starts, offset) - 1]
         left_a_function = False
         while scope:
-            found = scope.names.get(name)
-            if found and not (left_a_function and self._hides_members and scope.role == "type"):
+            if name in scope.names and not (left_a_function and scope.role == "type"):
+                found = scope.names[name]
                 if role in ("use.type", "use.call"):
                     found = [binding for binding in found if binding.kind not in ("variable", "parameter")]
                 if found and found[0].kind != "outer" and (visible := self._visible(found, offset, scope)):
                     return visible
-            left_a_function = left_a_function or scope.role == "function"
+            if self._hides_members and scope.role == "function":
+                left_a_function = True
             scope = scope.parent
         return []
 

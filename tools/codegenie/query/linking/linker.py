@@ -174,9 +174,9 @@ class Linker:
     def _member_expression(self, file: File, receiver: int, name: str) -> Values:
         receivers, written = self.resolve(file, receiver), file.expressions[receiver]
         values, linking = self.member(receivers, name, file), file.linking
-        if not (linking.loose_names and linking.shared_namespaces and written and written[0] == records.FREE):
+        if not (linking.loose_names and written and written[0] == records.FREE):
             return values
-        # An unknown name in lower case may be a namespace, but also a variable that a base class or a macro declares.
+        # An unknown name in lower case may be a namespace, but also a variable that something unseen declares.
         is_variable = not written[1][0].isupper() and written[1] not in linking.built_in_names
         return (
             merged([values, ANYTHING])

@@ -13,7 +13,6 @@ from codegenie.query.linking.values import (
     Missing,
     Module,
     Outside,
-    Super,
     Symbol,
     Unknown,
     Values,
@@ -22,6 +21,8 @@ from codegenie.query.linking.values import (
 )
 
 Evidence = Literal["linked", "name"]
+# `related` is for a member above or below the target in a chain of overrides, where the call cannot run the target.
+_Verdict = Evidence | Literal["related"] | None
 
 
 class Found(NamedTuple):
@@ -91,12 +92,15 @@ class Search:
             - {*self._heirs}
         )
 
+    def _is_only_declared(self, member: Symbol) -> bool:
+        names = self._names
+        in_interface = any(names.definition(owner).kind == "interface" for owner in names.owners(member))
+        return in_interface or bool(names.definition(member).flags & records.BODILESS)
+
     @cached_property
     def _is_abstract(self) -> bool:
         """Whether a use of what implements it is a use of it."""
-        kinds = {self._names.definition(owner).kind for owner in self._owners}
-        is_bodiless = all(self._names.definition(target).flags & records.BODILESS for target in self._targets)
-        return is_bodiless or "interface" in kinds or self._definition.kind in VALUE_KINDS
+        return self._definition.kind in VALUE_KINDS or all(map(self._is_only_declared, self._targets))
 
     def _satisfies(self, interface: Symbol) -> bool:
         names = self._names
@@ -115,20 +119,18 @@ class Search:
         is_like = bool(wanted) and self._definition.kind == "method"
         return is_like and any(all(names.inherited(owner, name) for name in wanted) for owner in self._owners)
 
-    def _by_relative(self, other: Symbol, receivers: Values) -> Evidence | None:
+    def _by_relative(self, other: Symbol, receivers: Values) -> _Verdict:
         """For a use that is linked to another member of the same name."""
         owners = self._names.owners(other)
-        if self._is_abstract and any(
-            owner in self._names.ancestors(theirs) for theirs in owners for owner in self._owners
-        ):
-            return "linked"
-        if any(isinstance(receiver, Super) for receiver in receivers):
-            return None
+        if any(owner in self._names.ancestors(theirs) for theirs in owners for owner in self._owners):
+            return None if self._definition.kind == "constructor" else "linked" if self._is_abstract else "related"
         classes = [receiver.of if isinstance(receiver, Instance) else receiver for receiver in receivers] or list(
             owners
         )
-        if other in self._overridden and self._ancestors.intersection(classes):
-            return "linked"
+        if other in self._overridden and not self._ancestors.intersection(classes):
+            return "name" if self._in_laws.intersection(classes) else "related"
+        if other in self._overridden:  # If it has a body of its own, that may be the one that runs.
+            return "linked" if self._is_only_declared(other) else "name"
         return "name" if any(map(self._satisfies, owners)) or self._in_laws.intersection(classes) else None
 
     def _by_absence(self, missing: Missing) -> bool:
@@ -154,7 +156,7 @@ class Search:
         values = merged(self._linker.meaning(file, use.expression) for use in file.record.uses(DEFAULT_EXPORT))
         return any(isinstance(value, Module) and value.file in self.exporters for value in values)
 
-    def _evidence(self, file: File, number: int, *, is_key: bool) -> Evidence | None:
+    def _evidence(self, file: File, number: int, *, is_key: bool) -> _Verdict:
         values, expression = self._linker.named_by(file, number), file.expressions[number]
         if self._targets.intersection(values):
             return "linked"
@@ -181,7 +183,7 @@ class Search:
         is_possible = any(
             isinstance(value, Unknown) or (isinstance(value, Missing) and self._by_absence(value)) for value in values
         )
-        return "name" if is_possible or "name" in relatives else None
+        return "name" if is_possible or "name" in relatives else "related" if "related" in relatives else None
 
     def _other_names(self, file: File, name: str) -> Iterator[str]:
         """Those under which the file passes the target on."""
@@ -198,13 +200,16 @@ class Search:
                     yield DEFAULT_EXPORT if export.name == WHOLE_MODULE else export.name
 
     def _in_file(self, file: File, name: str) -> Iterator[Found]:
-        verdicts: dict[tuple[int, int], Evidence | None] = {}
+        verdicts: dict[tuple[int, int], _Verdict] = {}
         for use in file.record.uses(name):
             key = use.expression, use.flags & records.KEY
             if key not in verdicts:
                 verdicts[key] = self._evidence(file, use.expression, is_key=bool(key[1]))
-            if evidence := verdicts[key]:
-                yield Found(file.path, use, evidence)
+            verdict = verdicts[key]
+            if verdict == "related":
+                yield Found(file.path, use._replace(flags=use.flags & ~records.CALL), "name")
+            elif verdict:
+                yield Found(file.path, use, verdict)
 
     def _files_for(self, name: str, exporter: str) -> Iterable[str]:
         if name == DEFAULT_EXPORT:
