@@ -29,6 +29,7 @@ const rate: Rate<1> = { // «Rate»
   percent: 1, // «Rate.percent?»
 }
 rate.percent // «Rate.percent»
+type Percent = Rate<1>['percent'] // «Rate» «Rate.percent»
 async function later() {
   const { waive } = await import('./fee') // «fee.ts:waive»
   waive() // «fee.ts:waive»

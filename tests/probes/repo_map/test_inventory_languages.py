@@ -207,3 +207,20 @@ def test_groovy_and_scala_tests_go_by_place_and_name(gather):
     tests = {"src/test/groovy/a/CartSpec.groovy": "spock", "src/test/scala/CartSuite.scala": "unknown"}
     others = ["src/main/scala/CartSpec.scala", "src/test/groovy/BaseCartSpec.groovy", "src/test/scala/Carts.scala"]
     assert frameworks_of(gather, dict.fromkeys([*tests, *others], "")) == tests
+
+
+def test_c_and_starlark(gather):
+    files = {
+        "a_test.cc": "#include <gtest/gtest.h>\nTEST_F(A, B) {}\n",
+        "b.cpp": '#include "catch.hpp"\nTEST_CASE("b") {}\n',
+        "tests/plain.c": "int main(void) { return 0; }\n",
+        "tests/helper.c": "int help(void) { return 0; }\n",
+        "main.c": "int main(void) { return 0; }\n",
+        "rules_test.bzl": "a_test = analysistest.make(_a)\n",
+    }
+    assert frameworks_of(gather, files) == {
+        "a_test.cc": "gtest",
+        "b.cpp": "catch2",
+        "tests/plain.c": "unknown",
+        "rules_test.bzl": "skylib",
+    }

@@ -61,7 +61,7 @@ import b.Thing as Other
 import b.pad
 /* /* nested */ Unused() */
 class M(val limit: Int) {
-  fun `uses Unused, it's said`() = "${format("x")} Unused".shout() + MOST + limit + Kind.A + Other() + hidden() + it.plain()
+  fun `uses Unused, it's said`() = "${format("x")} Unused".shout() + MOST + limit + Kind.A + Other() + hidden() + it.plain() + (1 mod 2)
 }
 """
     files = {
@@ -71,6 +71,7 @@ class M(val limit: Int) {
         "pad2.kt": "package b\nfun Int.pad() = 1",
         "format.kt": "package a\nfun <T : List<Any>> format(a: T) = 1",
         "shout.kt": "package a\ninline fun Map<String, Int>?.shout() = 1",
+        "mod.kt": "package a\ninfix fun Int.mod(a: Int) = 1",
         "most.kt": "package a\nconst val MOST = 1",
         "kinds.kt": "package a\nenum class Kind { A }",
         "no.kt": "package a\nclass Unused(val shout: Int) { fun format() = 1 }\nclass Other\nval limit = 1\nprivate fun hidden() = 1\nfun plain() = 1",
@@ -79,6 +80,13 @@ class M(val limit: Int) {
     graph = imports_of(gather, files)
     assert graph.of("m.kt") == files.keys() - {"m.kt", "no.kt", "J.java"}
     assert graph.of("J.java") == {"format.kt", "m.kt"}
+
+
+def test_kotlin_that_the_grammar_does_not_know_keeps_its_edges(gather):
+    code = 'package a\nclass Stream(val a: Int) : Base {\n  private var final = false\n  init {\n    Pool.take("No")\n  }\n}\n'
+    files = {"Stream.kt": code, "User.kt": "package a\nval s: Stream? = null"}
+    graph = imports_of(gather, files | {f"{name}.kt": f"package a\nobject {name}" for name in ("Pool", "No")})
+    assert (graph.of("Stream.kt"), graph.of("User.kt")) == ({"Pool.kt"}, {"Stream.kt"})
 
 
 def test_shared_kotlin_reaches_every_actual_and_a_platform_its_own(gather):

@@ -49,6 +49,7 @@
 (satisfies_expression . (_) @of) @same
 (as_expression (_) (_) @of .) @typed
 (generic_type name: (_) @of type_arguments: (_) @arguments) @generic
+(lookup_type . (_) @of (literal_type (string (string_fragment) @name))) @member
 (array_type) @list
 [(union_type) (intersection_type)] @union
 (this_type) @self

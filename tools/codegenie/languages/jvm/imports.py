@@ -25,7 +25,7 @@ def _modifiers(draft: Draft, reading: Reading) -> list[str]:
 
 def _declared_name(draft: Draft, reading: Reading) -> str:
     if "infix" in _modifiers(draft, reading):  # Its use looks like a property's.
-        return draft.name
+        return f".{draft.name}"
     dot = "." if draft.flags & records.EXTENDS_OTHERS else ""
     return f"{dot}{draft.name}()" if draft.kind in records.CALLABLE_KINDS else dot + draft.name
 
@@ -55,7 +55,7 @@ def facts_of(reading: Reading, unit: SourceUnit) -> JvmFile:
     if is_kotlin and any(draft.kind not in (*records.TYPE_KINDS, "type") for draft in visible):
         facade = _FACADE.search(unit.text)  # The class by which Java calls the file's functions.
         facades.append(facade[1] if facade else f"{stem[:1].upper()}{stem[1:]}Kt")
-    elif not is_kotlin and stem.isidentifier():
+    if stem.isidentifier() and (not is_kotlin or reading.root.has_error):
         declares.add(stem)  # Even if a syntax error hides it.
     uses: dict[str, int] = {}
     for line, name in sorted(_mentions(reading, is_kotlin=is_kotlin)):

@@ -4,6 +4,8 @@
 [(package_header) (import)] @import
 (user_type) @path
 (value_argument . (identifier) @key "=")
+; The grammar is older than the language, and where it is lost it passes over whole lines.
+(ERROR) @words
 (string_literal) @interpolated
 (multiline_string_literal) @interpolated
 

@@ -14,7 +14,7 @@ from codegenie.sdk import Identifier
 _PATH_ATTRIBUTE = re.compile(r'\bpath\s*=\s*r?#*"([^"\n]+)"')
 _PLAIN_PATH = re.compile(r"(?:\$(?=crate))?[a-z_]\w*(?:::\w+)+")
 # A macro's arguments are only tokens to the grammar.
-_PATH_IN_MACRO = re.compile(rb"(?<![\w$:])(?:\$(?=crate))?[a-z_]\w*+(?:::\w++)++")
+_PATH_IN_MACRO = re.compile(rb"(?<![\w$])(?<![\w>]::)(?:\$(?=crate))?[a-z_]\w*+(?:::\w++)++")
 _MODULE_IN_MACRO = re.compile(rb"(?<![\w$])mod\s++(\w++)\s*+;")
 _INCLUDE = re.compile(rb'\binclude(?:_str|_bytes)?!\s*+\(\s*+r?#*+"([^"\n]++)"')
 

@@ -93,6 +93,8 @@ class _Resolver:
     def unknown_use(self, path: str, module: Module) -> Resolution | None:
         """A `use` that starts with no module or declared crate."""
         first = path.removeprefix("::").partition("::")[0]
+        if path == "::self":  # `extern crate self as name`
+            return None
         if first in ("self", "super") or first in module.children:
             return NOT_FOUND
         is_local_item = first[:1].isupper() or ("::" not in path and self._package(module) is not _NO_PACKAGE)

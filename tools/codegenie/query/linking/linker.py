@@ -134,7 +134,7 @@ class Linker:
         inner = outside._replace(name=f"{outside.name}.{name}" if outside.name else name)
         if not linking.shared_namespaces:
             # A third party's module holds its own things, but those may hold ours.
-            return ANYTHING if outside.name.count(".") > 1 else (inner,)
+            return ANYTHING if linking.dynamic and outside.name.count(".") > 1 else (inner,)
         return tuple(self.names.in_space(user, outside.name, name)) or (inner,)
 
     def _member_of(self, value: Value, name: str, user: File) -> Values:
