@@ -206,6 +206,8 @@ def test_symbols_are_found_by_their_parts(ask):
             (None, "read_header_line", "function"),
         ),
     ]
+    page = context.symbols(["read"], limit=1)
+    assert (len(page.results), page.total, page.truncated) == (1, 4, True)
     assert names("read_header")[0] == ("thread", "read_header", "function")
     assert (names("http"), names("Reader.read")) == (
         [(None, "HTTPReader", "class")],

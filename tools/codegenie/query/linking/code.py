@@ -19,7 +19,10 @@ class Code(Protocol):
     def record(self, file: str) -> Record | None: ...
 
     def holders(self, name: str) -> Sequence[str]:
-        """The files that have a use under this name."""
+        """The files that have a use under this name, unless it can only be of their own definition."""
+
+    def holders_for(self, name: str, exporters: Collection[str]) -> Sequence[str]:
+        """The same, without those that only import the name from third parties, or from other modules that define and export it."""
 
     def definers(self, name: str) -> Sequence[Definer]:
         """Its definitions, but for those in functions."""

@@ -37,9 +37,26 @@ class StoredCode:
         found = self._index.column("SELECT json FROM records WHERE file = ?", file)
         return Record(json.loads(found[0])) if found else None
 
-    def holders(self, name: str) -> Sequence[str]:
+    def _holders(self, name: str) -> dict[str, list[str] | None]:
         groups = self._index.column("SELECT files FROM holders WHERE name = ?", name)
-        return sorted(file for files in groups for file in json.loads(files))
+        return {file: sources for files in groups for file, sources in json.loads(files).items()}
+
+    def holders(self, name: str) -> Sequence[str]:
+        return sorted(self._holders(name))
+
+    def holders_for(self, name: str, exporters: Collection[str]) -> Sequence[str]:
+        sql = "SELECT file FROM definitions WHERE name = ?1 AND qualified = ?1 AND exported"
+        rivals = set(self._index.column(sql, name)).difference(exporters)
+
+        def takes_only_rivals(file: str, sources: list[str]) -> bool:
+            modules = self.modules(file)
+            return all(
+                source not in modules or (modules[source] and rivals.issuperset(modules[source])) for source in sources
+            )
+
+        return sorted(
+            file for file, sources in self._holders(name).items() if not (sources and takes_only_rivals(file, sources))
+        )
 
     def definers(self, name: str) -> Sequence[Definer]:
         sql = "SELECT file, number, space FROM definitions WHERE name = ? AND space NOT NULL ORDER BY file, number"

@@ -216,6 +216,10 @@ class Search:
             return (exporter, *self._code.importers(exporter), *self._code.may_import(exporter))
         if self._definition.flags & records.LOCAL and not self._is_member:
             return (exporter,)
+        if self._definition.parent < 0 and not (
+            self._is_member or self._home.linking.imports_are_exported or self._home.linking.shared_namespaces
+        ):
+            return (*self.exporters, *self._code.holders_for(name, self.exporters))
         return (*self.exporters, *self._code.holders(name))
 
     def _constructions(self) -> Iterator[Found]:

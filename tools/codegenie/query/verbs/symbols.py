@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Literal
 
 from codegenie.query.answer import Answer
@@ -11,7 +11,7 @@ from codegenie.query.linking.stored import StoredCode
 from codegenie.query.snapshot import Snapshot
 from codegenie.query.store.index import Index
 from codegenie.query.usage import PARTLY_PARSED, records_basis, unread_files
-from codegenie.query.verb import Tool, Verb
+from codegenie.query.verb import Limit, Offset, Tool, Verb
 
 Kind = Literal["function", "method", "class", "interface", "type", "constant", "variable", "field", "macro", "module"]
 KIND_OF: dict[str, Kind] = {
@@ -45,32 +45,45 @@ def _parts(text: str) -> list[str]:
     return [part.lower() for part in _PART.findall(text)]
 
 
-def _all_names(index: Index) -> list[tuple[str, str]]:
-    return [(name.lower(), name) for name in index.column("SELECT DISTINCT name FROM definitions")]
+class _Names:
+    def __init__(self, index: Index) -> None:
+        sql = "SELECT name, COUNT(space) FROM definitions WHERE kind != 'extension' GROUP BY name"
+        self.counts: dict[str, int] = dict(index.rows(sql))
+        """Of the definitions that are not in a function."""
+        self._lowered = [(name.lower(), name) for name in self.counts]
+
+    def ranked(self, text: str) -> list[str]:
+        wanted, candidates = _parts(text), self._lowered
+        for word in wanted or [text]:
+            candidates = [candidate for candidate in candidates if word in candidate[0]]
+        split = ((name, _parts(name)) for _, name in candidates)
+        ranks = [
+            (name != text, parts != wanted, len(parts), len(name), name)
+            for name, parts in split
+            if name == text or _matches(parts, wanted)
+        ]
+        return [rank[-1] for rank in sorted(ranks)]
 
 
-def _matches(name: str, wanted: list[str]) -> bool:
-    """Each word starts one of the name's parts, and may run on into the next."""
-    parts = _parts(name)
-    endings = ["".join(parts[start:]) for start in range(len(parts))]
-    return all(any(ending.startswith(word) for ending in endings) for word in wanted)
+def _matches(parts: list[str], wanted: list[str]) -> bool:
+    """Each word starts one of a name's parts, and may run on into the next."""
+    return bool(wanted) and all(
+        word in parts or any("".join(parts[start:]).startswith(word) for start in range(len(parts))) for word in wanted
+    )
 
 
-def _ranked_names(index: Index, text: str) -> list[str]:
-    wanted, candidates = _parts(text), index.view(_all_names)
-    for word in wanted or [text]:
-        candidates = [candidate for candidate in candidates if word in candidate[0]]
-    names = (name for _, name in candidates if name == text or (wanted and _matches(name, wanted)))
-    return sorted(names, key=lambda name: (name != text, _parts(name) != wanted, len(_parts(name)), len(name), name))
-
-
-def symbols(snapshot: Snapshot, words: Sequence[str]) -> Answer[SymbolMatch]:
+def symbols(snapshot: Snapshot, words: Sequence[str], *, limit: Limit, offset: Offset = 0) -> Answer[SymbolMatch]:
     """Where things are defined: an exact name first, then names with these parts."""
     holder, _, text = " ".join(words).strip().replace("::", ".").rpartition(".")
     if not text:
         raise QueryError("there is no word to search for", "give a name, or parts of one")
-    found = []
-    for name in _ranked_names(snapshot.index, text):
+    known = snapshot.index.view(_Names)
+    found: list[SymbolMatch] = []
+    beyond_the_page = 0
+    for name in known.ranked(text):
+        if limit and not holder and len(found) > offset + limit:
+            beyond_the_page += known.counts[name]
+            continue
         for qualified, kind, file, line, end_line, is_local in snapshot.index.rows(_DEFINITIONS, name):
             container = qualified.removesuffix(name).removesuffix(".")
             if (name == text or not is_local) and holder.lower() in container.lower():
@@ -79,11 +92,13 @@ def symbols(snapshot: Snapshot, words: Sequence[str]) -> Answer[SymbolMatch]:
     for path, line in code.partial.items():
         # A definition that was not understood leaves its name behind as a use. A file with no names was not parsed at all.
         names = code.linker.names.file(path).record.used_names
-        if not names or any(_matches(name, wanted) for name in names if all(word in name.lower() for word in wanted)):
+        if not names or any(
+            _matches(_parts(name), wanted) for name in names if all(word in name.lower() for word in wanted)
+        ):
             basis.gap("parse_error", path, PARTLY_PARSED, line)
     for path in unread_files(snapshot):
         basis.gap("language_not_read", path, "the code of {} is not read")
-    return basis.answer(found)
+    return replace(basis.answer(found).page(offset, limit), total=len(found) + beyond_the_page)
 
 
 VERB = Verb(symbols, "WORD...", [Tool("find_symbols", core=True)])
