@@ -161,6 +161,24 @@ def feed(pet: Pet, cat: Cat, fish: Fish):
     ]
 
 
+@pytest.mark.parametrize(
+    ("path", "text", "symbol"),
+    [
+        (
+            "a.ts",
+            "class A<T> { constructor() {} }\nclass B extends A<1> { constructor() { super() } }",
+            "A.constructor",
+        ),
+        ("A.java", "class A { A() {} }\nclass B extends A { B() { super(); } }", "A.A"),
+        ("A.cs", "class A { public A() {} }\nclass B : A { B() : base() {} }", "A.A"),
+        ("A.java", "class A { void f(int a) {} }\nclass B extends A { void f(String a) { this.f(1); } }", "A.f"),
+        ("a.js", "function f() {}\nfunction g() { const held = f; held() }", "f"),
+    ],
+)
+def test_a_call_that_does_not_name_its_callee_outright(ask, path, text, symbol):
+    assert [call.line for call in ask({path: text}, *PROBES).callers(symbol).results] == [2]
+
+
 def test_a_name_that_nothing_defines(ask):
     context = ask({"a.ts": "import { useState as state } from 'react'\nstate()\n"}, *PROBES)
     assert [(use.line, use.evidence) for use in context.refs("useState").results] == [(1, "name"), (2, "name")]

@@ -291,10 +291,10 @@ impl Trim for Sail {
 }
 fn work(any: &dyn Trim, some: Option<Box<Sail>>) {
     let sail = Sail::new(); // «Sail.new»
-    sail.trim(); // «Sail.trim»
-    any.trim(); // «Sail.trim»
-    if let Some(sail) = some { sail.trim() } // «Sail.trim»
-    "text".trim();
+    sail.trim(); // «Sail.trim» «Trim.trim»
+    any.trim(); // «Sail.trim» «Trim.trim»
+    if let Some(sail) = some { sail.trim() } // «Sail.trim» «Trim.trim»
+    "text".trim(); // «Trim.trim?»
     let hoist = deck::hoist(); // «hoist»
     drop(hoist);
     assert!(sail.area > 0, "hoist {KNOTS}"); // «Sail.area» «KNOTS»
@@ -381,6 +381,7 @@ module Zoo
   class Cage
     include Locking
     SIZE = 1
+    def label=(text); end
     def close
       lock # «Zoo.Locking.lock»
     end
@@ -395,6 +396,7 @@ module Zoo
     end
     def work(door)
       @cage.close # «Cage.close»
+      @cage.label = 1 # «label»
       door.close # «Cage.close?»
       close = Zoo::Cage::SIZE # «Cage» «SIZE»
       close

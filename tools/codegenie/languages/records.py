@@ -31,7 +31,7 @@ FILE_PRIVATE = 32  # No other file can name it.
 CALL = 1
 IMPORT = 2
 KEY = 4  # A key of a literal or the name of an argument, which may mean a field.
-INDIRECT = 8  # A call of a variable that holds it.
+INDIRECT = 8  # A call that does not name it: of a variable that holds it, or `super(…)`.
 
 # An expression is a tag and its operands. An operand that is an expression is its number in the record's list.
 UNKNOWN = 0  # The number of the expression that could be anything.
@@ -208,6 +208,7 @@ class Linking(NamedTuple):
     exact_files: tuple[str, ...] = ()  # The extensions for which that is not so.
     wrapping_generics: bool = True  # A third party's generic type may have the members of its argument.
     structural: bool = False  # A type can satisfy an interface without saying so.
+    open_interfaces: bool = False  # An interface can be implemented for a type that is defined elsewhere.
     dynamic: bool = False  # An object may have members that its class does not declare.
     calls_construct: bool = False  # Calling a class makes an instance.
     new_method: str | None = None  # The method of a class that makes an instance.

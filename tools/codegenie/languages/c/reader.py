@@ -27,7 +27,7 @@ _DIRECTIVE = re.compile(
 _ANNOTATION = re.compile(
     rb"""(?mx) ^[ \t]*+\#(?:\\\n|.)*+ | (?P<name>\b(?:[A-Z][A-Z\d]*+_)+?
     (?: (?:ATTRIBUTE|NAMESPACE)_\w++ | (?:EXPORT|API|DLL|INLINE|NODISCARD|NORETURN|MUST_USE_RESULT|CONST_INIT|DECLS)\b
-      | (?:GUARDED_BY|LOCKS_EXCLUDED|LOCKS_REQUIRED|DEPRECATED)\b ) | (?<=class\ )[A-Z][A-Z\d_]++(?=\ [A-Z]\w*[a-z]))
+      | (?:GUARDED_BY|LOCKS_EXCLUDED|LOCKS_REQUIRED|DEPRECATED)\b ) | \b\w*_(?:[nN]onnull|[nN]ullable|nullability_unknown)\b(?!\s*[(=]) | (?<=class\ )[A-Z][A-Z\d_]++(?=\ [A-Z]\w*[a-z]))
     (?:\((?:[^()]|\([^()]*+\)){0,400}+\))?"""
 )
 _FRAMEWORKS = {

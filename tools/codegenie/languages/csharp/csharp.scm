@@ -61,5 +61,6 @@
 (await_expression) @await
 "this" @self
 "base" @super
+(constructor_initializer ["base" "this"] @construct)
 (attribute) @decorator
 (attribute name: (_) @of) @call

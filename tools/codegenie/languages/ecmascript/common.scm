@@ -65,5 +65,6 @@
 (binary_expression operator: ["??" "||"]) @union
 (this) @self
 (super) @super
+(call_expression function: (super) @construct)
 (decorator) @decorator
 (decorator [(identifier) (member_expression)] @of) @call

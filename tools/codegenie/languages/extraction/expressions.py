@@ -69,6 +69,10 @@ class Expressions:
             number = expression[1]
         return int(expression[2]) if expression and expression[0] == records.FREE else NO_DEFINITION
 
+    def without_arguments(self, type_: int) -> int:
+        expression = self.list[type_]
+        return int(expression[1]) if expression and expression[0] == records.GENERIC else type_
+
     def instance(self, type_: int) -> int:
         return self.make(records.INSTANCE, type_) if type_ != UNKNOWN else UNKNOWN
 

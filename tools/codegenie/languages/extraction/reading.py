@@ -257,6 +257,17 @@ class Reading:
                     self.use(name, expressions.of(node), CALL if node.id in called else 0)
         for node in captures.nodes("module"):
             self.use(node, expressions.of(node), CALL if node.id in called else IMPORT)
+        for node in captures.nodes("construct"):
+            if (scope := self.scopes.at(node.start_byte).nearest("type")) and scope.draft:
+                own, bases = expressions.make(records.DEFINED, scope.draft.number), scope.draft.bases
+                made = (
+                    own
+                    if self.text(node) == "this"
+                    else expressions.without_arguments(bases[0].expression)
+                    if bases
+                    else UNKNOWN
+                )
+                self.use(node, made, CALL | INDIRECT)
         keys = [*captures.nodes("key"), *self.declarations.keys]
         for node in {node.id: node for node in (*keys, *captures.nodes("shorthand"))}.values():
             if node.id not in claimed and node.id not in captures.silent:

@@ -59,5 +59,6 @@
 (ternary_expression consequence: (_) @of alternative: (_) @of) @union
 (this) @self
 (super) @super
+(explicit_constructor_invocation constructor: (_) @construct)
 [(annotation) (marker_annotation)] @decorator
 [(annotation name: (_) @of) (marker_annotation name: (_) @of)] @call

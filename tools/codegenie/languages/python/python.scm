@@ -30,6 +30,7 @@
 ((type (string (string_content) @use.type)) (#match? @use.type "^\\w+$"))
 (type (string (string_content) @of)) @same
 ((type (string (string_content) @words)) (#match? @words "^[\\w.]+[.\\[ |][\\w.,|\\[\\] ]*$"))
+((type (subscript subscript: (string (string_content) @use.type))) (#match? @use.type "^\\w+$"))
 (type) @same
 (union_type) @union
 (type (binary_operator) @union)

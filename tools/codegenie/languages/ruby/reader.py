@@ -3,6 +3,8 @@
 import re
 from collections.abc import Iterator
 
+from tree_sitter import Node
+
 from codegenie import sdk
 from codegenie.languages import namespaces, records
 from codegenie.languages.extraction.dialect import Dialect
@@ -27,6 +29,10 @@ class _Ruby(Dialect):
     constructors = ("initialize",)
     built_in_nodes = frozenset({"string", "integer", "array", "hash"})
     path_nodes = frozenset({"scope_resolution"})
+
+    def declared(self, node: Node, name: Node, kind: records.Kind) -> tuple[Node, records.Kind]:
+        """`def size=` is called as `size`."""
+        return name.named_children[0] if name.type == "setter" else name, kind
 
     def flags(self, draft: Draft) -> int:
         if draft.kind == "interface":

@@ -2,4 +2,4 @@
 
 from codegenie.languages.records import Linking
 
-LINKING = Linking(modules_by_name=True)
+LINKING = Linking(modules_by_name=True, open_interfaces=True)

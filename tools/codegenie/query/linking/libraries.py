@@ -1,5 +1,7 @@
 """What is known of the standard libraries' generic types, by their names in any language."""
 
+from codegenie.query.linking.values import ANYTHING, Instance, Outside, Symbol, Unknown, Value, Values, merged
+
 
 def _words(text: str) -> frozenset[str]:
     return frozenset(text.split())
@@ -44,3 +46,36 @@ FOLD = _words("reduce reduceRight fold")
 TYPE_MAKERS = _words("NewType ParamSpec TypeAlias TypeVar")
 # A class is no more than it shows for extending these.
 EMPTY_BASES = _words("ABC Generic Protocol object")
+
+
+def element_of(value: Value, *, by_key: bool) -> Values:
+    """To go through a map gives its keys or entries, so only its items are known."""
+    if not (isinstance(value, Outside) and value.arguments and value.last in CONTAINERS):
+        return ANYTHING
+    if value.last in FIRST_HOLDERS:
+        return value.arguments[0]
+    return value.arguments[-1] if by_key or len(value.arguments) == 1 else ANYTHING
+
+
+def awaited(value: Value) -> Values:
+    is_promise = isinstance(value, Outside) and value.last in PROMISES
+    return element_of(value, by_key=True) if is_promise else (value,)
+
+
+def instances(types: Values) -> Values:
+    return merged(map(instances_of, types)) or ANYTHING
+
+
+def instances_of(value: Value) -> Values:
+    if isinstance(value, Symbol):
+        return (Instance(value),)
+    if not isinstance(value, Outside):
+        return ANYTHING if isinstance(value, Unknown) else (value,)
+    if value.last in TYPE_MAKERS or (value.last == "Self" and not value.arguments):
+        return ANYTHING
+    if value.arguments and value.last == UNION:
+        return merged(value.arguments)
+    instance = value._replace(is_instance=True)
+    if value.arguments and value.last in TRANSPARENT:
+        return merged([value.arguments[0], [instance] if value.last in CONTAINERS else []])
+    return (instance,)

@@ -25,20 +25,6 @@ from codegenie.query.linking.values import (
 _DEEPEST = 70
 
 
-def _element_of(value: Value, *, by_key: bool) -> Values:
-    """To go through a map gives its keys or entries, so only its items are known."""
-    if not (isinstance(value, Outside) and value.arguments and value.last in libraries.CONTAINERS):
-        return ANYTHING
-    if value.last in libraries.FIRST_HOLDERS:
-        return value.arguments[0]
-    return value.arguments[-1] if by_key or len(value.arguments) == 1 else ANYTHING
-
-
-def _awaited(value: Value) -> Values:
-    is_promise = isinstance(value, Outside) and value.last in libraries.PROMISES
-    return _element_of(value, by_key=True) if is_promise else (value,)
-
-
 class Linker:
     def __init__(self, code: Code) -> None:
         self.names = Names(code, self.meaning, self.resolve)
@@ -184,23 +170,6 @@ class Linker:
             else values
         )
 
-    def instances(self, types: Values) -> Values:
-        return merged(map(self._instances_of, types)) or ANYTHING
-
-    def _instances_of(self, value: Value) -> Values:
-        if isinstance(value, Symbol):
-            return (Instance(value),)
-        if not isinstance(value, Outside):
-            return ANYTHING if isinstance(value, Unknown) else (value,)
-        if value.last in libraries.TYPE_MAKERS or (value.last == "Self" and not value.arguments):
-            return ANYTHING
-        if value.arguments and value.last == libraries.UNION:
-            return merged(value.arguments)
-        instance = value._replace(is_instance=True)
-        if value.arguments and value.last in libraries.TRANSPARENT:
-            return merged([value.arguments[0], [instance] if value.last in libraries.CONTAINERS else []])
-        return (instance,)
-
     def _receivers(self, file: File, callee: int) -> tuple[Values, str]:
         expression = file.expressions[callee]
         return (
@@ -217,7 +186,7 @@ class Linker:
             if definition.kind not in CALLABLE_KINDS:
                 return ()
             results = self.resolve(self.names.file(value.file), definition.type) or ANYTHING
-            own = self.instances(tuple(found for found in receivers if isinstance(found, Instance | Symbol)))
+            own = libraries.instances(tuple(found for found in receivers if isinstance(found, Instance | Symbol)))
             return merged(
                 own if isinstance(found, Instance) and found.is_self and own != ANYTHING else (found,)
                 for found in results
@@ -234,18 +203,18 @@ class Linker:
             and file.linking.calls_construct
             and value.last[:1].isupper()
         )
-        return self._instances_of(value) if makes_one else ANYTHING
+        return libraries.instances_of(value) if makes_one else ANYTHING
 
     def _result(self, file: File, callee: int) -> Values:
         receivers, name = self._receivers(file, callee)
         if name == file.linking.new_method:
-            return self.instances(receivers)
+            return libraries.instances(receivers)
         if holders := [value for value in receivers if isinstance(value, Outside) and value.arguments]:
             others = (
                 ANYTHING if len(holders) < len([value for value in receivers if not isinstance(value, Symbol)]) else ()
             )
             if name in libraries.GIVE_AN_ELEMENT:
-                return merged([*(_element_of(value, by_key=True) for value in holders), others])
+                return merged([*(libraries.element_of(value, by_key=True) for value in holders), others])
             if name in libraries.GIVE_THE_SAME:
                 return merged([holders, others])
         return merged(self._returned_by(value, receivers, file) for value in self.resolve(file, callee)) or ANYTHING
@@ -253,7 +222,7 @@ class Linker:
     def _argument(self, file: File, callee: int, position: int, parameter: int) -> Values:
         receivers, name = self._receivers(file, callee)
         if name == "then" and position == parameter == 0:
-            return merged(map(_awaited, receivers))
+            return merged(map(libraries.awaited, receivers))
         visits = (name in libraries.VISIT_ELEMENTS and (parameter == 0 or "ort" in name)) or (
             name in libraries.FOLD and parameter == 1
         )
@@ -274,7 +243,8 @@ class Linker:
 
     def _elements(self, values: Values, *, by_key: bool) -> Values:
         return (
-            merged(_element_of(value, by_key=by_key) for value in values if not self._is_only_a_name(value)) or ANYTHING
+            merged(libraries.element_of(value, by_key=by_key) for value in values if not self._is_only_a_name(value))
+            or ANYTHING
         )
 
     def _own_type(self, file: File, number: int) -> list[Symbol]:
@@ -293,7 +263,7 @@ class Linker:
                 return self._result(file, callee)
             case (records.INSTANCE, type_):
                 types = self.resolve(file, type_)
-                return self.instances(
+                return libraries.instances(
                     merged(
                         self.contents(self.whole(value)) or (value,) if isinstance(value, Module) else (value,)
                         for value in types
@@ -306,7 +276,7 @@ class Linker:
             case (records.SUPER, number):
                 return tuple(map(Super, self._own_type(file, number))) or ANYTHING
             case (records.GENERIC, base, *arguments):
-                given = tuple(self.instances(self.resolve(file, argument)) for argument in arguments)
+                given = tuple(libraries.instances(self.resolve(file, argument)) for argument in arguments)
                 return tuple(
                     value._replace(arguments=given) if isinstance(value, Outside) else value
                     for value in self.meaning(file, base)
@@ -314,7 +284,7 @@ class Linker:
             case (records.UNION, *alternatives):
                 return merged(self.meaning(file, alternative) or ANYTHING for alternative in alternatives)
             case (records.AWAITED, operand):
-                return merged(map(_awaited, self.resolve(file, operand)))
+                return merged(map(libraries.awaited, self.resolve(file, operand)))
             case (records.ELEMENT | records.ITEM as tag, operand):
                 return self._elements(self.resolve(file, operand), by_key=tag == records.ITEM)
             case (records.ARGUMENT, callee, position, parameter):

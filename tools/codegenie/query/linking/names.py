@@ -121,8 +121,7 @@ class Names:
             file, definition = self.file(symbol.file), self.definition(symbol)
             space = space_of(file.record, definition)
             is_shared = file.linking.shared_namespaces and not definition.flags & records.FILE_PRIVATE
-            # Only Rust has blocks that add to a type from anywhere, and only it looks modules up by name without sharing them.
-            if is_shared or file.linking.modules_by_name:
+            if is_shared or file.linking.open_interfaces:
                 others = [
                     (at, found)
                     for at, group in self.spaces(file.reader, definition.name).items()
@@ -260,11 +259,11 @@ class Names:
 
     def free(self, file: File, context: int, name: str) -> Values:
         linking = file.linking
-        if linking.shared_namespaces and linking.modules_by_name and name in file.modules:
-            return self.module(file, name)
         found = (
             self._shared(file, context, name) if linking.shared_namespaces else self._in_modules(file, context, name)
         )
+        if linking.shared_namespaces and linking.modules_by_name and name in file.modules and not symbols_in(found):
+            return self.module(file, name)
         is_loose = (
             linking.loose_names and not file.path.endswith(linking.exact_files) and name not in linking.built_in_names
         )

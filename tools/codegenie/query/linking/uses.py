@@ -1,5 +1,6 @@
 """Finds the uses of a symbol, and says of each how it is known."""
 
+import re
 from collections.abc import Iterable, Iterator
 from functools import cached_property
 from typing import Literal, NamedTuple
@@ -23,6 +24,7 @@ from codegenie.query.linking.values import (
 Evidence = Literal["linked", "name"]
 # `related` is for a member above or below the target in a chain of overrides, where the call cannot run the target.
 _Verdict = Evidence | Literal["related"] | None
+_PARAMETER_TYPES = re.compile(r",|\b(?:[A-Z]\w*|bool|boolean|byte|char|double|float|int|long|short|string)\b")
 
 
 class Found(NamedTuple):
@@ -119,11 +121,21 @@ class Search:
         is_like = bool(wanted) and self._definition.kind == "method"
         return is_like and any(all(names.inherited(owner, name) for name in wanted) for owner in self._owners)
 
+    def _is_overload(self, other: Symbol) -> bool:
+        """Whether a subclass's method has other parameters, and so leaves the target to be called."""
+        if self._home.linking.dynamic:
+            return False
+        theirs = _PARAMETER_TYPES.findall((self._names.definition(other).signature or "").partition(")")[0])
+        signatures = (self._names.definition(target).signature or "" for target in self._targets)
+        return any(_PARAMETER_TYPES.findall(signature.partition(")")[0]) != theirs for signature in signatures)
+
     def _by_relative(self, other: Symbol, receivers: Values) -> _Verdict:
         """For a use that is linked to another member of the same name."""
         owners = self._names.owners(other)
         if any(owner in self._names.ancestors(theirs) for theirs in owners for owner in self._owners):
-            return None if self._definition.kind == "constructor" else "linked" if self._is_abstract else "related"
+            if self._definition.kind == "constructor":
+                return None
+            return "linked" if self._is_abstract else "name" if self._is_overload(other) else "related"
         classes = [receiver.of if isinstance(receiver, Instance) else receiver for receiver in receivers] or list(
             owners
         )
@@ -135,6 +147,9 @@ class Search:
 
     def _by_absence(self, missing: Missing) -> bool:
         """Whether a receiver whose type lacks the member could still be the target's."""
+        kinds = {self._names.definition(owner).kind for owner in self._owners}
+        if self._home.linking.open_interfaces and kinds & {"interface", "extension"}:
+            return True
         if isinstance(missing.of, str):
             lineages = (self._names.lineage(owner) for owner in self._owners)
             return not self._owners or any(
