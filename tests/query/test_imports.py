@@ -92,3 +92,12 @@ def test_a_computed_import_degrades_only_what_it_could_reach(ask):
 def test_what_was_not_read_is_not_a_confident_nothing(ask):
     assert "fsharp" in ask({"A.fs": "module A", "a.js": ""}, "import_graph").reverse_lookup("A.fs").confidence.reason
     assert ask({"a.js": ""}, "dockerfile").reverse_lookup("a.js").confidence.kind == "unavailable"
+
+
+def test_a_syntax_error_is_a_gap_where_it_could_hide_an_import(ask):
+    files = {"A.java": "class A {}", "B.java": "class B { ) ( void }", "a.py": "", "b.py": ") class (("}
+    context = ask(files, "import_graph", "symbol_graph")
+    assert [(gap.code, gap.path) for gap in context.reverse_lookup("A.java").confidence.gaps] == [
+        ("parse_error", "B.java")
+    ]
+    assert context.reverse_lookup("a.py").confidence.kind == "trusted"

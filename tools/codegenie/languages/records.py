@@ -212,6 +212,7 @@ class Linking(NamedTuple):
     dynamic: bool = False  # An object may have members that its class does not declare.
     calls_construct: bool = False  # Calling a class makes an instance.
     new_method: str | None = None  # The method of a class that makes an instance.
+    imports_survive_errors: bool = False  # They are found without the tree, or stand before all else.
     built_in_names: frozenset[str] = frozenset()
 
 

@@ -208,7 +208,7 @@ class Usage:
             basis.gap("parse_error", path, PARTLY_PARSED, self._code.partial[path])
         finder = GapFinder(snapshot.index)
         for gap in (gap for home in sorted(self._homes) for gap in finder.new_gaps(home)):
-            if gap.line is None and gap.importer not in overruled:
+            if gap.line is None and gap.code != "parse_error" and gap.importer not in overruled:
                 basis.gap(gap.code, gap.importer, "the code of {} is not read, and could use it")
         if target := snapshot.index.envelope.get("target"):
             basis.gap(

@@ -3,6 +3,7 @@
 from codegenie.languages.records import Linking
 
 LINKING = Linking(
+    imports_survive_errors=True,
     shared_namespaces=True,
     outer_namespaces=True,
     separate_declarations=True,

@@ -6,6 +6,7 @@ _GLOBALS = """Array Boolean Date Error Event File Function Headers JSON Map Math
     Record RegExp Request Response Set String Symbol URL console document exports fetch module process require window"""
 
 LINKING = Linking(
+    imports_survive_errors=True,
     imports_are_exported=False,
     loose_names=True,
     structural=True,

@@ -2,4 +2,4 @@
 
 from codegenie.languages.records import Linking
 
-LINKING = Linking(shared_namespaces=True, modules_by_name=True, structural=True)
+LINKING = Linking(imports_survive_errors=True, shared_namespaces=True, modules_by_name=True, structural=True)

@@ -2,4 +2,6 @@
 
 from codegenie.languages.records import Linking
 
-LINKING = Linking(package_file="__init__.py", structural=True, dynamic=True, calls_construct=True)
+LINKING = Linking(
+    imports_survive_errors=True, package_file="__init__.py", structural=True, dynamic=True, calls_construct=True
+)

@@ -5,7 +5,9 @@ from collections import defaultdict
 from collections.abc import Iterator
 from typing import NamedTuple
 
+from codegenie.languages.records import linking_of
 from codegenie.query.impact.layout import Layout
+from codegenie.query.linking.code import reader_of
 from codegenie.query.snapshot import range_under
 from codegenie.query.store.index import Index
 from codegenie.syntax.languages import family_of
@@ -62,6 +64,9 @@ class ImportGaps:
                 self._by_package[family, layout.package_of(importer)].append(gap)
         for path in index.column("SELECT path FROM files WHERE imports_read = 0"):
             self._unread[family_of(path)].append(Unfollowed(path, None, "language_not_read"))
+        for path in index.column("SELECT file FROM records WHERE error_line > 0"):
+            if not linking_of(reader_of(path)).imports_survive_errors:
+                self._unread[family_of(path)].append(Unfollowed(path, None, "parse_error"))
         self._unread_by_package: dict[tuple[str | None, str | None], list[Unfollowed]] = {}
         self._prefix_lengths = sorted({len(prefix) for found in self._by_prefix.values() for prefix in found})
 

@@ -14,6 +14,7 @@ from codegenie.query.verb import Depth, Tool, Verb
 from codegenie.syntax.languages import ecosystem_of, family_of, language_of
 
 _SENTENCES = {
+    "parse_error": "the syntax of {} was understood only in part, so an import may be missing",
     "file_not_read": "the imports of {} could not be read",
     "language_not_read": "imports are not read in %s, as in {}",
 }
