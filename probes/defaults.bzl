@@ -13,6 +13,7 @@ DEFAULT_PROBES = [
 
     # Layer B: semantics.
     "//probes/semantics/import_graph",
+    "//probes/semantics/file_references",
     "//probes/semantics/dep_graph",
     "//probes/semantics/scip_index",
     "//probes/semantics/symbol_graph",

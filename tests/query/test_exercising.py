@@ -3,7 +3,7 @@ import pytest
 from codegenie.query import Trusted, UnknownSubject
 from tests.support.repository import commit
 
-PROBES = ("import_graph", "test_inventory", "symbol_graph", "test_coverage_mapping")
+PROBES = ("import_graph", "test_inventory", "symbol_graph", "test_coverage_mapping", "file_references")
 PYTEST = {"pyproject.toml": "[project]\nname = 'x'\ndependencies = ['pytest']\n"}
 TEST = "\ndef test_it(): ...\n"
 

@@ -62,7 +62,7 @@ def test_a_validation_plan_is_in_running_order(shop):
         ("install", "npm install", ".", ["till"], "inferred"),
         ("build", "npm run build", "libs/money", ["money"], "declared"),
         ("build", "npm run build", "apps/till", ["till"], "declared"),
-        ("test", "npm run test", "apps/till", ["apps/till/src/charge.test.js"], "declared"),
+        ("test", "npm run test -- src/charge.test.js", "apps/till", ["apps/till/src/charge.test.js"], "declared"),
         ("image", "docker build -f apps/till/Dockerfile .", ".", ["apps/till/Dockerfile"], "inferred"),
         ("ci", None, None, [".github/workflows/ship.yml#till"], None),
         ("review", None, None, ["@shop/till"], None),

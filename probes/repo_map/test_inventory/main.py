@@ -1,15 +1,13 @@
 """Reports the test files, the framework that runs each, and how."""
 
-import importlib.util
 import re
 from collections import defaultdict
-from collections.abc import Iterator
 
 from codegenie import sdk
 from codegenie.languages import bazel_tests
+from codegenie.languages.parts import parts_named
 from codegenie.languages.repository import Found, Repository
 from codegenie.sdk.paths import name_of
-from codegenie.syntax.languages import LANGUAGES, family_of
 from codegenie_schemas.slices.test_inventory import CoverageFile, InventoriedFile, InventoryFacts, Kind, Suite
 
 _KINDS: tuple[Kind, ...] = ("smoke", "e2e", "integration")
@@ -50,27 +48,21 @@ def _coverage_files(names: list[str]) -> list[CoverageFile]:
     ]
 
 
-def _found(repository: Repository) -> Iterator[Found]:
-    """Asks each language that the repository has files of, or of its family, and that has a module `testing`."""
-    families = set(map(family_of, repository.names))
-    readers = {language.reader or language.name for language in LANGUAGES if language.family in families - {None}}
-    for reader in sorted(readers):
-        name = f"codegenie.languages.{reader}"
-        if importlib.util.find_spec(name) and importlib.util.find_spec(f"{name}.testing"):
-            yield from importlib.import_module(f"{name}.testing").find(repository)
-
-
 def gather(probe: sdk.Probe) -> InventoryFacts | sdk.Skip:
     repository = Repository(probe)
     if not repository.names:
         return sdk.Skip()
-    tests = list(_found(repository))
+    tests: list[Found] = [found for part in parts_named("testing", repository.names) for found in part.find(repository)]
     tests += bazel_tests.find(probe, {test.path for test in tests})
     tests.sort(key=lambda found: found.path)
     groups: dict[tuple[str, str], list[Found]] = defaultdict(list)
     for test in tests:
         groups[test.project, test.framework].append(test)
     suites = {key: _suite(groups[key]) for key in sorted(groups)}
+    invocations = {
+        invocation: number
+        for number, invocation in enumerate(dict.fromkeys(filter(None, (test.invocation for test in tests))))
+    }
     test_files = [
         InventoriedFile(
             path=test.path,
@@ -79,11 +71,16 @@ def gather(probe: sdk.Probe) -> InventoryFacts | sdk.Skip:
             project=test.project,
             command=None if test.command == suites[test.project, test.framework].command else test.command,
             inline=test.inline,
+            invocation=invocations[test.invocation] if test.invocation else None,
+            argument=test.argument,
         )
         for test in tests
     ]
     return InventoryFacts(
-        test_files=test_files, suites=list(suites.values()), coverage_files=_coverage_files(repository.names)
+        invocations=list(invocations),
+        test_files=test_files,
+        suites=list(suites.values()),
+        coverage_files=_coverage_files(repository.names),
     )
 
 

@@ -10,7 +10,7 @@ from codegenie import sdk
 from codegenie.sdk.paths import ROOT, ancestors
 from codegenie_schemas.slices.build_system import BuildFacts, Project
 from codegenie_schemas.slices.manifests import Manifest, ManifestFacts
-from codegenie_schemas.slices.test_inventory import Kind
+from codegenie_schemas.slices.test_inventory import Invocation, Kind
 
 _INSTALLED = re.compile(r"(?:^|/)(?:node_modules|bower_components|site-packages|vendor)/")
 
@@ -24,6 +24,8 @@ class Found(NamedTuple):
     setup_files: Sequence[str] = ()
     kind: Kind = "unit"  # If neither its path nor a tag says otherwise.
     inline: bool = False
+    invocation: Invocation | None = None
+    argument: str | None = None  # What selects it there.
 
 
 def relative(path: str, folder: str) -> str | None:

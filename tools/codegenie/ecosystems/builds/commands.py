@@ -77,7 +77,11 @@ def _pip_install(unit: Unit) -> str | None:
     preferred = [file for file in files if file == "requirements.txt"]
     if preferred or not (unit.main.name or unit.has_plugin("setuptools")):
         return f"pip install -r {shlex.quote((preferred + files)[0])}" if files else None
-    return "pip install -e ."
+    runners = [needed for manifest in unit.manifests for needed in manifest.dependencies if needed.name == "pytest"]
+    runner = next((needed for needed in runners if needed.group), None)
+    if runner and runner.scope == "optional":
+        return f"pip install -e {shlex.quote(f'.[{runner.group}]')}"
+    return f"pip install -e . --group {shlex.quote(runner.group)}" if runner and runner.group else "pip install -e ."
 
 
 def _python(unit: Unit) -> Commands:

@@ -85,7 +85,6 @@ def _manager(tool: sdk.Node, backend: str | None) -> Manager | None:
         ("hatch", "envs" in tool["hatch"]),
         ("poetry", backend == "poetry.core.masonry.api"),
         ("pdm", backend == "pdm.backend"),
-        ("hatch", backend == "hatchling.build"),
         ("uv", backend == "uv_build"),
     ]
     return next((manager for manager, sign in signs if sign), None)

@@ -1,7 +1,11 @@
 """Aliases that no committed tsconfig holds: a bundler's, and those in the tsconfig that a framework generates."""
 
+import re
 from collections import defaultdict
+from collections.abc import Iterable, Iterator
+from contextlib import suppress
 
+from codegenie import sdk
 from codegenie.ecosystems.npm.packages import Manifest
 from codegenie.languages.graph import Package
 from codegenie.sdk.folders import prefix_of
@@ -20,6 +24,35 @@ _OWN_MODULES = {
     "@sveltejs/kit": ("$app", "$env", "$service-worker"),
     "nuxt": ("#app", "#imports", "#components", "#build"),
 }
+
+
+_JEST_PATTERN = re.compile(r"\^?((?:[\w@~#/-]|\\[^\w])+?)(/\(\.[*+]\)\$?|\$)")
+
+
+def jest_alias(pattern: str, target: str) -> tuple[str, str] | None:
+    """An entry of `moduleNameMapper` as a name and the place that it stands for, if it is as plain as that."""
+    found = _JEST_PATTERN.fullmatch(pattern)
+    if not found or not target.startswith("<rootDir>") or target.endswith("/$1") == (found[2] == "$"):
+        return None
+    place = target.removeprefix("<rootDir>").removesuffix("/$1").strip("/") or "."
+    return None if "$" in place else (found[1].replace("\\", ""), place)
+
+
+def in_json_settings(files: Iterable[sdk.SourceFile]) -> Iterator[tuple[str, list[tuple[str, str]]]]:
+    """Jest's, by the file that holds them. One that cannot be read is another probe's to report."""
+    for file in (file for file in files if file.name in ("package.json", "jest.config.json")):
+        with suppress(sdk.InputError):
+            if "moduleNameMapper" in file.text():
+                node = file.jsonc()
+                settings = node["jest"] or node
+                mapped = (
+                    jest_alias(pattern, next(iter(target.texts()), ""))
+                    for pattern, target in settings["moduleNameMapper"].items()
+                )
+                yield (
+                    file.path,
+                    [(name, f"{settings['rootDir'].text or '.'}/{place}") for name, place in filter(None, mapped)],
+                )
 
 
 class BundlerAliases:

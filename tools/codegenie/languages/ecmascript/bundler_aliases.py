@@ -44,8 +44,21 @@ def _target(value: Node, config: str) -> str | None:
     return found["path"] if found else None
 
 
+def _jest_aliases(unit: SourceUnit) -> Iterator[tuple[str, str]]:
+    from codegenie.languages.ecmascript.aliases import jest_alias
+
+    for found in re.finditer(rb"moduleNameMapper", unit.code):
+        pair = unit.root.descendant_for_byte_range(*found.span())
+        while pair and pair.type != "pair":
+            pair = pair.parent
+        table = pair.child_by_field_name("value") if pair else None
+        for pattern, value in _properties(table).items() if table else ():
+            if alias := jest_alias(pattern.replace("\\\\", "\\"), text_of(value).strip("[]\"'` ")):
+                yield sdk.Identifier(alias[0]), sdk.Identifier(alias[1])
+
+
 def extract(unit: SourceUnit) -> list[tuple[str, str]]:
-    aliases: list[tuple[str, str]] = []
+    aliases = list(_jest_aliases(unit)) if name_of(unit.path).startswith("jest.") else []
     for found in _KEY.finditer(unit.code) if _CONFIG_NAME.fullmatch(name_of(unit.path)) else ():
         key = unit.root.descendant_for_byte_range(*found.span())
         table = key.parent.child_by_field_name("value") if key and key.parent and key.parent.type == "pair" else None

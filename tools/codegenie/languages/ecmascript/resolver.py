@@ -78,7 +78,8 @@ class _Resolver(Specifiers):
 
 
 def link(probe: sdk.Probe, files: dict[str, _ScriptFile], graph: Graph) -> None:
-    bundlers = aliases.BundlerAliases({path: file["aliases"] for path, file in files.items() if "aliases" in file})
+    in_scripts = {path: file["aliases"] for path, file in files.items() if "aliases" in file}
+    bundlers = aliases.BundlerAliases(in_scripts | dict(aliases.in_json_settings(probe.files)))
     resolver = _Resolver(probe, bundlers)
     for path, file in files.items():
         if not file["imports"]:

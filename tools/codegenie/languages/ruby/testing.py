@@ -7,6 +7,7 @@ from typing import NamedTuple
 from codegenie import sdk
 from codegenie.languages.repository import Found, Repository, relative
 from codegenie.sdk.paths import ROOT, folder_of, join, matches, nearest
+from codegenie_schemas.slices.test_inventory import Invocation
 
 _OPTION = re.compile(r"""(?<!\S)(--[a-z-]+|-[Pr])[ =]+(?:"([^"]*)"|'([^']*)'|([^\s-]\S*))""")
 _MINITEST = re.compile(r"test/(?:.*/)?(?:test_(?!helper\.rb)[^/]+|[^/]+_test)\.rb")
@@ -58,7 +59,8 @@ def find(repository: Repository) -> Iterator[Found]:
         if rspec.selects(inner):
             required = (join(project, f"{rspec.folder}/{name.removesuffix('.rb')}.rb") for name in rspec.required)
             setup_files = [file for file in required if file and file in repository.files]
-            yield Found(path, "rspec", project, f"{launcher}rspec", rspec.configs, setup_files)
+            found = Found(path, "rspec", project, f"{launcher}rspec", rspec.configs, setup_files)
+            yield found._replace(invocation=Invocation(command=f"{launcher}rspec"), argument=inner)
         elif _MINITEST.fullmatch(inner):
             commands = {"bin/rails": "bin/rails test", "Rakefile": f"{launcher}rake test"}
             command = next((each for file, each in commands.items() if join(project, file) in repository.files), None)

@@ -13,6 +13,8 @@ from codegenie.languages.rust import imports, routes
 from codegenie.languages.unit import Parsed, SourceUnit
 from codegenie.syntax import trees
 
+# A whole file, or a module of tests, that is compiled only with a feature.
+_GATED_TESTS = re.compile(r'#(?:!\[cfg\(|!?\[cfg\(all\(test, )feature = "([\w-]+)"')
 _CASE = re.compile(r"\n[ \t]*+(?:[^\n\"/#]*+)#\[(?:\w++::)*+(?:test|rstest|test_case|wasm_bindgen_test)\b")
 _ITEM_MACROS = (
     "[(source_file (macro_invocation (token_tree) @body)) (declaration_list (macro_invocation (token_tree) @body))]"
@@ -68,6 +70,6 @@ def read(unit: SourceUnit) -> Parsed:
     for path, line in facts["includes"]:
         reading.add_literal("include", path, line)
     routes.read(reading)
-    return Parsed(
-        facts, record_of(reading), ["cases"] if "test" in unit.text and _CASE.search(f"\n{unit.text}") else []
-    )
+    has_cases = "test" in unit.text and _CASE.search(f"\n{unit.text}")
+    features = (f"feature:{name}" for name in _GATED_TESTS.findall(unit.text))
+    return Parsed(facts, record_of(reading), ["cases", *features] if has_cases else [])

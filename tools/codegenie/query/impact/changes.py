@@ -1,11 +1,14 @@
 """The files that a question calls changed: those that it names, and those that differ from a git revision."""
 
+import re
 from collections.abc import Sequence
 
 from codegenie.query.errors import QueryError, UnknownSubject
 from codegenie.query.snapshot import Snapshot
 from codegenie.sources.errors import ListingError
 from codegenie.sources.git import Git
+
+_HUNK = re.compile(r"(?m)^\+\+\+ ([^\t\n]+)|^@@ \S+ \+(\d+)(?:,(\d+))?")
 
 
 def _without_filters(git: Git) -> list[str]:
@@ -49,6 +52,29 @@ def _changed_since(snapshot: Snapshot, revision: str) -> list[str]:
         untracked = [path for path in untracked if path in listed]
     # A submodule that has moved stands for all of its files.
     return [file for path in (*tracked, *untracked) for file in snapshot.files_under(path) or [path]]
+
+
+def changed_lines(snapshot: Snapshot, revision: str) -> dict[str, list[tuple[int, int]]]:
+    """The first and last line of each run, as the files are now. It serves ranking, so an odd name may be left out."""
+    git = Git.find(snapshot.root) if snapshot.root else None
+    options = [
+        "--unified=0",
+        "--no-renames",
+        "--no-ext-diff",
+        "--no-textconv",
+        "--no-color",
+        "--no-prefix",
+        "--relative",
+    ]
+    diff = git and git.ask(*_without_filters(git), "diff", *options, "--ignore-submodules", _base(git, revision), "--")
+    lines: dict[str, list[tuple[int, int]]] = {}
+    current: list[tuple[int, int]] = []
+    for path, start, length in _HUNK.findall(diff or ""):
+        if path:
+            current = lines.setdefault(path, [])
+        else:
+            current.append((int(start), int(start) + max(int(length or 1) - 1, 0)))
+    return lines
 
 
 def changed_files(snapshot: Snapshot, names: Sequence[str], since: str | None) -> list[str]:

@@ -19,11 +19,11 @@ class PackageRule:
         snapshot: Snapshot,
         changed: Collection[str],
         is_explained: Callable[[str], bool],
-        exact_edges: Callable[[str], Edges],
+        is_named: Callable[[str], bool],
     ) -> None:
         self._snapshot, self._index, self._changed = snapshot, snapshot.index, changed
         self._layout, self._is_explained = snapshot.index.view(Layout), is_explained
-        self._exact_edges = exact_edges
+        self._is_named = is_named
         self._runner_inputs: dict[str, list[str]] = snapshot.index.note("runner_inputs")
 
     def _name(self, folder: str | None) -> str:
@@ -48,7 +48,12 @@ class PackageRule:
         """Whether what it affects cannot be told from the edges that leave it."""
         role, is_changed = self._layout.role_of(file), file in self._changed
         if role in ("data", "build"):
-            return is_changed and file not in self._layout.package_inputs and not self._is_explained(file)
+            # Data is reached unchanged only where it names some code, which whoever reads it then loads.
+            return (
+                (is_changed or role == "data")
+                and file not in self._layout.package_inputs
+                and not self._is_explained(file)
+            )
         if role != "source":
             return False
         if is_changed and (is_gone(self._snapshot, file) or is_unread(self._snapshot, file)):
@@ -78,7 +83,7 @@ class PackageRule:
                     yield self._widen("all_tests", governed, f"any test of {self._name(governed)} may use {file}")
                 else:
                     yield self._widen("all_code", governed, f"any of {self._name(governed)} may use {file}")
-            if own is None and not is_source and not any(self._exact_edges(file)):
+            if own is None and not is_source and not self._is_named(file):
                 for folder in layout.packages:
                     yield self._widen("all_tests", folder, f"{file} is in no package, so any test may use it")
 

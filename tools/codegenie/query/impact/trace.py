@@ -13,6 +13,7 @@ from codegenie.query.impact.jobs import JobRule
 from codegenie.query.impact.layout import Layout, load_route
 from codegenie.query.impact.nodes import Edges, Kind, Node, Rule, file_node
 from codegenie.query.impact.packages import PackageRule, is_unread
+from codegenie.query.impact.references import ReferenceRule
 from codegenie.query.impact.routes import RouteRule
 from codegenie.query.impact.targets import TargetRule, Targets, heed_targets
 from codegenie.query.snapshot import Snapshot
@@ -34,10 +35,9 @@ class Impact:
         self.targets = snapshot.index.view(Targets)
         self._to_production = to_production
         self._code = CodeRule(snapshot, self.changed)
-        self._rules: list[Rule] = [
-            self._code,
-            PackageRule(snapshot, self.changed, self._is_explained, self._code.exact_edges),
-        ]
+        self._references = ReferenceRule(snapshot)
+        widening = PackageRule(snapshot, self.changed, self._is_explained, self._is_named)
+        self._rules: list[Rule] = [self._code, self._references, widening]
         if self.targets.by_id:
             self._rules.append(TargetRule(snapshot, self.changed))
         if to_production:
@@ -54,7 +54,10 @@ class Impact:
         return bool(self.targets.listing(node.path))
 
     def _is_explained(self, file: str) -> bool:
-        return any(self._code.exact_edges(file)) or self.targets.explains(file)
+        return any(self._code.exact_edges(file)) or self._references.explains(file) or self.targets.explains(file)
+
+    def _is_named(self, file: str) -> bool:
+        return any(self._references.users_of(file))
 
     @cached_property
     def _by_kind(self) -> dict[str, list[Node]]:
@@ -94,8 +97,6 @@ class Impact:
 
     def basis(self) -> Basis:
         basis = Basis(self.snapshot)
-        if not any(self.layout.role_of(file) != "document" for file in self.changed) and not self._to_production:
-            return basis.any_change(lambda path: not _is_not_source(path))
         rest = basis.uses if self._to_production else basis.needs
         # A source file that was not read is no loss here, since the walk takes it to import anything.
         rest(
@@ -103,6 +104,7 @@ class Impact:
             where=self._could_lead_here,
             losses=lambda path: _is_not_source(path) and self._is_near(path),
         )
+        basis.uses("file_references", where=self._could_lead_here, losses=self._is_near)
         rest("test_inventory", where=self._could_lead_here, losses=self._is_near)
         if any(node.kind in ("all_code", "all_tests") for node in self.walk.steps) or self._to_production:
             basis.uses("dep_graph", "manifests", where=self._is_near)

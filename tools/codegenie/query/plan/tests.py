@@ -15,11 +15,11 @@ _MANY = 50
 _SCRIPT = re.compile(r"(?:npm|pnpm|yarn|bun) run (\S+)(?: --)?(.*)")
 
 
-def _command(invocation: Invocation, arguments: list[str], group_size: int) -> str:
+def _command(invocation: Invocation, arguments: list[str | None], group_size: int) -> str:
     is_nearly_all = len(arguments) > _MANY and 2 * len(arguments) > group_size
-    if not arguments or (is_nearly_all and invocation.runs_all_alone):
+    if None in arguments or (is_nearly_all and invocation.runs_all_alone):
         return invocation.command
-    quoted = (shlex.quote(as_operand(argument)) for argument in arguments)
+    quoted = (shlex.quote(as_operand(argument or "")) for argument in arguments)
     return invocation.command + invocation.before + invocation.between.join(quoted)
 
 
@@ -48,7 +48,7 @@ def test_checks(impact: Impact, projects: Projects, basis: Basis) -> Iterator[Ch
         else:
             whole[test.command, test.project].append(path)
     for (folder, text), paths in groups.items():
-        arguments = list(dict.fromkeys(filter(None, (written[path][1] for path in paths))))
+        arguments = list(dict.fromkeys(written[path][1] for path in paths))
         narrowed = _command(Invocation.model_validate_json(text), arguments, sizes[folder, text])
         yield check("test", *_through_task_runner(projects, narrowed, folder), paths)
     for (suite_command, folder), paths in whole.items():

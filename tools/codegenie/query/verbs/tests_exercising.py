@@ -1,12 +1,14 @@
 """`tests-exercising`."""
 
 from codegenie.query.answer import Answer
-from codegenie.query.impact.coverage import Lines, covering_tests
+from codegenie.query.impact.changes import changed_files, changed_lines
+from codegenie.query.impact.coverage import Lines
+from codegenie.query.impact.ranking import ranked_tests
 from codegenie.query.impact.trace import Impact
 from codegenie.query.protocols import ExercisingTest
 from codegenie.query.snapshot import Snapshot
 from codegenie.query.subjects import Subjects, parse_name, the_one, unknown_symbol, written_definitions
-from codegenie.query.verb import Tool, Verb
+from codegenie.query.verb import Since, Tool, Verb
 from codegenie.query.verbs.reverse_lookup import find_module
 
 
@@ -33,15 +35,15 @@ def _subject(snapshot: Snapshot, text: str) -> tuple[str, Lines | None]:
     raise unknown_symbol(snapshot, text, "file or symbol")
 
 
-def tests_exercising(snapshot: Snapshot, symbol: str) -> Answer[ExercisingTest]:
+def tests_exercising(snapshot: Snapshot, symbol: str | None = None, *, since: Since = None) -> Answer[ExercisingTest]:
     """The tests that a change to a file or a symbol could affect, likeliest first."""
-    file, lines = _subject(snapshot, symbol)
-    found = {test: ExercisingTest(test, "coverage", [file]) for test in covering_tests(snapshot, file, lines)}
-    impact = Impact(snapshot, [file], to_production=False)
-    for test in impact.of("test"):
-        via = [link.path for link in impact.walk.chain(test) if link.kind == "file"]
-        found.setdefault(test.path, ExercisingTest(test.path, impact.walk.steps[test].evidence, via))
-    return impact.basis().answer(found.values())
+    lines_of = changed_lines(snapshot, since) if since is not None else {}
+    files = changed_files(snapshot, [], since) if symbol is None or since is not None else []
+    if symbol is not None:
+        file, lines = _subject(snapshot, symbol)
+        files, lines_of[file] = [*files, file], [lines] if lines else []
+    impact = Impact(snapshot, files, to_production=False)
+    return impact.basis().answer(ranked_tests(impact, lines_of))
 
 
-VERB = Verb(tests_exercising, "FILE|SYMBOL", [Tool("tests_exercising", core=True)])
+VERB = Verb(tests_exercising, "[FILE|SYMBOL]", [Tool("tests_exercising", core=True)])

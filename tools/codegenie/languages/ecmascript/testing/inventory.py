@@ -8,6 +8,7 @@ from codegenie.languages.ecmascript.testing.js_runs import Run, find_runs
 from codegenie.languages.ecmascript.testing.js_settings import EXTENSIONS
 from codegenie.languages.repository import Found, Repository, relative
 from codegenie.sdk.paths import ROOT, ancestors, folder_of, join, nearest
+from codegenie_schemas.slices.test_inventory import Invocation
 
 _TEST_NAME = re.compile(r"[._-](?:test|spec|cy)(?:-d)?\.[cm]?[jt]sx?$|/__tests__/")
 _SUPPORT_NAME = re.compile(r"(?i)helper|fixture|support|setup|bootstrap|util|common|mock|shared|\.d\.ts$")
@@ -58,6 +59,9 @@ class _Finder:
             return None
         configs = [run.config] if run.config else []
         found = Found(path, run.framework.name, run.project, run.command, configs, setup_files, run.framework.kind)
+        # One that no settings are seen to select may be compiled first, or chosen in some other way.
+        if selection and run.invocation:
+            found = found._replace(invocation=run.invocation, argument=relative(path, run.project))
         return found._replace(inline=bool(selection and selection.inline))
 
     def test_at(self, path: str) -> Found | None:
@@ -74,8 +78,12 @@ class _Finder:
             return None
         framework = imported[0] if imported else "unknown"
         project = nearest(path, self._packages) or ROOT
-        return Found(
-            path, framework, project, _COMMANDS.get(framework), kind="e2e" if framework == "playwright" else "unit"
+        command = _COMMANDS.get(framework)
+        found = Found(path, framework, project, command, kind="e2e" if framework == "playwright" else "unit")
+        return (
+            found._replace(invocation=Invocation(command=command), argument=relative(path, project))
+            if command
+            else found
         )
 
 

@@ -4,9 +4,10 @@ import re
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, replace
 
+from codegenie.languages.ecmascript.aliases import jest_alias
 from codegenie.languages.ecmascript.testing.js_globs import is_glob
 from codegenie.languages.ecmascript.testing.js_mocha import mocha
-from codegenie.languages.ecmascript.testing.js_settings import Selection, Settings, anchored, globbed
+from codegenie.languages.ecmascript.testing.js_settings import Selection, Settings, anchored, globbed, module_at
 from codegenie.languages.ecmascript.testing.js_values import UNKNOWN_SPREAD, merged
 from codegenie.sdk.paths import ROOT, join, name_of
 from codegenie_schemas.slices.test_inventory import Kind
@@ -14,6 +15,10 @@ from codegenie_schemas.slices.test_inventory import Kind
 _ANY_SCRIPT = "?(c|m)[jt]s?(x)"
 _BY_NAME = f"**/*.{{test,spec}}.{_ANY_SCRIPT}"
 _JEST_FILES = (f"**/__tests__/**/*.{_ANY_SCRIPT}", f"**/?(*.)+(spec|test).{_ANY_SCRIPT}")
+_JEST_MODULES = (
+    *("setupFiles", "setupFilesAfterEnv", "globalSetup", "globalTeardown", "testEnvironment", "resolver"),
+    *("snapshotSerializers", "snapshotResolver", "testSequencer", "preset"),
+)
 _NODE_FILES = ("**/{*.test,*-test,*_test,test-*,test}.?(c|m)[jt]s", "**/test/**/*.?(c|m)[jt]s")
 _AVA_FILES = (
     "{,src/,source/}test.?(c|m)[jt]s",
@@ -29,6 +34,25 @@ def _folder_projects(globs: list[str], folder: str, include: Sequence[str]) -> I
         place = re.sub(r"/?[^/]*\.(?:[cm]?[jt]s|json|\{.*\})$", "", glob.replace("<rootDir>", ".")) or "."
         if not glob.startswith("!"):
             yield globbed([folder], folder, [f"{place}/{pattern}" for pattern in include])
+
+
+def _jest_stand_ins(settings: Settings, root: str) -> Iterator[str]:
+    """The transformers, and what `moduleNameMapper` maps by a pattern that import resolution does not follow."""
+    for key in ("moduleNameMapper", "transform"):
+        table = settings.data.get(key) if settings.has(key) else None
+        for pattern, value in table.items() if isinstance(table, dict) else ():
+            target = value[0] if isinstance(value, list) and value else value
+            if (
+                isinstance(target, str)
+                and "<rootDir>" in target
+                and not (key == "moduleNameMapper" and jest_alias(pattern, target))
+            ):
+                place = join(root, target.replace("<rootDir>", ".").partition("$")[0]) or ""
+                yield from (
+                    settings.repository.under(place)
+                    if "$" in target
+                    else filter(None, [module_at(settings.repository, place)])
+                )
 
 
 def jest(settings: Settings, arguments: list[str]) -> Iterator[Selection]:
@@ -51,7 +75,7 @@ def jest(settings: Settings, arguments: list[str]) -> Iterator[Selection]:
         for key in ("testPathIgnorePatterns", "modulePathIgnorePatterns")
         for regex in settings.texts(key)
     ]
-    setup_files = settings.files(root, "setupFiles", "setupFilesAfterEnv", "globalSetup")
+    setup_files = settings.files(root, *_JEST_MODULES) + list(_jest_stand_ins(settings, root))
     yield Selection(
         roots, [*selection.include, *anywhere, *regexes], [*selection.exclude, *ignored, r"\.d\.[cm]?ts$"], setup_files
     )
@@ -77,7 +101,9 @@ def vitest(settings: Settings, arguments: list[str]) -> Iterator[Selection]:
     if test.child("typecheck").flag("enabled") or "--typecheck" in arguments:
         include += test.child("typecheck").texts("include", [f"**/*.{{test,spec}}-d.{_ANY_SCRIPT}"])
     selection = globbed([ROOT], folder, include, test.texts("exclude"))
-    yield replace(selection, setup_files=test.files(root, "setupFiles", "globalSetup"))
+    yield replace(
+        selection, setup_files=test.files(root, "setupFiles", "globalSetup", "snapshotSerializers", "environment")
+    )
     if sources := test.texts("includeSource"):
         yield replace(globbed([ROOT], folder, sources, test.texts("exclude")), inline=True)
 

@@ -8,15 +8,17 @@ from dataclasses import dataclass, replace
 from itertools import pairwise
 
 from codegenie import sdk
+from codegenie.ecosystems.npm.task_runners import LAUNCHERS
 from codegenie.languages.ecmascript.testing.js_frameworks import FRAMEWORKS, Framework
+from codegenie.languages.ecmascript.testing.js_invocations import Launch, through_script, without_script
 from codegenie.languages.ecmascript.testing.js_settings import Selection, Settings, load
 from codegenie.languages.ecmascript.testing.js_values import OTHER_BRANCH, Computed
 from codegenie.languages.repository import Repository, is_at_or_under
 from codegenie.sdk.paths import join, nearest
 from codegenie.syntax.shell_script import Script
 from codegenie_schemas.slices.manifests import Manifest
+from codegenie_schemas.slices.test_inventory import Invocation
 
-_EXECUTORS = {"npm": "npx", "pnpm": "pnpm exec", "yarn": "yarn", "bun": "bunx"}
 _INTERACTIVE = re.compile(r"(?i)watch|debug|\bdev\b|\bui\b(?! [a-z])|\bopen\b|update|inspect")
 _SCRIPT_CALL = re.compile(r"\b(?:npm|pnpm|yarn|bun)(?: run)? ([\w:.-]+)")
 _SETTING_FLAGS = ("rootDir", "testMatch", "testRegex", "testPathIgnorePatterns", "root")
@@ -32,6 +34,7 @@ class Run:
     filters: list[str]  # The files and folders that its command line narrows it to.
     is_declared: bool  # False if the framework is merely installed.
     is_conditional: bool  # Its config may also select other files.
+    invocation: Invocation | None
 
     def selection_of(self, path: str) -> Selection | None:
         if self.filters and not any(is_at_or_under(path, place) for place in self.filters):
@@ -98,7 +101,17 @@ class _Package:
             message = "Another branch gives other settings, so every file that is named as a test was listed too"
             self._repository.probe.warn("dynamic_config", message, settings.path, settings.data[OTHER_BRANCH])
         selections = list(framework.select(settings, arguments))
-        return Run(framework, self._folder, command, settings.path, selections, filters, True, is_conditional)
+        return Run(
+            framework,
+            self._folder,
+            command,
+            settings.path,
+            selections,
+            filters,
+            True,
+            is_conditional,
+            without_script(framework, command),
+        )
 
     def _script_names(self) -> list[str]:
         """The best way in first: `test`, then what it calls, and last what waits for a person."""
@@ -124,7 +137,12 @@ class _Package:
                     message = f"A script gives {framework.name} a config file that is missing or is not read"
                     self._repository.probe.warn("undeclared_input", message, self._file.path)
                 script = "test" if name in called else name  # It may compile the tests first.
-                yield self._run(framework, config, f"{self._manager} run {shlex.quote(script)}", arguments)
+                run = self._run(framework, config, f"{self._manager} run {shlex.quote(script)}", arguments)
+                launch = Launch(self._manager, LAUNCHERS.get(self._manager, "npx"))
+                needs_its_caller = script != name and framework.name in ("mocha", "node:test")
+                yield replace(
+                    run, invocation=None if needs_its_caller else through_script(framework, launch, self._scripts, name)
+                )
 
     def runs(self, framework: Framework, configs: list[sdk.SourceFile]) -> Iterator[Run]:
         # The last in name order wins: vitest.workspace over vitest.config over vite.config.
@@ -133,7 +151,7 @@ class _Package:
         scripted = list(self._scripted(framework, default))
         yield from scripted
         command = (
-            f"{_EXECUTORS.get(self._manager, 'npx')} {framework.command}" if framework.package else framework.command
+            f"{LAUNCHERS.get(self._manager, 'npx')} {framework.command}" if framework.package else framework.command
         )
         # Mocha and Node take their files from the command line, so a script says all there is to say.
         is_complete = any(not run.filters and run.config == (default and default.path) for run in scripted) or (
@@ -141,7 +159,10 @@ class _Package:
         )
         if not is_complete and (default or framework.package in self._installed):
             run = self._run(framework, default, command, [])
-            yield replace(run, is_declared=bool(run.config or scripted))
+            # A script that is narrowed to other files still shows what the runner needs set up.
+            same_config = (other.invocation for other in scripted if other.config == run.config)
+            invocation = next(filter(None, same_config), run.invocation)
+            yield replace(run, is_declared=bool(run.config or scripted), invocation=invocation)
         used = {run.config for run in scripted}
         for config in (
             config

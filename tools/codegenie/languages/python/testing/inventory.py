@@ -5,19 +5,13 @@ import shlex
 from collections.abc import Iterator, Sequence
 from fnmatch import fnmatchcase
 
+from codegenie.languages.python.testing.launchers import launcher_of
 from codegenie.languages.python.testing.pytest_conftest import ignored_globs
 from codegenie.languages.python.testing.pytest_settings import PytestSettings, read_settings
 from codegenie.languages.repository import Found, Repository, relative
 from codegenie.sdk.paths import ROOT, ancestors, folder_of, join, name_of, nearest
+from codegenie_schemas.slices.test_inventory import Invocation
 
-_LAUNCHERS = {
-    "uv": "uv run ",
-    "poetry": "poetry run ",
-    "pdm": "pdm run ",
-    "pipenv": "pipenv run ",
-    "pip": "",
-    "hatch": "",
-}
 _TEST_NAME = re.compile(r"test.*\.py|.*_tests?\.py")
 _AMONG_TESTS = re.compile(r"(?:^|/)(?:tests/|test_[^/]*$)")
 
@@ -35,10 +29,6 @@ class _Projects:
         self._with_pytest = {m.folder for m in manifests if any(d.name.startswith("pytest") for d in m.dependencies)}
         self._with_pytest |= {folder_of(path) for path in paths if name_of(path) == "conftest.py"}
 
-    def _launcher(self, path: str) -> str:
-        project = self._repository.build_of(path, _LAUNCHERS)
-        return _LAUNCHERS[project.tool] if project else ""
-
     def _by_pytest(self, path: str, project: str, settings: PytestSettings) -> Found | None:
         markers, name = self._repository.markers(path), name_of(path)
         if name == "conftest.py" or not settings.selects(relative(path, project) or path):
@@ -51,13 +41,26 @@ class _Projects:
         )
         if is_empty and not settings.renames_tests:
             return None
-        return Found(path, "pytest", project, f"{self._launcher(path)}pytest", settings.configs)
+        launcher = launcher_of(self._repository, path)
+        # `python -m` puts the folder on the import path, which a project that is not installed needs.
+        invocation = Invocation(command=" ".join([f"{launcher}python -m pytest", *settings.overrides]))
+        found = Found(path, "pytest", project, f"{launcher}pytest", settings.configs)
+        return found._replace(invocation=invocation, argument=relative(path, project))
+
+    def _by_own_runner(self, path: str, folder: str, runner: str) -> Found:
+        command, module = f"{launcher_of(self._repository, path)}python {runner}", relative(path, folder) or path
+        found = Found(path, "unittest", folder, command)
+        if not all(part.isidentifier() for part in module.removesuffix(".py").split("/")):
+            return found
+        return found._replace(
+            invocation=Invocation(command=command), argument=module.removesuffix(".py").replace("/", ".")
+        )
 
     def _by_unittest(self, path: str, project: str) -> Found:
         if site := nearest(path, self._django):
-            return Found(path, "unittest", site, f"{self._launcher(path)}python manage.py test")
+            return self._by_own_runner(path, site, "manage.py test")
         if runner := nearest(path, self._own_runners):
-            return Found(path, "unittest", runner, f"{self._launcher(path)}python runtests.py")
+            return self._by_own_runner(path, runner, "runtests.py")
         inner = relative(path, project) or path
         # Discovery enters only packages, so it has to start at the innermost folder that is none.
         start = next(
@@ -66,7 +69,9 @@ class _Projects:
         options = f" -s {shlex.quote(start)}" * (start != ROOT) + " -p '*_test*.py'" * (
             not name_of(path).startswith("test")
         )
-        return Found(path, "unittest", project, f"{self._launcher(path)}python -m unittest discover{options}")
+        return Found(
+            path, "unittest", project, f"{launcher_of(self._repository, path)}python -m unittest discover{options}"
+        )
 
     def test_at(self, path: str) -> Found | None:
         markers = self._repository.markers(path)

@@ -13,6 +13,7 @@ from codegenie.sdk.paths import ROOT, ancestors, join, matches, name_of
 _FILES = ("pytest.toml", ".pytest.toml", "pytest.ini", ".pytest.ini", "pyproject.toml", "tox.ini", "setup.cfg")
 _NAMES = ("test_*.py", "*_test.py")
 _NOT_ENTERED = ("*.egg", ".*", "_darcs", "build", "CVS", "dist", "node_modules", "venv", "{arch}")
+_UNDONE = {"-m": "-m ''", "-k": "-k ''", "--cov": "--no-cov"}
 _IGNORE = re.compile(r"--ignore(?:-glob)?[= ]+[\"']?([^\s\"']+)")
 
 
@@ -33,6 +34,7 @@ class PytestSettings:
     not_entered: tuple[str, ...] = _NOT_ENTERED
     ignored: tuple[str, ...] = ()
     renames_tests: bool = False  # So a test need not start with "test".
+    overrides: tuple[str, ...] = ()  # Options that take back what `addopts` would do to a run of chosen files.
 
     def _start(self, path: str) -> str | None:
         """The test path that leads to `path`."""
@@ -94,6 +96,11 @@ def _settings(repository: Repository, file: sdk.SourceFile, table: dict[str, lis
         names=tuple(table.get("python_files", _NAMES)),
         not_entered=tuple(table.get("norecursedirs", _NOT_ENTERED)),
         ignored=normal(_IGNORE.findall(" ".join(table.get("addopts", [])))),
+        overrides=tuple(
+            dict.fromkeys(
+                undo for word in table.get("addopts", []) for flag, undo in _UNDONE.items() if word.startswith(flag)
+            )
+        ),
         renames_tests="python_functions" in table or "python_classes" in table,
     )
 

@@ -24,6 +24,7 @@ PARTS: list[Part | PiecedPart] = [
     packages.PACKAGE_INPUTS,
     targets.TARGETS,
     tests.TESTS,
+    tests.REFERENCES,
     tests.COVERAGE,
     symbols.SCIP,
     symbols.MIGRATED_DEFINITIONS,

@@ -4,6 +4,7 @@ import json
 
 from codegenie.query.store.part import Part, Tables
 from codegenie.query.store.raw import RawFiles
+from codegenie_schemas.slices.file_references import FileReferences
 from codegenie_schemas.slices.test_coverage_mapping import CoverageFacts
 from codegenie_schemas.slices.test_inventory import InventoryFacts
 
@@ -30,12 +31,19 @@ def _tests(raw: RawFiles) -> Tables:
             for test in inventory.test_files
             if test.invocation is not None
         ),
-        "test_inputs": (
-            (file, suite.path, suite.framework)
-            for suite in inventory.suites
-            for file in (*suite.setup_files, *suite.configs)
-        ),
+        "test_inputs": [
+            *(
+                (file, suite.path, suite.framework)
+                for suite in inventory.suites
+                for file in (*suite.setup_files, *suite.configs)
+            ),
+            *((loaded.path, loaded.project, loaded.framework) for loaded in _references(raw).suite_inputs),
+        ],
     }
+
+
+def _references(raw: RawFiles) -> FileReferences:
+    return raw.facts(FileReferences) or FileReferences(references=[], suite_inputs=[])
 
 
 def _coverage(raw: RawFiles) -> Tables:
@@ -51,5 +59,9 @@ TESTS = Part(
         "test_inputs": "(file, project, framework, PRIMARY KEY (file, project, framework)) WITHOUT ROWID",
     },
     _tests,
+)
+REFERENCES = Part(
+    {"file_references": "(place, user, kind)"},
+    lambda raw: {"file_references": ((found.to, found.from_, found.kind) for found in _references(raw).references)},
 )
 COVERAGE = Part({"coverage": "(file, test, lines, PRIMARY KEY (file, test)) WITHOUT ROWID"}, _coverage)

@@ -1,0 +1,24 @@
+"""Reports how files depend on others that they do not import: by naming them, or by some tool's convention."""
+
+from codegenie import sdk
+from codegenie.languages.parts import parts_named
+from codegenie.languages.references import applications, literals
+from codegenie.languages.references.sources import Sources
+from codegenie_schemas.slices.file_references import FileReferences, Reference, SuiteInput
+
+
+def gather(probe: sdk.Probe) -> FileReferences:
+    sources = Sources(probe)
+    for part in (literals, applications, *parts_named("conventions", sources.files)):
+        part.find(sources)
+    return FileReferences(
+        references=[Reference(from_=source, to=to, kind=kind) for source, to, kind in sorted(sources.references)],
+        suite_inputs=[
+            SuiteInput(path=path, project=project, framework=name)
+            for path, project, name in sorted(sources.suite_inputs)
+        ],
+    )
+
+
+if __name__ == "__main__":
+    sdk.run(gather)

@@ -1,0 +1,48 @@
+"""From a file to those that name it or load it by convention, and from a package to the tests that run its program."""
+
+from collections import defaultdict
+from collections.abc import Iterator
+
+from codegenie.query.graph import Edge, Evidence
+from codegenie.query.impact.nodes import Edges, Node, file_node
+from codegenie.query.snapshot import Snapshot, with_folders
+from codegenie.query.store.index import Index
+from codegenie.syntax.roles import role_by_name
+
+_SAY_ALL = ("embeds", "loads", "extends")
+_OF_A_PACKAGE: dict[str, tuple[str, Evidence]] = {
+    "drives": ("runs what is built from", "service"),
+    "shares": ("is compiled with", "package"),
+}
+
+
+def _by_place(index: Index) -> dict[str, list[tuple[str, str]]]:
+    found = defaultdict(list)
+    for place, user, kind in index.rows("SELECT * FROM file_references"):
+        found[place].append((user, kind))
+    return dict(found)
+
+
+class ReferenceRule:
+    def __init__(self, snapshot: Snapshot) -> None:
+        self._by_place = snapshot.index.view(_by_place)
+
+    def users_of(self, file: str) -> Iterator[tuple[str, str]]:
+        """Each with the kind of its reference."""
+        for place in with_folders(file):
+            for user, kind in self._by_place.get(place, ()):
+                if kind not in _OF_A_PACKAGE and (kind != "opens" or role_by_name(file) != "source"):
+                    yield user, kind
+
+    def explains(self, file: str) -> bool:
+        """That some code names a file does not show that no other opens it."""
+        return any(kind in _SAY_ALL for _, kind in self.users_of(file))
+
+    def follow(self, node: Node) -> Edges:
+        if node.kind == "file":
+            for user, kind in self.users_of(node.path):
+                yield Edge(file_node(user), f"{user} {kind} {node.path}", "reads")
+        for user, kind in self._by_place.get(node.path or ".", ()) if node.kind == "some_code" else ():
+            if kind in _OF_A_PACKAGE:
+                verb, evidence = _OF_A_PACKAGE[kind]
+                yield Edge(file_node(user), f"{user} {verb} {node.name}", evidence)
