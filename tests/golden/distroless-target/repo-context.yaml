@@ -41,6 +41,10 @@ probes:
     status: ran
     confidence: high
     warnings: []
+  file_references:
+    status: ran
+    confidence: high
+    warnings: []
   dep_graph:
     status: ran
     confidence: high
@@ -222,6 +226,9 @@ import_graph:
   most_imported: []
   most_used_packages:
   - {package: fastify, importers: 1}
+file_references:
+  references: {}
+  suite_inputs: 0
 dep_graph:
   package_count: 1
   edge_count: 0

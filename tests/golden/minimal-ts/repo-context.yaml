@@ -35,6 +35,10 @@ probes:
     status: ran
     confidence: high
     warnings: []
+  file_references:
+    status: ran
+    confidence: high
+    warnings: []
   dep_graph:
     status: ran
     confidence: high
@@ -142,6 +146,9 @@ import_graph:
   - {path: src/greet.ts, importers: 2}
   most_used_packages:
   - {package: vitest, importers: 1}
+file_references:
+  references: {}
+  suite_inputs: 0
 dep_graph:
   package_count: 1
   edge_count: 0

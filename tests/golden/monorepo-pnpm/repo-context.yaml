@@ -44,6 +44,10 @@ probes:
     status: ran
     confidence: high
     warnings: []
+  file_references:
+    status: ran
+    confidence: high
+    warnings: []
   dep_graph:
     status: ran
     confidence: high
@@ -263,6 +267,9 @@ import_graph:
   most_used_packages:
   - {package: express, importers: 2}
   - {package: vitest, importers: 1}
+file_references:
+  references: {}
+  suite_inputs: 0
 dep_graph:
   package_count: 4
   edge_count: 1

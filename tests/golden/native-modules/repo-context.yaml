@@ -38,6 +38,10 @@ probes:
     status: ran
     confidence: high
     warnings: []
+  file_references:
+    status: ran
+    confidence: high
+    warnings: []
   dep_graph:
     status: ran
     confidence: high
@@ -172,6 +176,9 @@ import_graph:
   most_used_packages:
   - {package: node_api.h, importers: 1}
   - {package: sharp, importers: 1}
+file_references:
+  references: {}
+  suite_inputs: 0
 dep_graph:
   package_count: 1
   edge_count: 0
