@@ -4,6 +4,7 @@ from codegenie import sdk
 from codegenie.ecosystems.bazel.graph import Graph
 from codegenie.ecosystems.bazel.modules import find_modules
 from codegenie.indexes.bazel_query import QueriedRule, read_rules
+from codegenie.sdk.paths import ROOT
 from codegenie_schemas.slices.bazel_graph import BazelGraph, QueryIndex
 from probes.repo_map.bazel_graph.overruling import overruled
 
@@ -23,7 +24,7 @@ def gather(probe: sdk.Probe) -> BazelGraph | sdk.Skip:
             error = None
         if file.group == "bazel":  # What the aspect wrote is made by this very build, and cannot be stale.
             indexes.append(QueryIndex(path=file.path, error=error))
-    outermost = min(modules.values(), key=lambda module: (module.root != sdk.ROOT, module.root.count("/")))
+    outermost = min(modules.values(), key=lambda module: (module.root != ROOT, module.root.count("/")))
     return BazelGraph(
         modules=list(map(graph.module, modules.values())),
         build_files=list(graph.build_files()),

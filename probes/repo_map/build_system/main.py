@@ -6,6 +6,7 @@ from codegenie.ecosystems.builds import managed, standalone
 from codegenie.ecosystems.builds.pins import Pins
 from codegenie.ecosystems.builds.tree import Tree
 from codegenie.ecosystems.npm.task_runners import runner_projects
+from codegenie.sdk.paths import ancestors
 from codegenie_schemas.slices.build_system import BuildFacts, Project
 from codegenie_schemas.slices.language_detection import LanguageFacts
 from codegenie_schemas.slices.manifests import ManifestFacts
@@ -33,7 +34,7 @@ def _main_first(projects: list[Project], facts: LanguageFacts | None) -> list[Pr
         tools_in.setdefault(project.path, {})[project.tool] = 0
     contested = {folder: tools for folder, tools in tools_in.items() if len(tools) > 1}
     for language in facts.languages if facts and contested else []:
-        for folder in (each for path in language.files for each in sdk.ancestors(path) if each in contested):
+        for folder in (each for path in language.files for each in ancestors(path) if each in contested):
             for tool in contested[folder]:
                 contested[folder][tool] += language.name in _BUILDS.get(tool, ())
 

@@ -14,6 +14,7 @@ from codegenie.ecosystems.nuget import manifests as dotnet
 from codegenie.ecosystems.pypi import projects as python
 from codegenie.ecosystems.reading import Reading
 from codegenie.ecosystems.swift import manifests as swift
+from codegenie.sdk.paths import folder_of, name_of
 from codegenie_schemas.slices.manifests import LockedPackage, Lockfile, ManifestFacts
 
 _ECOSYSTEMS = (package_json, nx, python, go, cargo, maven, gradle, dotnet, ruby, composer, swift)
@@ -38,7 +39,7 @@ def gather(probe: sdk.Probe) -> ManifestFacts | sdk.Skip:
     probe.warn_of_letter_case(*reading.names_asked_for)
     if not (reading.manifests or reading.locks or reading.workspaces):
         return sdk.Skip()
-    addon_folders = {sdk.folder_of(path) for path in probe.names if sdk.name_of(path) == "binding.gyp"}
+    addon_folders = {folder_of(path) for path in probe.names if name_of(path) == "binding.gyp"}
     return ManifestFacts(
         manifests=sorted(reading.manifests, key=lambda manifest: manifest.path),
         lockfiles=[_lockfile(path, lock) for path, lock in sorted(reading.locks.items())],

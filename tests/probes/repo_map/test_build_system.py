@@ -16,7 +16,7 @@ def test_each_tool_with_its_version_and_commands(gather):
         "npm": {"package.json": package_json("a", scripts={"test": 'echo "Error: no test specified" && exit 1'})},
         "pip": {"requirements.txt": "django\n", "manage.py": ""},
         "uv": {"pyproject.toml": PYTEST + '[tool.uv]\nrequired-version = "0.5"\n'},
-        "hatch": {"pyproject.toml": PYTEST + '[tool.hatch.envs.default]\n'},
+        "hatch": {"pyproject.toml": PYTEST + "[tool.hatch.envs.default]\n"},
         "go": {"go.mod": "module m\ntoolchain go1.22.5\n"},
         "cargo": {"Cargo.toml": '[package]\nname = "a"\n', "rust-toolchain.toml": '[toolchain]\nchannel = "1.80"\n'},
         "maven": {

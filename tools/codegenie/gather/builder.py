@@ -17,6 +17,7 @@ from codegenie.gather.workspace import Workspace, build_options, disk_cache_fold
 
 Mode = Literal["fresh", "cached-only", "force-refresh"]
 
+_IMPORT_ERROR = re.compile(r"(?m)^(?:ModuleNotFound|Import)Error: [^(\n]*[^(\s]")
 _PROGRESS_LINE = re.compile(r"\[[\d,]+ / [\d,]+\].*|(?:Analyzing|Loading|Starting local Bazel server|Computing main).*")
 _MOST_ATTEMPTS = 5
 _SERVER_DIED = 37
@@ -127,6 +128,10 @@ class Builder:
                 break
             failed |= new
             self.warnings += re.findall(r"(?m)^error: (\w+: .*)\nhint: to get the rest", outcome.output)
+            # An action that dies while it starts cannot report itself, so Python's last word is all there is.
+            self.warnings += [
+                f"a probe could not start: {error}" for error in sorted(set(_IMPORT_ERROR.findall(outcome.output)))
+            ]
         raise self._failure(outcome)
 
     def _failure(self, outcome: _Outcome) -> CommandError:

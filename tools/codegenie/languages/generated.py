@@ -3,7 +3,8 @@
 import re
 
 from codegenie.languages.unit import SourceUnit
-from codegenie.sdk import Identifier, line_at
+from codegenie.sdk import Identifier
+from codegenie.sdk.text import line_at
 
 _HEAD_CHARACTERS = 6000  # Room for a licence above the notice.
 _SMALLEST_MINIFIED = 2000

@@ -14,33 +14,6 @@ from codegenie.sdk.runner import run, run_per_file
 from codegenie.sdk.validation import validated
 from codegenie.sdk.xml_reader import Element
 
-# isort: split
-# For codegenie's own code.
-from codegenie.sdk.json_reader import parse_json as parse_json
-from codegenie.sdk.limits import LOCKFILE_BYTES as LOCKFILE_BYTES
-from codegenie.sdk.limits import SOURCE_BYTES as SOURCE_BYTES
-from codegenie.sdk.paths import ROOT as ROOT
-from codegenie.sdk.paths import ancestors as ancestors
-from codegenie.sdk.paths import folder_of as folder_of
-from codegenie.sdk.paths import glob_regex as glob_regex
-from codegenie.sdk.paths import join as join
-from codegenie.sdk.paths import matches as matches
-from codegenie.sdk.paths import name_of as name_of
-from codegenie.sdk.paths import nearest as nearest
-from codegenie.sdk.redaction import fingerprint as fingerprint
-from codegenie.sdk.redaction import is_secret_name as is_secret_name
-from codegenie.sdk.redaction import redact as redact
-from codegenie.sdk.redaction import redact_setting as redact_setting
-from codegenie.sdk.redaction import redact_variable as redact_variable
-from codegenie.sdk.text import decode as decode
-from codegenie.sdk.text import line_at as line_at
-from codegenie.sdk.toml_reader import parse_toml as parse_toml
-from codegenie.sdk.xml_reader import parse_xml as parse_xml
-from codegenie.sdk.yaml_reader import parse_yaml as parse_yaml
-from codegenie.sdk.yaml_reader import parse_yaml_documents as parse_yaml_documents
-
-# isort: split
-
 if TYPE_CHECKING:
     from codegenie.sdk.shard import Shard, run_shard, shard_results
     from codegenie.sdk.staging import Tree, staged

@@ -6,7 +6,7 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 from typing import Any
 
-from codegenie import sdk
+from codegenie.sdk.paths import ROOT, ancestors, folder_of, join, name_of, nearest
 from codegenie_schemas.envelope import Target
 from codegenie_schemas.slices.bazel_graph import BazelGraph
 from codegenie_schemas.slices.dep_graph import DepGraphFacts
@@ -77,14 +77,14 @@ class Repository:
         self._files_of: dict[str | None, list[str]] = defaultdict(list)
         self._settings_in: dict[str, list[str]] = defaultdict(list)
         for name in names:
-            self._files_of[sdk.nearest(name, self.packages)].append(name)
+            self._files_of[nearest(name, self.packages)].append(name)
             if name.startswith(_GOVERNING_FOLDERS):
-                self._settings_in[sdk.ROOT].append(name)
+                self._settings_in[ROOT].append(name)
             elif name not in sources:
-                self._settings_in[sdk.folder_of(name)].append(name)
+                self._settings_in[folder_of(name)].append(name)
 
     def _add_bazel_packages(self, bazel: BazelGraph) -> None:
-        folders = {target.id: sdk.folder_of(target.path) for target in bazel.targets}
+        folders = {target.id: folder_of(target.path) for target in bazel.targets}
         for target in bazel.targets:
             folder = folders[target.id]
             self.packages.setdefault(folder, target.id.partition(":")[0])
@@ -93,19 +93,17 @@ class Repository:
             self._ships[folder] += [] if target.test else needed
             self._listed[folder].update(target.sources)
         for file in bazel.build_files:
-            self._listed[sdk.folder_of(file.path)].update(file.loads)
+            self._listed[folder_of(file.path)].update(file.loads)
 
     def _scope(self, own: list[str], files: set[str], **identity: Any) -> Scope:
-        folders = {
-            folder for deepest in set(map(sdk.folder_of, files)) for folder in (deepest, *sdk.ancestors(deepest))
-        }
+        folders = {folder for deepest in set(map(folder_of, files)) for folder in (deepest, *ancestors(deepest))}
         files = files | {name for folder in folders for name in self._settings_in.get(folder, ())}
-        folders |= {folder for name in self._settings_in.get(sdk.ROOT, ()) for folder in sdk.ancestors(name)}
+        folders |= {folder for name in self._settings_in.get(ROOT, ()) for folder in ancestors(name)}
         owners = {claim.owner for name in own for claim in self._ownership.owners_of(name)} if self._ownership else ()
         return Scope(Target(owners=sorted(owners), files=len(files), **identity), frozenset(files | folders))
 
     def _folder_of_package(self, wanted: str) -> str:
-        folder = sdk.join(sdk.ROOT, wanted)
+        folder = join(ROOT, wanted)
         named = [path for path, name in self.packages.items() if name == wanted]
         if folder in self.packages:
             return folder
@@ -135,13 +133,13 @@ class Repository:
             path: sorted(set((self._needs if path == folder else self._ships).get(path, ())))
             for path in sorted({folder, *needed})
         }
-        name = self.packages.get(folder, sdk.name_of(folder))
+        name = self.packages.get(folder, name_of(folder))
         return self._scope(own, files, name=name, path=folder, label=None, dependencies=direct)
 
     def scope_of_label(self, label: str, folder: str, sources: list[str], dependencies: dict[str, list[str]]) -> Scope:
         """`sources` and `dependencies` are what the aspect collected."""
         files = set(sources).intersection(self._names)
-        own = [name for name in sorted(files) if folder in sdk.ancestors(name)]
+        own = [name for name in sorted(files) if folder in ancestors(name)]
         return self._scope(
             own, files, name=label, path=folder, label=label, dependencies=dict(sorted(dependencies.items()))
         )

@@ -3,10 +3,10 @@
 import re
 from collections.abc import Iterator
 
-from codegenie import sdk
 from codegenie.delivery.docker.build_context import BuildContext, context_sources, ignore_files, ignore_rules
 from codegenie.delivery.joins.known import VARIABLE, Known
 from codegenie.delivery.joins.names import Build, ImageNames, plain_name
+from codegenie.sdk.paths import join, nearest
 from codegenie_schemas.route import ImageInput, RouteImage
 from codegenie_schemas.slices.dockerfile import Dockerfile
 
@@ -19,10 +19,10 @@ _BUILD_OUTPUT = re.compile(
 def _inputs(known: Known, dockerfile: Dockerfile, context: str) -> Iterator[ImageInput]:
     for written, line in context_sources(dockerfile):
         source = VARIABLE.sub("*", written).lstrip("/")
-        if pattern := sdk.join(context, source):
+        if pattern := join(context, source):
             yield ImageInput(pattern, line)
             is_output = _BUILD_OUTPUT.search(source) and not known.existing(pattern)
-            if is_output and (package := sdk.nearest(pattern, known.packages)):
+            if is_output and (package := nearest(pattern, known.packages)):
                 yield ImageInput(pattern, line, built_by=package)
 
 

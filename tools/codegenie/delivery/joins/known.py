@@ -4,8 +4,8 @@ import re
 from collections.abc import Iterable, Mapping
 from typing import Protocol, TypeVar
 
-from codegenie import sdk
 from codegenie.delivery.docker.build_context import Tree
+from codegenie.sdk.paths import matches
 from codegenie_schemas.base import Facts
 from codegenie_schemas.slices.bazel_graph import BazelGraph
 from codegenie_schemas.slices.ci import CiFacts
@@ -50,4 +50,4 @@ class Known:
             return [pattern]
         if not any(sign in pattern for sign in "*?["):
             return []
-        return sorted(path for path in (*self.files, *self.folders) if sdk.matches(pattern, path))
+        return sorted(path for path in (*self.files, *self.folders) if matches(pattern, path))

@@ -5,9 +5,9 @@ from collections import defaultdict
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from codegenie import sdk
 from codegenie.delivery.docker.build_context import GENERIC_FOLDERS
 from codegenie.delivery.joins.known import VARIABLE, Known
+from codegenie.sdk.paths import ROOT, ancestors, folder_of, name_of
 from codegenie_schemas.route import ImageUse
 from codegenie_schemas.slices.deployment import image_name
 
@@ -47,9 +47,9 @@ def plain_name(reference: str) -> str:
 
 def _likely_names(known: Known, dockerfile: str) -> set[str]:
     """What an image would be called: after the `api` of `Dockerfile.api`, or else its folder or its package."""
-    if variant := re.sub(r"(?i)[._-]?(docker|container)file[._-]?", "", sdk.name_of(dockerfile)):
+    if variant := re.sub(r"(?i)[._-]?(docker|container)file[._-]?", "", name_of(dockerfile)):
         return {variant.lower()}
-    folder = next(folder for folder in sdk.ancestors(dockerfile) if sdk.name_of(folder) not in GENERIC_FOLDERS)
+    folder = next(folder for folder in ancestors(dockerfile) if name_of(folder) not in GENERIC_FOLDERS)
     package = known.packages.get(folder)
     return {re.split("[/:]", name)[-1].lower() for name in (folder, package.name if package else folder)}
 
@@ -73,30 +73,30 @@ class ImageNames:
         self._declared: dict[str, list[tuple[str, Build]]] = defaultdict(list)
         for build in builds:
             for name in map(plain_name, build.names):
-                if "*" not in sdk.name_of(name) and (build.dockerfile or build.context):
-                    self._declared[sdk.name_of(name)].append((name, build))
+                if "*" not in name_of(name) and (build.dockerfile or build.context):
+                    self._declared[name_of(name)].append((name, build))
         named = {build.dockerfile for claims in self._declared.values() for _, build in claims}
         self._guessed: dict[str, list[str]] = defaultdict(list)
         for file in (file for file in known.dockerfiles if file.path not in named):
-            for name in _likely_names(known, file.path) - set(map(sdk.name_of, self._pulled)):
+            for name in _likely_names(known, file.path) - set(map(name_of, self._pulled)):
                 self._guessed[name].append(file.path)
 
     def declared(self, reference: str, used_in: str) -> list[ImageUse]:
         name = plain_name(reference)
-        ranked = [(_likeness(name, built), built, build) for built, build in self._declared.get(sdk.name_of(name), ())]
+        ranked = [(_likeness(name, built), built, build) for built, build in self._declared.get(name_of(name), ())]
         # `nginx` is not the repository's example.com/nginx, if some Dockerfile pulls it.
         needed = max(2 if name in self._pulled else 1, *(rank for rank, _, _ in ranked), 0)
         best = [(built, build) for rank, built, build in ranked if rank == needed]
         # Two projects may each build an image of one name. Then the one that is beside the user is meant.
-        near = [(built, build) for built, build in best if sdk.folder_of(build.said_in) == sdk.folder_of(used_in)]
+        near = [(built, build) for built, build in best if folder_of(build.said_in) == folder_of(used_in)]
         return [
             ImageUse(build.dockerfile or built, build.context, f"{reference}, which {build.said_in} builds from it")
             for built, build in near or best
         ]
 
     def meant(self, reference: str, used_in: str) -> list[ImageUse]:
-        name, evidence = sdk.name_of(image_name(reference)).lower(), f"{reference}, which is matched by its name alone"
-        at_root = self._guessed.get(sdk.ROOT, []) if image_name(reference) not in self._pulled else []
+        name, evidence = name_of(image_name(reference)).lower(), f"{reference}, which is matched by its name alone"
+        at_root = self._guessed.get(ROOT, []) if image_name(reference) not in self._pulled else []
         return (
             self.declared(reference, used_in)
             or [ImageUse(path, None, evidence) for path in self._guessed.get(name, [])]

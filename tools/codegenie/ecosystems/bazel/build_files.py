@@ -5,11 +5,11 @@ from collections.abc import Callable, Iterable, Iterator, Mapping
 from dataclasses import dataclass, field
 from typing import Any
 
-from codegenie import sdk
 from codegenie.ecosystems.bazel.evaluator import Evaluator, Function, Scope
 from codegenie.ecosystems.bazel.labels import is_marked, parse_label
 from codegenie.ecosystems.bazel.modules import Module, file_name, strings_in, syntax_of
 from codegenie.ecosystems.bazel.values import BUILTINS, Partial, Undecided, texts_in
+from codegenie.sdk.paths import ROOT, ancestors, matches
 
 _MAKE_NO_TARGET = ("package", "licenses", "package_group", "exports_files", "visibility")
 _DEFINE_RULES = ("rule", "macro")
@@ -60,10 +60,10 @@ class _Host:
     ) -> list[str]:
         names = self._file.module.package_files[self._file.package]
         if not exclude_directories:
-            names = sorted({*names, *(folder for name in names for folder in sdk.ancestors(name))} - {sdk.ROOT})
+            names = sorted({*names, *(folder for name in names for folder in ancestors(name))} - {ROOT})
         wanted, unwanted = list(map(_as_glob, include)), list(map(_as_glob, exclude))
-        found = (name for name in names if any(sdk.matches(pattern, name) for pattern in wanted))
-        return [name for name in found if not any(sdk.matches(pattern, name) for pattern in unwanted)]
+        found = (name for name in names if any(matches(pattern, name) for pattern in wanted))
+        return [name for name in found if not any(matches(pattern, name) for pattern in unwanted)]
 
     def unknown_name(self, name: str) -> Any:
         return BUILTINS.get(name) or Partial(name=name)

@@ -7,6 +7,7 @@ from collections.abc import Iterator, Mapping
 
 from codegenie import sdk
 from codegenie.ecosystems.bazel.labels import Label
+from codegenie.sdk.paths import ROOT, folder_of, join, name_of, nearest
 from codegenie.syntax import python_literals
 from codegenie.syntax.python_literals import Literals, callee, keywords
 
@@ -34,19 +35,19 @@ class Module:
         self.files = set(names)
         # Where a folder has both, Bazel reads BUILD.bazel, which sorts last.
         self.build_files = {
-            name.rpartition("/")[0]: name for name in names if sdk.name_of(name) in ("BUILD", "BUILD.bazel")
+            name.rpartition("/")[0]: name for name in names if name_of(name) in ("BUILD", "BUILD.bazel")
         }
         self.package_files: dict[str, list[str]] = defaultdict(list)
-        folders = {package or sdk.ROOT for package in self.build_files}
+        folders = {package or ROOT for package in self.build_files}
         for name in names:
-            if folder := sdk.nearest(name, folders):
-                self.package_files["" if folder == sdk.ROOT else folder].append(name.removeprefix(f"{folder}/"))
+            if folder := nearest(name, folders):
+                self.package_files["" if folder == ROOT else folder].append(name.removeprefix(f"{folder}/"))
         self.settings = [name for name in names if _SETTINGS.fullmatch(name) or name.endswith(".bazelrc")]
         self.repositories = {"": root} | dict(self._local_repositories())
         """The folder of each repository that it names, where that is inside this one."""
 
     def path(self, name: str) -> str:
-        return name if self.root == sdk.ROOT else f"{self.root}/{name}"
+        return name if self.root == ROOT else f"{self.root}/{name}"
 
     def source(self, name: str) -> sdk.SourceFile | None:
         return self.probe.by_path.get(self.path(name))
@@ -72,7 +73,7 @@ class Module:
             name = given.get("module_name") or given.get("name")
             if function in ("module", "workspace") and name:
                 yield given.get("repo_name") or name, self.root
-            folder = sdk.join(self.root, given.get("path") or "/")
+            folder = join(self.root, given.get("path") or "/")
             if function in ("local_path_override", "local_repository") and name and folder:
                 yield renamed.get(name) or name, folder
 
@@ -84,9 +85,9 @@ def file_name(label: Label) -> str:
 
 def find_modules(probe: sdk.Probe) -> dict[str, Module]:
     """By their folders."""
-    roots = {sdk.folder_of(path) for path in probe.names if sdk.name_of(path) in ROOT_FILES}
+    roots = {folder_of(path) for path in probe.names if name_of(path) in ROOT_FILES}
     names: dict[str, list[str]] = {root: [] for root in sorted(roots)}
     for path in probe.names:
-        if root := sdk.nearest(path, roots):
+        if root := nearest(path, roots):
             names[root].append(path.removeprefix(f"{root}/"))
     return {root: Module(probe, root, inside) for root, inside in names.items()}

@@ -6,6 +6,7 @@ from codegenie import sdk
 from codegenie.ecosystems.bazel.modules import ROOT_FILES, syntax_of
 from codegenie.ecosystems.builds.pins import Pins
 from codegenie.ecosystems.builds.tree import Tree, relative
+from codegenie.sdk.paths import folder_of
 from codegenie.syntax.python_literals import Literals, callee, keywords
 from codegenie_schemas.slices.bazel_graph import BazelGraph, GraphTarget
 from codegenie_schemas.slices.build_system import BazelDependency, BazelModule, BazelTarget, Project
@@ -30,7 +31,7 @@ def _module(file: sdk.SourceFile) -> BazelModule:
 
 
 def _brief(target: GraphTarget) -> BazelTarget:
-    folder = sdk.folder_of(target.path)
+    folder = folder_of(target.path)
     return BazelTarget(
         label=target.label,
         kind=target.rule,
@@ -46,7 +47,7 @@ def read(tree: Tree, pins: Pins) -> tuple[list[Project], list[BazelModule], list
     probe, modules = tree.probe, []
     graph = probe.facts_of("bazel_graph", BazelGraph)
     targets = [_brief(target) for target in graph.targets if target.rule != "unknown"] if graph else []
-    roots = {sdk.folder_of(path): path for path in tree.named(*ROOT_FILES)}
+    roots = {folder_of(path): path for path in tree.named(*ROOT_FILES)}
     for file in map(probe.by_path.__getitem__, tree.named("MODULE.bazel")):
         with probe.reading(file):
             modules.append(_module(file))

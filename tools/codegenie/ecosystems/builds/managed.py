@@ -5,10 +5,10 @@ import shlex
 from collections import defaultdict
 from collections.abc import Iterator
 
-from codegenie import sdk
 from codegenie.ecosystems.builds.commands import COMMANDS, Unit, known
 from codegenie.ecosystems.builds.pins import Pins
 from codegenie.ecosystems.builds.tree import Tree, relative
+from codegenie.sdk.paths import folder_of, join, name_of, nearest
 from codegenie_schemas.slices.build_system import Pin, Project
 from codegenie_schemas.slices.manifests import Ecosystem, Manifest, ManifestFacts, Workspace
 
@@ -39,7 +39,7 @@ class _Projects:
         self._mains: dict[str | None, list[str]] = defaultdict(list)
         modules = {each.folder for each in manifests if each.manager == "go"}
         for path in tree.named("main.go"):
-            self._mains[sdk.nearest(path, modules)].append(sdk.folder_of(path))
+            self._mains[nearest(path, modules)].append(folder_of(path))
 
     def _pin(self, unit: Unit) -> Pin | None:
         main, name = unit.main, unit.main.manager.partition("-")[0]
@@ -66,14 +66,12 @@ class _Projects:
         main = unit.main
         match main.manager:
             case "cargo":
-                target = relative(sdk.join(main.workspace or main.folder, "target/debug") or "", main.folder)
+                target = relative(join(main.workspace or main.folder, "target/debug") or "", main.folder)
                 default = [main.name] if main.name and unit.has("src/main.rs") and not main.outputs else []
                 return [f"{target}/{name}" for name in [*default, *main.outputs]]
             case "go":
-                module = sdk.name_of(re.sub(r"/v\d+$", "", main.name or ""))
-                return sorted(
-                    {module if each == main.folder else sdk.name_of(each) for each in self._mains[main.folder]}
-                )
+                module = name_of(re.sub(r"/v\d+$", "", main.name or ""))
+                return sorted({module if each == main.folder else name_of(each) for each in self._mains[main.folder]})
             case "gradle" if unit.has_plugin("com.android.application"):
                 return ["build/outputs/apk/*/*.apk"]
             case "gradle" if "war" in main.plugins:
@@ -113,7 +111,7 @@ class _Projects:
 
 def _stand_in(workspace: Workspace, manifests: list[Manifest]) -> Manifest | None:
     """For a workspace whose root has no manifest of its own, such as a lone go.work or settings.gradle."""
-    root = sdk.folder_of(workspace.path)
+    root = folder_of(workspace.path)
     members = [each for each in manifests if each.workspace == root and each.ecosystem == workspace.ecosystem]
     if not members or any(each.folder == root for each in members) or workspace.tool in ("maven", "nx"):
         return None
@@ -123,7 +121,7 @@ def _stand_in(workspace: Workspace, manifests: list[Manifest]) -> Manifest | Non
 
 def _is_project(manifest: Manifest) -> bool:
     """Not so a file that holds only settings, such as `{"type": "module"}`, nor Nx's own."""
-    if sdk.name_of(manifest.path) == "project.json":
+    if name_of(manifest.path) == "project.json":
         return False
     if manifest.ecosystem not in ("npm", "pypi") or manifest.manager_evidence or manifest.path.endswith(".txt"):
         return True
@@ -137,7 +135,7 @@ def projects(tree: Tree, pins: Pins, facts: ManifestFacts) -> Iterator[Project]:
         units[manifest.folder, manifest.manager].append(manifest)
     maker = _Projects(tree, pins, facts.manifests)
     for project in map(maker.project, units.values()):
-        if sdk.name_of(project.file) == "go.work":  # There `./...` matches nothing, unless the root is a module.
+        if name_of(project.file) == "go.work":  # There `./...` matches nothing, unless the root is a module.
             members = next(each.members for each in facts.workspaces if each.path == project.file)
             patterns = shlex.join(f"./{relative(member, project.path)}/..." for member in members)
             commands = {purpose: command.replace("./...", patterns) for purpose, command in project.commands.items()}

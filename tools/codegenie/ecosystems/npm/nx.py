@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 from codegenie import sdk
 from codegenie.ecosystems.reading import Reading
+from codegenie.sdk.paths import join, name_of, nearest
 from codegenie_schemas.slices.manifests import Dependency, Manifest, Workspace
 
 
@@ -24,11 +25,11 @@ def find_projects(probe: sdk.Probe) -> dict[str, dict[str, NxProject]]:
     roots: dict[str, dict[str, NxProject]] = {file.folder: {} for file in probe.files if file.name == "nx.json"}
     # In each folder package.json sorts first, so project.json has the last word.
     for file in (file for file in probe.files if file.name in ("package.json", "project.json")):
-        if root := sdk.nearest(file.path, roots):
+        if root := nearest(file.path, roots):
             with probe.reading(file):
                 node, known = file.jsonc(), roots[root].get(file.folder)
                 own = node if file.name == "project.json" else node["nx"]
-                name = own["name"].text or node["name"].text or (known.name if known else sdk.name_of(file.folder))
+                name = own["name"].text or node["name"].text or (known.name if known else name_of(file.folder))
                 settings, scripts = (known.settings, known.scripts) if known else ([], list(node["scripts"].keys()))
                 roots[root][file.folder] = NxProject(name, file.path, [*settings, own], scripts)
     return roots
@@ -56,7 +57,7 @@ def read(reading: Reading) -> None:
     """It comes after package.json, whose manifests it adds to."""
     by_path = {manifest.path: position for position, manifest in enumerate(reading.manifests)}
     for root, projects in find_projects(reading.probe).items():
-        at_root = by_path.get(sdk.join(root, "package.json") or "")
+        at_root = by_path.get(join(root, "package.json") or "")
         for folder, project in projects.items():
             implicit = list(_implicit(folder, projects))
             if project.path in by_path:
@@ -64,7 +65,7 @@ def read(reading: Reading) -> None:
                 reading.manifests[by_path[project.path]] = own.model_copy(
                     update={"dependencies": own.dependencies + implicit}
                 )
-            elif sdk.name_of(project.path) == "project.json":
+            elif name_of(project.path) == "project.json":
                 manager = reading.manifests[at_root].manager if at_root is not None else "npm"
                 reading.manifests.append(
                     Manifest(
@@ -80,7 +81,7 @@ def read(reading: Reading) -> None:
         if members := sorted(
             folder for folder, project in projects.items() if folder != root and project.path.endswith("project.json")
         ):
-            path = sdk.join(root, "nx.json") or ""
+            path = join(root, "nx.json") or ""
             reading.workspaces.append(
                 Workspace(path=path, tool="nx", ecosystem="npm", members=members, links_by_version=False)
             )

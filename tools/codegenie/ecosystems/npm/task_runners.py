@@ -4,6 +4,7 @@ from collections.abc import Iterable, Iterator
 
 from codegenie import sdk
 from codegenie.ecosystems.npm.nx import NxProject, find_projects
+from codegenie.sdk.paths import folder_of, join, name_of
 from codegenie_schemas.slices.build_system import RunnerProject
 from codegenie_schemas.slices.manifests import Manifest
 
@@ -14,14 +15,12 @@ _NX_ROOT, _TURBO_ROOT = "{workspaceRoot}/", "$TURBO_ROOT$/"
 
 
 def _launcher(root: str, manifests: list[Manifest]) -> str:
-    manager = next(
-        (manifest.manager for manifest in manifests if manifest.path == sdk.join(root, "package.json")), "npm"
-    )
+    manager = next((manifest.manager for manifest in manifests if manifest.path == join(root, "package.json")), "npm")
     return LAUNCHERS[manager.partition("-")[0]]
 
 
 def _from_root(root: str, patterns: Iterable[str], mark: str = "") -> list[str]:
-    found = (sdk.join(root, pattern.removeprefix(mark)) for pattern in patterns if pattern.startswith(mark))
+    found = (join(root, pattern.removeprefix(mark)) for pattern in patterns if pattern.startswith(mark))
     return sorted({pattern for pattern in found if pattern and not pattern.startswith(("!", "$"))})
 
 
@@ -79,11 +78,11 @@ def runner_projects(probe: sdk.Probe, manifests: list[Manifest]) -> Iterator[Run
         with probe.reading(file):
             settings[file.path] = file.jsonc()
     for root, projects in find_projects(probe).items():
-        shared, launcher = settings.get(sdk.join(root, "nx.json") or "", sdk.Node(None)), _launcher(root, manifests)
+        shared, launcher = settings.get(join(root, "nx.json") or "", sdk.Node(None)), _launcher(root, manifests)
         for folder, project in projects.items():
             if folder != root or project.path.endswith("project.json"):
                 yield _nx_project(root, folder, project, shared, launcher)
-    turbo = {sdk.folder_of(path): node for path, node in settings.items() if sdk.name_of(path) != "nx.json"}
+    turbo = {folder_of(path): node for path, node in settings.items() if name_of(path) != "nx.json"}
     for file in files:
         if file.name != "nx.json" and file.folder in turbo and "extends" not in turbo[file.folder]:
             yield from _turbo_projects(file, turbo, manifests)

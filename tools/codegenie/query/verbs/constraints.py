@@ -4,13 +4,13 @@ from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from typing import Literal
 
-from codegenie import sdk
 from codegenie.query.answer import Answer, a_few
 from codegenie.query.basis import Basis
 from codegenie.query.snapshot import Snapshot, with_folders
 from codegenie.query.verb import Task, Tool, Verb
 from codegenie.query.verbs.policy import with_policies
 from codegenie.query.verbs.summary import today
+from codegenie.sdk.paths import join, matches, name_of
 from codegenie_schemas.slices.conventions import Convention, ConventionsFacts
 from codegenie_schemas.slices.dockerfile import DockerfileFacts
 from codegenie_schemas.slices.exceptions import ExceptionsFacts
@@ -59,7 +59,7 @@ class _Question:
         facts = self._index.facts(DockerfileFacts)
         dockerfiles = {file.path for file in facts.dockerfiles} if facts else set()
         planned = (
-            file for file in self._files if "dockerfile" in sdk.name_of(file).lower() and not snapshot.has_file(file)
+            file for file in self._files if "dockerfile" in name_of(file).lower() and not snapshot.has_file(file)
         )
         self._has_dockerfile = self._is_everything or bool(dockerfiles & self._files) or any(planned)
 
@@ -79,7 +79,7 @@ class _Question:
         patterns = [glob.removeprefix("./").strip("/") or "." for glob in globs]
         if self._is_everything or not patterns:
             return True
-        return any(sdk.matches(pattern, place) for pattern in patterns for place in self._places)
+        return any(matches(pattern, place) for pattern in patterns for place in self._places)
 
     def exceptions(self) -> Iterator[Constraint]:
         facts = self._index.facts(ExceptionsFacts)
@@ -152,7 +152,7 @@ class _Question:
         config, skills = self._index.facts(RepoConfigFacts), self._index.facts(SkillsFacts)
         for file in config.instruction_files if config else ():
             # A glob without a slash, as in Cursor's rules, matches at any depth.
-            globs = [sdk.join(file.scope, glob if "/" in glob else f"**/{glob}") or glob for glob in file.globs]
+            globs = [join(file.scope, glob if "/" in glob else f"**/{glob}") or glob for glob in file.globs]
             if self._is_everything or (file.scope in self._places and self._touches(globs)):
                 yield Constraint("instructions", file.path, file.title or f"Instructions for {file.scope}", file.path)
         for skill in skills.skills if skills else ():

@@ -3,9 +3,9 @@
 import re
 from collections.abc import Iterator
 
-from codegenie import sdk
 from codegenie.query.store.part import Part, Tables
 from codegenie.query.store.raw import RawFiles
+from codegenie.sdk.paths import folder_of, name_of, nearest
 from codegenie_schemas.slices.build_system import BuildFacts
 from codegenie_schemas.slices.dep_graph import DepGraphFacts
 from codegenie_schemas.slices.manifests import LockMissing, LockNotApplicable, ManifestFacts
@@ -32,7 +32,7 @@ def _packages(raw: RawFiles) -> Tables:
             ),
         ],
         "members": (
-            (sdk.folder_of(workspace.path), member)
+            (folder_of(workspace.path), member)
             for workspace in (manifests.workspaces if manifests else [])
             for member in workspace.members
         ),
@@ -51,20 +51,20 @@ def _inputs(raw: RawFiles, graph: DepGraphFacts) -> Iterator[tuple[str, str | No
             files += [] if isinstance(manifest.lock, LockMissing | LockNotApplicable) else [manifest.lock.path]
             yield from ((file, manifest.folder, manifest.ecosystem) for file in files)
         for lockfile in manifests.lockfiles:
-            yield lockfile.path, sdk.folder_of(lockfile.path), lockfile.ecosystem
+            yield lockfile.path, folder_of(lockfile.path), lockfile.ecosystem
         for workspace in manifests.workspaces:
             shared = [manifest.path for manifest in manifests.manifests if manifest.ecosystem == workspace.ecosystem]
             if workspace.tool == "nx":  # Its projects have no lockfile of their own to name.
                 shared += [lockfile.path for lockfile in manifests.lockfiles if lockfile.ecosystem == "npm"]
-            at_root = (path for path in shared if sdk.folder_of(path) == sdk.folder_of(workspace.path))
+            at_root = (path for path in shared if folder_of(path) == folder_of(workspace.path))
             for path in {workspace.path, *at_root}:
                 yield from ((path, member, workspace.ecosystem) for member in workspace.members)
     yield from ((manifest, package.path, None) for package in graph.packages for manifest in package.manifests)
     if builds := raw.facts(BuildFacts):
         yield from ((project.file, project.path, None) for project in builds.projects)
     folders = {package.path for package in graph.packages}
-    settings = (path for path in raw.paths() if _COMPILER_SETTINGS.fullmatch(sdk.name_of(path)))
-    yield from ((path, sdk.nearest(path, folders), "npm") for path in settings)
+    settings = (path for path in raw.paths() if _COMPILER_SETTINGS.fullmatch(name_of(path)))
+    yield from ((path, nearest(path, folders), "npm") for path in settings)
 
 
 def _package_inputs(raw: RawFiles) -> Tables:
