@@ -43,20 +43,22 @@ def sample(index, options):
     return chosen
 
 
-def lines_that_do_not_count(code, file):
+def lines_that_do_not_count(code, folder, file):
     """Imports and lists of exports count neither way, nor does a definition."""
     record = code.linker.names.file(file).record
     lines = {use.line for name in record.used_names for use in record.uses(name) if use.flags & records.IMPORT}
+    text = (folder / file).read_text(errors="replace").split("\n") if (folder / file).is_file() else []
+    lines |= {number for number, line in enumerate(text, start=1) if line.lstrip().startswith("import ")}
     return lines, {(found.line, found.col) for found in record.definitions}
 
 
-def compare(context, chosen, truths, known_files, verbose):
+def compare(context, chosen, truths, known_files, options):
     code = context.snapshot().index.view(StoredCode)
     ignored = {}
 
     def counted(places):
         for file, line, col in places:
-            lines, definitions = ignored.get(file) or ignored.setdefault(file, lines_that_do_not_count(code, file))
+            lines, definitions = ignored.get(file) or ignored.setdefault(file, lines_that_do_not_count(code, options.folder, file))
             if (
                 file in known_files
                 and not file.startswith("..")
@@ -80,7 +82,7 @@ def compare(context, chosen, truths, known_files, verbose):
             "false": (linked if group == "methods" else found) - truth,
             "unlinked": (found & truth) - linked,
         }
-        for what, wrong in faults.items() if verbose else ():
+        for what, wrong in faults.items() if options.verbose else ():
             if wrong:
                 print(
                     f"{what} {len(wrong)} of {len(truth)} {label}: {' '.join(f'{f}:{n}' for f, n, _ in sorted(wrong)[:2])}"
@@ -146,7 +148,7 @@ def main():
             }
         if options.keep:
             options.keep.write_text(json.dumps(kept))
-        return compare(context, chosen, kept["references"], set(kept["files"]), options.verbose)
+        return compare(context, chosen, kept["references"], set(kept["files"]), options)
 
 
 main()
