@@ -58,7 +58,9 @@ def compare(context, chosen, truths, known_files, options):
 
     def counted(places):
         for file, line, col in places:
-            lines, definitions = ignored.get(file) or ignored.setdefault(file, lines_that_do_not_count(code, options.folder, file))
+            lines, definitions = ignored.get(file) or ignored.setdefault(
+                file, lines_that_do_not_count(code, options.folder, file)
+            )
             if (
                 file in known_files
                 and not file.startswith("..")
