@@ -107,3 +107,9 @@ def test_a_task_adds_its_scanners_its_manifest_and_the_policy(ask):
         "codegenie query bundle up --refresh",
         "codegenie query policy --refresh",
     ]
+
+
+def test_a_lockfile_is_installed_with_its_own_tool_alone(ask):
+    context = ask({"package.json": "{}", "bun.lock": "{}", "pyproject.toml": "[project]\nname = 'a'\n", "uv.lock": ""})
+    assert steps(context, "uv.lock", "install") == ["uv sync"]
+    assert steps(context, "bun.lock", "install") == ["bun install --frozen-lockfile"]

@@ -6,6 +6,7 @@ from collections.abc import Iterable, Iterator
 from graphlib import CycleError, TopologicalSorter
 
 from codegenie.query.graph import Edge, Walk
+from codegenie.query.impact.nodes import Node
 from codegenie.query.impact.trace import Impact
 from codegenie.query.plan.check import Check, check
 from codegenie.query.snapshot import with_folders
@@ -55,6 +56,12 @@ class Projects:
                     return project
         return None
 
+    def _only_locks_another_ecosystem(self, package: Node) -> bool:
+        """Such as a `uv.lock` beside the `package.json` that names the folder's package."""
+        own = self._layout.ecosystem_of(self._layout.packages[package.path].manifest or "")
+        inputs = (self._layout.package_inputs.get(file, {}) for file in self._impact.changed)
+        return all(governed.get(package.path, own) != own for governed in inputs)
+
     def _affected(self) -> list[Project]:
         impact, layout = self._impact, self._layout
         files = [node.path for node in impact.of("file", "test") if not impact.targets.explains(node.path)]
@@ -62,7 +69,7 @@ class Projects:
         files += [
             layout.packages[node.path].manifest or ""
             for node in impact.walk.steps
-            if node.kind == "all_code" and node.path
+            if node.kind == "all_code" and node.path and not self._only_locks_another_ecosystem(node)
         ]
         one_a_folder = {(file.rpartition("/")[0], layout.ecosystem_of(file)): file for file in files}
         if impact.of("target"):
