@@ -39,7 +39,7 @@ def _load(file):
     return scope
 
 
-def _table(header, rows):
+def table(header, rows):
     lines = [header, ["---"] * len(header), *rows]
     return "\n".join(
         "| " + " | ".join(" ".join(cell.split()).replace("|", "\\|") for cell in line) + " |" for line in lines
@@ -60,13 +60,13 @@ def _attribute_table(declared):
                     attribute.doc,
                 ]
             )
-    return _table(["Attribute", "Type", "Default", "Meaning"], rows)
+    return table(["Attribute", "Type", "Default", "Meaning"], rows)
 
 
 def _macro(function):
     text, _, arguments = inspect.getdoc(function).partition("\nArgs:\n")
     rows = [[f"`{name}`", meaning] for name, meaning in re.findall(r"^    ([\w*]+): (.*)", arguments, re.MULTILINE)]
-    return [text.strip(), _table(["Argument", "Meaning"], rows)]
+    return [text.strip(), table(["Argument", "Meaning"], rows)]
 
 
 def render():

@@ -4,7 +4,7 @@ import shlex
 import pytest
 
 from codegenie.cli.main import parse_arguments
-from tests.docs import rule_reference
+from tests.docs import command_reference, rule_reference
 from tests.support.declarations import CHECKOUT
 
 PAGES = [CHECKOUT / "README.md", *sorted((CHECKOUT / "docs").rglob("*.md"))]
@@ -12,6 +12,10 @@ PAGES = [CHECKOUT / "README.md", *sorted((CHECKOUT / "docs").rglob("*.md"))]
 
 def test_the_rule_reference_is_current(golden):
     golden(CHECKOUT / "docs/rules.md", rule_reference.render())
+
+
+def test_the_command_reference_is_current(golden):
+    golden(CHECKOUT / "docs/reference.md", command_reference.render())
 
 
 def anchors(page):

@@ -194,3 +194,17 @@ def test_a_change_to_several_files_affects_what_each_does(ask, seed):
     for _ in range(10):
         changed = generator.sample(sorted(files), 3)
         assert affected(changed) == set().union(*map(affected, changed))
+
+
+def test_a_computed_runner_setting_is_a_gap_for_the_files_that_it_could_load(ask):
+    context = ask(
+        {
+            "package.json": JEST,
+            "jest.config.js": "module.exports = {setupFiles: process.env.SETUP.split(',')}",
+            "src/polyfill.js": "",
+            "src/used.js": "",
+            "a.test.js": "require('./src/used')" + CASE,
+        }
+    )
+    assert [gap.code for gap in context.tests_exercising("src/polyfill.js").confidence.gaps] == ["dynamic_config"]
+    assert context.tests_exercising("src/used.js").confidence == Trusted()

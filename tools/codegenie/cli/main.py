@@ -10,7 +10,7 @@ from codegenie.gather.errors import CommandError, Exit
 from codegenie.gather.terminal import say
 
 # Each is a module in `commands/` with `add_arguments(parser)` and `run(options)`. Only the chosen one is imported.
-_COMMANDS = {
+COMMANDS = {
     "gather": "Describe a folder, and write its context",
     "query": "Ask a context one question",
     "mcp": "Serve a context to a coding agent, over the Model Context Protocol",
@@ -36,7 +36,7 @@ def parse_arguments(arguments: list[str]) -> argparse.Namespace:
     )
     parser.add_argument("--version", action=_PrintVersion, nargs=0, help="print the version")
     commands = parser.add_subparsers(dest="command", required=True, metavar="COMMAND")
-    for name, summary in _COMMANDS.items():
+    for name, summary in COMMANDS.items():
         command = commands.add_parser(name, help=summary, description=f"{summary}.", allow_abbrev=False)
         if arguments[:1] == [name]:
             module = importlib.import_module(f"codegenie.cli.commands.{name}")

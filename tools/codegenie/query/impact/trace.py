@@ -17,7 +17,7 @@ from codegenie.query.impact.references import ReferenceRule
 from codegenie.query.impact.routes import RouteRule
 from codegenie.query.impact.targets import TargetRule, Targets, heed_targets
 from codegenie.query.snapshot import Snapshot
-from codegenie.syntax.languages import family_of, language_of
+from codegenie.syntax.languages import ecosystem_of, family_of, language_of
 from codegenie.syntax.roles import is_among_tests
 
 
@@ -109,6 +109,7 @@ class Impact:
         if any(node.kind in ("all_code", "all_tests") for node in self.walk.steps) or self._to_production:
             basis.uses("dep_graph", "manifests", where=self._is_near)
         heed_targets(self.snapshot, basis)
+        self._heed_computed_runner_settings(basis)
         for node in self.of("file", "test"):
             if self.targets.listing(node.path):
                 continue
@@ -120,6 +121,16 @@ class Impact:
                 "outside_target", target["path"], f"what lies outside the target {target['name']} is not followed"
             )
         return self._with_delivery(basis) if self._to_production else basis
+
+    def _heed_computed_runner_settings(self, basis: Basis) -> None:
+        """They may make a test, or a setup file, of any affected script that nothing is known to load."""
+        for warning in self.snapshot.index.envelope["probes"]["test_inventory"].get("warnings", ()):
+            if warning["code"] == "dynamic_config":
+                package = self.layout.package_of(warning["path"])
+                near = (node.path for node in self.of("file") if self.layout.package_of(node.path) == package)
+                if any(ecosystem_of(file) == "npm" and not self._is_explained(file) for file in near):
+                    sentence = "which files the test runner loads is computed in {}"
+                    basis.gap("dynamic_config", warning["path"], sentence, warning["line"])
 
     def _may_be_a_test(self, path: str) -> bool:
         return is_among_tests(path) and path not in self.layout.tests
