@@ -1,7 +1,6 @@
 """Generates docs/reference.md from the command line's parsers and the list of verbs."""
 
 import argparse
-import dataclasses
 import importlib
 
 from codegenie.cli.main import COMMANDS
@@ -19,11 +18,11 @@ def _flags(parser):
 def _verb(verb):
     own = [name for name in verb.options if name not in ("limit", "offset")]
     flags = (f"--{name.replace('_', '-')}" for name in [*own, *verb.drawings])
-    fields = (field.name for field in dataclasses.fields(verb.result_type))
+    fields = getattr(verb.result_type, "model_fields", None) or verb.result_type.__dataclass_fields__
     return [
         f"`{' '.join(filter(None, [verb.name, verb.usage, *flags]))}`",
         verb.summary,
-        f"`{','.join(fields)}`",
+        f"`{', '.join(fields)}`",
         ", ".join(f"**`{tool.name}`**" if tool.core else f"`{tool.name}`" for tool in verb.tools),
     ]
 

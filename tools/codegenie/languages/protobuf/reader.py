@@ -1,6 +1,6 @@
 """Reads a `.proto` file, statement by statement.
 
-Its grammar has no wheel of its own. tree-sitter-language-pack has it, but downloads its grammars as it runs, and an action has no network.
+Its grammar has no wheel of its own.
 """
 
 import re

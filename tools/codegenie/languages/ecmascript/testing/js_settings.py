@@ -128,12 +128,8 @@ class Settings:
 
     def files(self, start: str, *keys: str) -> list[str]:
         """The modules of the repository that some settings name."""
-        names = (name.replace("<rootDir>", ".") for key in keys for name in self.texts_if_known(key))
+        names = (name.replace("<rootDir>", ".") for key in keys for name in self.texts(key))
         return [path for name in names if (path := module_at(self.repository, join(start, name)))]
-
-    def texts_if_known(self, key: str) -> list[str]:
-        value = self.data[key] if self.has(key) else None
-        return [item for item in (value if isinstance(value, list) else [value]) if isinstance(item, str)]
 
     def overlaid(self, data: Any) -> "Settings":
         own = self.data if isinstance(self.data, dict) else {}
