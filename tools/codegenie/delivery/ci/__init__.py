@@ -1,0 +1,1 @@
+"""CI providers' pipelines, and what their jobs run."""

@@ -1,0 +1,1 @@
+"""Ties images, workloads and CI jobs to one another."""

@@ -1,0 +1,1 @@
+"""The formats that say what runs an image."""

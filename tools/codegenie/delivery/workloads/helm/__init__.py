@@ -1,0 +1,1 @@
+"""Helm charts, rendered without Helm."""

@@ -1,0 +1,1 @@
+"""Bazel's modules and targets, read from text."""

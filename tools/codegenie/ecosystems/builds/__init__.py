@@ -1,0 +1,1 @@
+"""Each project's build tool and commands."""

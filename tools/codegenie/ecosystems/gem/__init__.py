@@ -1,0 +1,1 @@
+"""Ruby's gems and Bundler."""

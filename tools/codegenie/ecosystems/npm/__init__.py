@@ -1,0 +1,1 @@
+"""npm, pnpm, Yarn and Bun, and the task runners above them."""

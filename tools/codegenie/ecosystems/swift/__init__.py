@@ -1,0 +1,1 @@
+"""The Swift Package Manager."""
