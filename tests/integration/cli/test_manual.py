@@ -24,7 +24,9 @@ def shell(cli):
         path = f"{conda_package('jq', 'jq')}:{os.environ['PATH']}"
         script = f'codegenie() {{ {shlex.join(cli.command)} "$@"; }}\n{script}'
         environment = cli.environment | {"PATH": path, **variables}
-        return subprocess.run(["bash", "-ec", script], cwd=cli.repo, env=environment, capture_output=True, text=True)
+        return subprocess.run(
+            ["bash", "-ec", script], cwd=cli.repo, env=environment, capture_output=True, text=True, check=False
+        )
 
     return run
 
