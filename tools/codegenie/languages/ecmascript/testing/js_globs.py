@@ -3,8 +3,17 @@
 import re
 
 _TOKEN = re.compile(r"(?<![^/{,])\*\*(?:/|$)|[?*+@!]?\(|\[[!^]?[^\]/]+\]|\\.|.", re.DOTALL)
+_RANGE = re.compile(r"\\?(.)(?:-\\?(.))?", re.DOTALL)
 _CLOSERS = {"?(": ")?", "*(": ")*", "+(": ")+", "@(": ")", "(": ")", "{": ")"}
 _WILDCARDS = {"**/": "(?:[^/]+/)*", "**": ".*", "*": "[^/]*", "?": "[^/]"}
+
+
+def _one_of(members: str) -> str:
+    """A range that runs backwards holds nothing."""
+    is_negated = members[0] in "!^"
+    ranges = [(low, high or low) for low, high in _RANGE.findall(members[1:] if is_negated else members)]
+    listed = "".join(f"{re.escape(low)}-{re.escape(high)}" for low, high in ranges if low <= high)
+    return f"[^/{listed}]" if is_negated else f"[{listed}]" if listed else r"[^\s\S]"
 
 
 def _sequence(tokens: list[str], inside: str = "") -> str:
@@ -23,7 +32,7 @@ def _sequence(tokens: list[str], inside: str = "") -> str:
         elif token in _CLOSERS:
             pieces.append(f"(?:{_sequence(tokens, token)}{_CLOSERS[token]}")
         elif token.startswith("[") and len(token) > 1:
-            pieces.append("[^/" + token[2:] if token[1] in "!^" else token)
+            pieces.append(_one_of(token[1:-1]))
         else:
             pieces.append(_WILDCARDS.get(token) or re.escape(token[-1]))
     return "".join(pieces)
