@@ -1,8 +1,12 @@
 """What users stored with each released schema still opens. Never regenerate these fixtures: add a folder."""
 
+import shutil
+
 import pytest
 
 from codegenie import sdk
+from codegenie.cli.main import parse_arguments
+from codegenie.mcp.tools import all_tools
 from codegenie.query import Context
 from codegenie.sdk.yaml_reader import parse_yaml
 from codegenie_schemas import catalog
@@ -53,3 +57,45 @@ def test_the_files_that_users_wrote_load_whole(stored, gather, tmp_path):
     assert [waiver["id"] for waiver in organization["exceptions"]["active"]] == ["allowed_base_images"]
     assert [skill["name"] for skill in organization["available_skills"]] == ["distroless"]
     assert sdk.validated(parse_yaml((source / ".codegenie/scenarios.yaml").read_text()), Scenarios) != Scenarios()
+
+
+# As the manual of 1.0.0 showed them, each with a text that its answer holds.
+QUESTIONS = {
+    "summary": "acme/reports",
+    "reverse-lookup server.js --depth 0": "test/server.test.js",
+    "tests-exercising server.js --limit 0": "test/server.test.js",
+    "consumers fastify --depth 1": '"path": "."',
+    "owners server.js": "@acme/reports",
+    "blast-radius server.js --mermaid": "flowchart",
+    "blast-radius server.js --markdown": "Dockerfile",
+    "validation-plan server.js": "docker build",
+    "constraints Dockerfile --task distroless_migration": "exec-form",
+    "policy": "allowed_base_images",
+    "dockerfile Dockerfile": "entrypoint.sh",
+    "runtime-requirements Dockerfile": "wkhtmltopdf",
+    "docs render": "0001-render-pdfs-in-process.md",
+    "document ADR-0001 --offset 0": "body",
+    "find-sinks": "unavailable",
+    "track-taint server.js": "unavailable",
+    "bundle distroless-migration": "meets_floor",
+}
+TOOLS = """get_repo_summary; get_dockerfile name; get_runtime_requirements name; get_blast_radius files since;
+get_validation_plan files since; get_constraints paths task; get_policy; get_skill name offset; get_adr id offset;
+get_document path offset; search_docs text; get_owners path; list_callers symbol depth; find_sinks category;
+traverse_call_graph symbol direction depth; track_taint place; consumers_of pkg depth; producers_of pkg depth;
+reverse_lookup module depth; refs_to symbol; tests_exercising symbol"""
+
+
+def test_the_released_manuals_questions_are_answered(stored, monkeypatch, tmp_path, capsys):
+    monkeypatch.setenv("CODEGENIE_CACHE", str(tmp_path / "cache"))
+    monkeypatch.chdir(shutil.copytree(stored / "repository", tmp_path / "repo"))
+    shutil.copytree(stored / "context", ".codegenie/context")
+    for question, text in QUESTIONS.items():
+        options = parse_arguments(["query", "--json", *question.split()])
+        assert options.run(options) == 0 and text in capsys.readouterr().out, question
+
+
+def test_the_released_manuals_tools_take_the_same_arguments():
+    today = {tool.name: tool.input_schema()["properties"] for tool in all_tools()}
+    for name, *arguments in map(str.split, TOOLS.split(";")):
+        assert {*arguments, "limit"} <= today[name].keys(), name
