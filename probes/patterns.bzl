@@ -4,8 +4,6 @@
 _OTHER_YAML = [
     "**/*-lock.yaml",
     "**/.changeset/**",
-    "**/.github/*.yaml",
-    "**/.github/*.yml",
     "**/.github/ISSUE_TEMPLATE/**",
     "**/.golangci.*",
     "**/.pre-commit-*.yaml",
@@ -43,7 +41,15 @@ _OTHER_JSON = [
     "**/tsconfig*.json",
 ]
 
-ANY_YAML = ["**/*.yaml", "**/*.yml"] + ["!" + pattern for pattern in _OTHER_YAML]
+ANY_YAML_AND_PATH_FILTERS = ["**/*.yaml", "**/*.yml"] + ["!" + pattern for pattern in _OTHER_YAML]
+
+ANY_YAML = ANY_YAML_AND_PATH_FILTERS + ["!**/.github/*.yaml", "!**/.github/*.yml"]
+
+# What a CI step or a person calls to build, check or ship.
+SCRIPTS = ["**/*.bash", "**/*.mk", "**/*.sh", "**/GNUmakefile", "**/Makefile"] + [
+    folder + "/*"
+    for folder in [".github/scripts", "bin", "ci", "hack", "script", "scripts"]
+]
 ANY_YAML_BUT_CI = ANY_YAML + ["!" + pattern for pattern in _CI_YAML]
 ANY_JSON = ["**/*.json"] + ["!" + pattern for pattern in _OTHER_JSON]
 

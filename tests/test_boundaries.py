@@ -40,6 +40,7 @@ LIBRARIES = {
     "pydantic_core",
     "re2",
     "yaml",
+    "zstandard",
     "codegenie",
     "codegenie_schemas",
     "probes",

@@ -37,6 +37,10 @@ class Config(Model):
         default_factory=list, description="Coverage reports, which git usually ignores."
     )
 
+    advisories: list[InsidePath] = Field(
+        default_factory=list, description="OSV records: JSON files, folders or zips. Queries read them, not gathers."
+    )
+
     def groups(self) -> dict[str, list[str]]:
         """The configured paths, by the group that probes declare them as. They are listed even when ignored."""
         groups = {"adrs": self.adr_folders, "docs": self.external_docs, "coverage": self.coverage_files}

@@ -29,6 +29,13 @@ CALLS = {
         {"paths": ["apps/till"], "task": "distroless_migration"},
         {"id": "till-shell", "status": "active"},
     ),
+    "get_checks": ({"files": [ROUND], "event": "push"}, {"name": ".github/workflows/ship.yml#till"}),
+    "get_artifacts": ({"files": [ROUND]}, {"path": "apps/till/Dockerfile"}),
+    "get_companions": ({"files": [ROUND]}, None),
+    "get_reviewers": ({"files": [ROUND]}, {"reviewer": "@shop/core"}),
+    "get_dependency": ({"name": "lodash"}, {"package": "till"}),
+    "get_vulnerabilities": ({}, None),
+    "check_image": ({"name": "till", "base": "scratch"}, {"need": "sh", "kind": "run"}),
     "get_policy": ({}, {"not_supplied": []}),
     "get_skill": ({"name": "slim"}, {"body": "Use the exec form.\n"}),
     "get_adr": ({"id": 3}, {"title": "Round half to even"}),
@@ -45,6 +52,13 @@ CALLS = {
     "reverse_lookup": ({"module": ROUND}, {"file": "libs/money/src/index.js"}),
     "refs_to": ({"symbol": "round"}, {"file": "apps/till/src/charge.js", "line": 1, "col": 10}),
     "tests_exercising": ({"symbol": "round"}, {"file": "apps/till/src/charge.test.js"}),
+}
+
+# The shop has no trace, no lockfile and no advisories.
+NOT_TRUSTED = {
+    "get_runtime_requirements": "degraded",
+    "get_dependency": "degraded",
+    "get_vulnerabilities": "unavailable",
 }
 
 
@@ -68,10 +82,8 @@ def test_every_tool_answers_with_what_its_schema_promises(gather, tmp_path, monk
             jsonschema.validate(answer, tools[name].output_schema)
             assert tools[name].annotations.read_only_hint and "results" in tools[name].output_schema["required"]
             assert json.loads(result.content[0].text) == answer
-            assert expected.items() <= answer["results"][0].items(), name
-            assert answer["confidence"]["kind"] == ("degraded" if name == "get_runtime_requirements" else "trusted"), (
-                name
-            )
+            assert expected.items() <= answer["results"][0].items() if expected else not answer["results"], name
+            assert answer["confidence"]["kind"] == NOT_TRUSTED.get(name, "trusted"), name
 
     converse(root, monkeypatch, conversation, "--output-schemas")
 

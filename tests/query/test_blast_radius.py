@@ -40,7 +40,8 @@ def test_a_library_file_is_followed_to_production(shop):
     assert answer.results[7].via == [
         f"{ROUND} changed",
         f"apps/till/Dockerfile:3 copies {ROUND}",
-        "till runs example.com/shop/till:1, which .github/workflows/ship.yml builds from it",
+        "till runs example.com/shop/till:1, which .github/workflows/ship.yml builds from it, but it is pinned, and no job"
+        " of this commit is known to publish that tag",
     ]
     assert answer.confidence == Trusted()
 

@@ -8,6 +8,7 @@ from codegenie.delivery.images import x509
 from codegenie.delivery.images.image_files import File, ImageFiles
 from codegenie.delivery.images.image_layout import Image
 from codegenie.sdk.limits import SOURCE_BYTES
+from codegenie.sdk.paths import folder_of, name_of
 from codegenie_schemas.slices.certificate import (
     Certificate,
     CertificateFile,
@@ -87,5 +88,8 @@ def image_certificates(image: Image, repository_files: list[CertificateFile]) ->
             for path, (kind, certificates, _) in found.items()
             if places.BUNDLE.fullmatch(path)
         ],
+        programs=sorted(
+            {name_of(path) for path, _ in tree.walk() if name_of(folder_of(path)) in ("bin", "sbin", "busybox")}
+        ),
         custom=sorted(custom, key=lambda each: (not each.trusted_by, each.locations, each.certificate.sha256)),
     )

@@ -8,6 +8,7 @@ from codegenie.sdk.limits import LOCKFILE_BYTES
 from codegenie_schemas.scenarios import Scenarios
 from codegenie_schemas.slices.runtime_trace import Failed, RuntimeTraceFacts
 from probes.container.runtime_trace.isolation import unavailable
+from probes.container.runtime_trace.smoke_script import with_own_smoke_test
 from probes.container.runtime_trace.tracing import trace_image
 
 _SETTINGS = ".codegenie/scenarios.yaml"
@@ -35,7 +36,7 @@ def _settings(probe: sdk.Probe) -> Scenarios:
 def _traced(probe: sdk.Probe) -> RuntimeTraceFacts | sdk.Skip:
     if not (parts := image_parts(probe.files)):
         raise sdk.ProbeFailure("no_image", "A trace was asked for, but no image was given")
-    settings = _settings(probe)
+    settings = with_own_smoke_test(_settings(probe), probe)
     if missing := [name for name in ("strace", "bwrap", "unshare") if name not in probe.tools]:
         return sdk.Skip(
             "tool_missing", f"It needs {', '.join(missing)}: install the packages strace, bubblewrap and util-linux."

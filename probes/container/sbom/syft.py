@@ -7,6 +7,7 @@ from codegenie import sdk
 from codegenie_schemas.image import ImageIdentity
 from codegenie_schemas.slices.sbom import Distribution, Package, SbomFacts, Subject
 
+_LONGEST_LICENSE = 100
 _SETTINGS = {
     "SYFT_CHECK_FOR_APP_UPDATE": "false",
     "SYFT_FILE_METADATA_SELECTION": "none",
@@ -35,6 +36,12 @@ def scan(tool: sdk.Tool, source: str) -> Any:
     return tool.run(["scan", source, "--quiet", "--output", "syft-json"], env=_SETTINGS).json()
 
 
+def _license(entry: Any) -> str:
+    """Some packages give a licence's whole text as its name."""
+    name: str = entry if isinstance(entry, str) else entry.get("spdxExpression") or entry.get("value") or ""
+    return name.partition("\n")[0][:_LONGEST_LICENSE]
+
+
 def _package(artifact: Any, place: Callable[[str], str]) -> Package:
     locations = artifact.get("locations") or []
     primary = [each for each in locations if each.get("annotations", {}).get("evidence") != "supporting"]
@@ -44,6 +51,7 @@ def _package(artifact: Any, place: Callable[[str], str]) -> Package:
         type=artifact["type"],
         purl=artifact.get("purl") or None,
         cpes=sorted({cpe if isinstance(cpe, str) else cpe["cpe"] for cpe in artifact.get("cpes") or []}),
+        licenses=sorted(set(filter(None, map(_license, artifact.get("licenses") or [])))),
         locations=sorted({place(each["path"]) for each in primary or locations}),
     )
 

@@ -1,5 +1,6 @@
 """What the deployment's facts say of production: its ConfigMaps, its workloads' settings, and what they need."""
 
+import re
 from collections.abc import Iterator
 from typing import NamedTuple
 
@@ -7,6 +8,9 @@ from codegenie.delivery.environments import PRODUCTION, environment_of
 from codegenie_schemas.slices.deployment import Container, DeploymentFacts, Override, Place, Variable, Workload
 from codegenie_schemas.slices.production_config import ConfigSource, RequiredVariable
 from probes.operations.production_config.settings import Entry, source
+
+_SET_BY_ANY_SHELL = ("PWD", "HOME", "USER", "PATH", "HOSTNAME", "UID", "GID")
+_EXAMPLE = re.compile(r"(?:^|[/._-])(?:demos?|examples?|samples?|tests?|e2e|local)[/._-]")
 
 
 class _Version(NamedTuple):
@@ -81,12 +85,17 @@ def sources(deployment: DeploymentFacts, known: set[str]) -> list[ConfigSource]:
     return found
 
 
+def _is_an_example(path: str) -> bool:
+    return environment_of(path) is None and bool(_EXAMPLE.search(path))
+
+
 def required_variables(deployment: DeploymentFacts) -> list[RequiredVariable]:
     defined = {f"{each.name}/{variable.name}" for each in deployment.config_maps for variable in each.variables}
     required = [
         RequiredVariable(path=each.path, line=each.line, name=each.name, reason="no_default")
         for each in deployment.required_inputs
         if environment_of(each.path) in (None, PRODUCTION)
+        and not (each.source == "compose" and (each.name in _SET_BY_ANY_SHELL or _is_an_example(each.path)))
     ]
     for version in _versions(deployment):
         for variable in (variable for container in version.containers for variable in container.variables):

@@ -20,7 +20,7 @@ _TOP_LEVEL_DOMAINS = ("com", "org", "net", "io", "dev", "app", "ai", "co")
 
 def _key(workload: Workload) -> Key:
     scope = folder_of(workload.path) if workload.source == "compose" else ""
-    return Key(workload.name.removeprefix("release-name-"), scope)
+    return Key(workload.plain_name, scope)
 
 
 def _closest(candidates: list[T], path: str) -> list[T]:

@@ -32,7 +32,7 @@ def gather(probe: sdk.Probe) -> CiFacts | sdk.Skip:
         if read := _reader_of(file):
             with probe.reading(file):
                 pipelines += read(probe, file)
-        else:
+        elif file.name.lower().endswith((".yaml", ".yml")):
             others.append(file)
     objects = list(objects_in(probe, others, r"tekton\.dev/|argoproj\.io/"))
     pipelines += tekton.read_all(probe, objects) + argo.read_all(probe, objects)

@@ -1,18 +1,30 @@
 """Joins what other probes found: the files in each image, the workloads that run it, and the jobs that build it."""
 
+from functools import cache
+
 from codegenie import sdk
 from codegenie.delivery.joins.graph import join_delivery
+from codegenie.delivery.joins.hooks import CONFIG, read_hooks
 from codegenie.delivery.joins.known import Known
+from codegenie.delivery.kubernetes_objects import text_if_readable
+from codegenie_schemas.route import Hook
 from codegenie_schemas.slices.delivery_graph import DeliveryGraph
 
 
 def gather(probe: sdk.Probe) -> DeliveryGraph | sdk.Skip:
-    texts = {}
-    for file in probe.files:
-        with probe.reading(file):
-            texts[file.path] = file.text()
-    graph = join_delivery(Known(probe.names, probe.facts_of, texts))
-    return graph if graph.images or graph.workloads or graph.jobs else sdk.Skip()
+    @cache
+    def text_of(path: str) -> str | None:
+        if (file := probe.by_path.get(path)) and path.endswith("ignore"):
+            with probe.reading(file):
+                return file.text()
+        return text_if_readable(file) if file else None  # A folder of scripts may hold programs too.
+
+    hooks: list[Hook] = []
+    if config := probe.by_path.get(CONFIG):
+        with probe.reading(config):
+            hooks += read_hooks(config.yaml())
+    graph = join_delivery(Known(probe.names, probe.facts_of, probe.by_path, text_of), hooks)
+    return graph if any(found for _, found in graph) or probe.has_warnings else sdk.Skip()
 
 
 if __name__ == "__main__":

@@ -64,6 +64,9 @@ class ImageCertificates(Model):
     image: ImageIdentity
     trust_stores: list[TrustStore]
     custom: list[ImageCertificate]
+    programs: list[Verbatim] | None = Field(
+        default=None, description="Those in its folders named bin, sbin or busybox."
+    )
 
 
 class CertificateFileBrief(Model):

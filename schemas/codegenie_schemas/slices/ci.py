@@ -6,6 +6,7 @@ from typing import Literal, Self
 from pydantic import Field
 
 from codegenie_schemas.base import Facts, Model, RepoPath, Summary, Verbatim
+from codegenie_schemas.conditions import NEVER, Starts
 
 Provider = Literal["github_actions", "gitlab", "jenkins", "circleci", "buildkite", "drone", "tekton", "argo"]
 Purpose = Literal["image_build", "test", "smoke_test", "lint", "publish", "deploy"]
@@ -31,10 +32,23 @@ class BuiltImage(Model):
     context: RepoPath | None = Field(description="Null if it is not known.")
     tags: list[Verbatim] = Field(default_factory=list)
     target: str | None = None
+    contexts: dict[Verbatim, RepoPath] = Field(default_factory=dict, description="The named build contexts.")
+    arguments: dict[str, str] = Field(default_factory=dict)
     config: RepoPath | None = Field(
         default=None, description="The compose, bake or skaffold file that says what is built; see deployment.json."
     )
     line: int | None = None
+
+
+class Call(Model):
+    """A command that builds, checks, runs or ships something, with the variables that are known applied."""
+
+    command: str
+    folder: RepoPath | None = Field(description="Null if it is not known.")
+    path: RepoPath = Field(description="The pipeline, script, Makefile or package.json that has it.")
+    line: int | None
+    depth: int = Field(default=0, description="Above 0, the last call before it with a lesser depth leads to it.")
+    env: dict[str, str] = Field(default_factory=dict, description="For a test or a check, what the files set for it.")
 
 
 class Step(Model):
@@ -44,6 +58,8 @@ class Step(Model):
     commands: list[str] = Field(default_factory=list)
     working_directory: RepoPath | None = None
     purposes: list[Purpose] = Field(default_factory=list)
+    calls: list[Call] = Field(default_factory=list, description="With those of the scripts and targets that it runs.")
+    folders: list[RepoPath] = Field(default_factory=list, description="Those that an action is told to work on.")
 
 
 class PurposeCommand(Model):
@@ -66,6 +82,7 @@ class Job(Model):
     services: list[Verbatim] = Field(default_factory=list, description="The images that run beside it.")
     uses: Verbatim | None = Field(default=None, description="The workflow, task or pipeline that it calls.")
     condition: str | None = None
+    starts: Starts | None = Field(default=None, description="Null for a provider whose conditions are not worked out.")
     environment: str | None = None
     matrix: dict[str, list[str]] = Field(default_factory=dict)
     path_filters: list[PathFilter] = Field(default_factory=list)
@@ -95,6 +112,19 @@ class Pipeline(Model):
     includes: list[Include] = Field(default_factory=list)
     commands_outside_jobs: list[str] = Field(default_factory=list, description="As in Jenkins's `post` or functions.")
     jobs: list[Job]
+
+    def triggers_of(self, jobs: list[Job]) -> list[str]:
+        """The triggers, with a `push` of tags alone called `tag`, and without the events that start none of the jobs."""
+        starts = [job.starts for job in jobs if job.starts]
+        if not starts:
+            return self.triggers
+        on_pull_request, on_push, on_tag = (
+            any(getattr(found, event) != NEVER for found in starts) for event in ("pull_request", "push", "tag")
+        )
+        replaced = {"push": ["push"] if on_push else ["tag"] if on_tag else []}
+        if not on_pull_request:
+            replaced |= {"pull_request": [], "merge_request_event": []}
+        return [name for trigger in self.triggers for name in replaced.get(trigger, [trigger])]
 
 
 class PipelineBrief(Model):
@@ -159,7 +189,7 @@ class CiFacts(Facts):
                 PipelineBrief(
                     path=pipeline.path,
                     provider=pipeline.provider,
-                    triggers=pipeline.triggers,
+                    triggers=pipeline.triggers_of(pipeline.jobs),
                     job_count=len(pipeline.jobs),
                     jobs=[job.name for job in pipeline.jobs[:_MOST_JOBS]],
                     purposes=sorted({purpose for job in pipeline.jobs for purpose in job.purposes}),

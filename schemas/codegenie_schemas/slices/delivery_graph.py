@@ -5,7 +5,7 @@ from collections.abc import Container
 from typing import Self
 
 from codegenie_schemas.base import Facts, Model, Summary, Verbatim
-from codegenie_schemas.route import Caller, RouteImage, RouteJob, RouteWorkload
+from codegenie_schemas.route import Bundle, Caller, Declared, Hook, Need, Published, RouteImage, RouteJob, RouteWorkload
 
 
 class ShippedImage(Model):
@@ -23,6 +23,11 @@ class DeliveryGraph(Facts):
     workloads: list[RouteWorkload]
     callers: list[Caller]
     jobs: list[RouteJob]
+    hooks: list[Hook]
+    needs: list[Need]
+    declared: list[Declared]
+    bundles: list[Bundle]
+    published: list[Published]
 
     def summary(self) -> Delivery:
         run_by, built_by = defaultdict(set), defaultdict(set)
@@ -54,6 +59,11 @@ class DeliveryGraph(Facts):
             images=images,
             workloads=workloads,
             callers=[caller for caller in self.callers if (caller.workload, caller.workload_path) in kept],
+            hooks=self.hooks,
+            needs=[need for need in self.needs if (need.image, None) in built],
+            declared=[command for command in self.declared if command.runs_in in paths],
+            bundles=[bundle for bundle in self.bundles if bundle.path in paths],
+            published=[artifact for artifact in self.published if artifact.path in paths],
             jobs=[
                 job
                 for job in self.jobs

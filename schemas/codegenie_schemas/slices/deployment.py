@@ -38,6 +38,14 @@ class HealthCheck(Model):
     port: int | None = None
 
 
+class Execution(Model):
+    """A command that the platform runs in a container. `arguments` follow the image's entrypoint, if it has one."""
+
+    kind: Literal["entrypoint", "arguments", "healthcheck", "hook"]
+    command: list[str] = Field(description="With the shell in front, where the platform puts one there.")
+    set_at: Place | None = None
+
+
 class Container(Model):
     name: Verbatim
     image: Verbatim | None = Field(description="As it would be rendered. Null if none is named.")
@@ -51,6 +59,7 @@ class Container(Model):
     variables: list[Variable] = Field(default_factory=list)
     env_from: list[Verbatim] = Field(default_factory=list, description="config_map:NAME, secret:NAME or file:PATH.")
     health_checks: list[HealthCheck] = Field(default_factory=list)
+    executions: list[Execution] = Field(default_factory=list)
     resources: dict[str, str] = Field(default_factory=dict, description="By keys such as `limits.cpu`.")
     security: NamedText = Field(default_factory=dict, description="In the platform's words, the pod's included.")
     mounts: list[RepoPath] = Field(default_factory=list, description="Paths in the container.")
@@ -89,6 +98,25 @@ class Workload(Model):
     containers: list[Container]
     volumes: list[Volume] = Field(default_factory=list)
     overrides: list[Override] = Field(default_factory=list)
+    uses: list[Verbatim] = Field(default_factory=list, description="The objects that its pods name, as KIND/NAME.")
+
+    @property
+    def plain_name(self) -> str:
+        """Without the stand-in for a Helm release's name. Answers and summaries know it by this."""
+        return self.name.removeprefix("release-name-")
+
+
+class Attachment(Model):
+    """A Kubernetes object that is no workload, but may bear on one."""
+
+    path: RepoPath
+    source: Source
+    kind: str
+    name: Verbatim
+    namespace: str | None = None
+    files: list[RepoPath] = Field(description="Those that it is made from.")
+    selector: NamedText = Field(default_factory=dict, description="The labels of the pods that it is for.")
+    targets: list[Verbatim] = Field(default_factory=list, description="What it scales or routes to, as KIND/NAME.")
 
 
 class Service(Model):
@@ -135,6 +163,8 @@ class ImageBuild(Model):
     dockerfile: RepoPath | None = Field(description="Null if it is not known, or if the builder uses none.")
     context: RepoPath | None
     target: str | None = None
+    contexts: dict[Verbatim, RepoPath] = Field(default_factory=dict, description="The named build contexts.")
+    arguments: dict[str, str] = Field(default_factory=dict, description="Those that may choose what is copied.")
 
 
 class Chart(Model):
@@ -229,6 +259,7 @@ class DeploymentFacts(Facts):
     workloads: list[Workload]
     services: list[Service] = Field(default_factory=list)
     config_maps: list[ConfigMap] = Field(default_factory=list)
+    attachments: list[Attachment] = Field(default_factory=list)
     links: list[Link] = Field(default_factory=list)
     image_builds: list[ImageBuild] = Field(default_factory=list)
     ci_image_builds: list[ImageBuild] = Field(
@@ -257,7 +288,7 @@ class DeploymentFacts(Facts):
         by_name = defaultdict(list)
         for workload in self.workloads:
             scope = (workload.path.rpartition("/")[0] or ".") if workload.source == "compose" else ""
-            by_name[scope, workload.name].append(workload)
+            by_name[scope, workload.plain_name].append(workload)
         environments = {workload.environment for workload in self.workloads if workload.environment}
         environments.update(override.environment for workload in self.workloads for override in workload.overrides)
         environments.update(name for stack in self.stacks for name in stack.environments)

@@ -26,6 +26,7 @@ class Copy(Model):
     sources: list[str] = Field(description="A heredoc is written as `<<NAME`.")
     dest: RepoPath
     flags: dict[str, str]
+    excludes: list[str] = Field(default_factory=list, description="The value of each --exclude.")
     workdir: RepoPath | None = Field(description="What a relative `dest` is relative to.")
     line: int
 

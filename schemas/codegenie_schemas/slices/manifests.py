@@ -6,6 +6,7 @@ from typing import Annotated, Literal
 from pydantic import Field
 
 from codegenie_schemas.base import Facts, Model, NamedText, RepoPath, Summary, Verbatim
+from codegenie_schemas.supply import LockNode, LockRoot
 
 Ecosystem = Literal["npm", "pypi", "go", "cargo", "maven", "nuget", "gem", "composer", "swift"]
 Scope = Literal["runtime", "dev", "test", "build", "optional", "peer"]
@@ -71,6 +72,14 @@ LockState = Annotated[
 ]
 
 
+class ModuleImage(Model):
+    """An image that a build plugin makes of the project."""
+
+    names: list[Verbatim]
+    dockerfile: RepoPath | None = Field(description="Null if the plugin uses none.")
+    context: RepoPath
+
+
 class Manifest(Model):
     path: RepoPath
     ecosystem: Ecosystem
@@ -86,6 +95,8 @@ class Manifest(Model):
     engines: NamedText = Field(default_factory=dict, description="The runtime versions that it asks for.")
     plugins: list[Verbatim] = Field(default_factory=list, description="Build plugins, backends, SDKs and parents.")
     outputs: list[RepoPath] = Field(default_factory=list, description="What it says that it builds or publishes.")
+    private: bool = Field(default=False, description="Whether it forbids publishing.")
+    images: list[ModuleImage] = Field(default_factory=list)
     dependencies: list[Dependency] = Field(default_factory=list)
     lock: LockState = LockNotApplicable()
 
@@ -101,6 +112,8 @@ class Lockfile(Model):
     manager: Manager
     format_version: str | None = None
     packages: list[LockedPackage] = Field(description="Development packages too, but not the repository's own.")
+    graph: list[LockNode] | None = Field(default=None, description="Null if the format does not say what needs what.")
+    roots: list[LockRoot] = Field(default_factory=list)
 
 
 class Workspace(Model):
@@ -127,6 +140,7 @@ class ManifestOverview(Model):
     name: Verbatim | None
     version: Verbatim | None
     dependency_counts: dict[Scope, int]
+    indirect_count: int = Field(default=0, description="Of those, the ones that it records for another's sake.")
     lock: str
     runtime_dependencies: list[Verbatim] = Field(description="The first few direct ones.")
 
@@ -166,6 +180,7 @@ def _overview(manifest: Manifest) -> ManifestOverview:
         name=manifest.name,
         version=manifest.version,
         dependency_counts=dict(Counter(dependency.scope for dependency in manifest.dependencies).most_common()),
+        indirect_count=sum(dependency.indirect for dependency in manifest.dependencies),
         lock=manifest.lock.kind,
         runtime_dependencies=list(dict.fromkeys(direct))[:_MOST_NAMES],
     )

@@ -45,6 +45,7 @@ class Package(Model):
     type: str = Field(description="As syft names it: deb, apk, npm, python, go-module, java-archive, binary.")
     purl: Verbatim | None
     cpes: list[Verbatim]
+    licenses: list[Verbatim] = Field(default_factory=list)
     locations: list[Verbatim] = Field(description="Paths in the image, or for the sources in the repository.")
 
 

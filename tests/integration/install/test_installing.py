@@ -8,6 +8,7 @@ import subprocess
 import sys
 
 import pytest
+import yaml
 
 from codegenie.bazel.install import conda_program
 from codegenie.bazel.locations import cache_folder
@@ -80,9 +81,23 @@ def test_an_installed_codegenie_gathers_and_answers(clone, cli, tmp_path, route)
     assert ([found["file"] for found in answer["results"]], answer["confidence"]) == (["a.ts"], {"kind": "trusted"})
 
 
-def test_actionlint_accepts_the_github_recipe(tmp_path):
+def test_actionlint_accepts_the_github_recipe_and_action(tmp_path):
     prefix = cache_folder() / "test-tools/actionlint-1.7.12"
     if not (prefix / "bin/actionlint").exists():
         options = ["--yes", "--quiet", "--prefix", prefix, "--override-channels", "--channel", "conda-forge"]
         run(conda_program(), "create", *options, "actionlint=1.7.12", cwd=tmp_path)
+    # actionlint reads only workflows, so the composite action's steps are also put into one.
+    action = yaml.safe_load((CHECKOUT / "tools/ci/github/action.yml").read_text())
+    on = {"workflow_call": {"inputs": {name: {"type": "string"} for name in action["inputs"]}}}
+    jobs = {
+        "inlined": {"runs-on": "ubuntu-latest", "steps": action["runs"]["steps"]},
+        "calling": {"runs-on": "ubuntu-latest", "steps": [{"uses": "./action", "with": {"base": "HEAD"}}]},
+    }
+    files = {
+        ".git/HEAD": "",
+        "action/action.yml": yaml.safe_dump(action),
+        ".github/workflows/a.yml": yaml.safe_dump({"on": on, "jobs": jobs}),
+    }
+    write_files(tmp_path, files)
     assert run(prefix / "bin/actionlint", CHECKOUT / "docs/ci/github-actions.yml", cwd=tmp_path) == ""
+    assert run(prefix / "bin/actionlint", cwd=tmp_path) == ""

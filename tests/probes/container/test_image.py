@@ -3,6 +3,7 @@ import json
 import random
 
 import pytest
+import zstandard
 
 from codegenie import sdk
 from codegenie.delivery.images import image_files
@@ -30,6 +31,7 @@ def test_every_form_of_an_image_is_the_same_image(tmp_path):
         "oci.tar": tar_of(image.oci_files()),
         "oci.tar.gz": gzip.compress(tar_of({f"./{name}": data for name, data in image.oci_files().items()})),
         "docker.tar": tar_of(image.docker_files()),
+        "zstd.tar": tar_of(image.docker_files() | {"0/layer.tar": zstandard.compress(image.layers[0])}),
         "linked.tar": tar_of(
             image.docker_files() | {"shared.tar": image.layers[0], "0/layer.tar": Link("../shared.tar")}
         ),
@@ -118,7 +120,7 @@ IMAGE = ImageOf({"a": "x" * 5000})
         (tar_of(IMAGE.docker_files())[:5000], "cut short"),
         (tar_of(IMAGE.docker_files() | {"0/layer.tar": tar_of({"a": "y"})}), "digest"),
         (tar_of(IMAGE.docker_files() | {"0/layer.tar": gzip.compress(IMAGE.layers[0])[:-20]}), "cut short"),
-        (tar_of(IMAGE.docker_files() | {"0/layer.tar": b"\x28\xb5\x2f\xfd"}), "zstd"),
+        (tar_of(IMAGE.docker_files() | {"0/layer.tar": b"\x28\xb5\x2f\xfd" + b"\xff" * 20}), "damaged"),
         (tar_of(IMAGE.docker_files() | {"0/layer.tar": Link("gone")}), "leads to no file"),
         (tar_of(IMAGE.docker_files() | {"config.json": "{"}), "no JSON"),
         (tar_of(IMAGE.docker_files() | {"config.json": "{}"}), "disagree"),

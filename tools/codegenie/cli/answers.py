@@ -81,7 +81,7 @@ def describe(answer: Data) -> str:
     if "counts" in answer:
         kinds = groupby(results, key=lambda each: each["kind"])
         blocks = [_affected(kind, answer["counts"][kind], list(group)) for kind, group in kinds]
-    elif results and _ROW_KEYS.intersection(results[0]):
+    elif results and _ROW_KEYS.intersection(results[0]) and "importers" not in results[0]:
         blocks = [_table(results)]
     else:
         blocks = [_outline(result) for result in results]

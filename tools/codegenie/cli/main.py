@@ -13,6 +13,7 @@ from codegenie.gather.terminal import say
 COMMANDS = {
     "gather": "Describe a folder, and write its context",
     "query": "Ask a context one question",
+    "diff": "Say what has changed since a git revision, or since an earlier context",
     "mcp": "Serve a context to a coding agent, over the Model Context Protocol",
     "setup": "Register that server with the coding agents on this machine",
     "tools": "Install or list the programs of the full profile",

@@ -6,6 +6,7 @@ from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Literal
 
+from codegenie.ecosystems.lock_graph import LockGraph
 from codegenie_schemas.slices.manifests import (
     Dependency,
     Ecosystem,
@@ -31,6 +32,7 @@ class Lock:
     # For each project that it covers, the constraint that it recorded for each direct dependency.
     requested: dict[str, dict[str, str]] = field(default_factory=dict)
     native: dict[str, NativeSign] = field(default_factory=dict)
+    graph: LockGraph = field(default_factory=LockGraph)  # Empty if the format holds none.
 
     @cached_property
     def versions(self) -> dict[str, list[str]]:

@@ -48,7 +48,7 @@ def load_config(root: Path) -> "Config | None":
             raise _error(
                 f"`exclude[{index}]` is not a valid gitignore pattern", document["exclude"][index].line
             ) from None
-    for path in (path for paths in config.groups().values() for path in paths):
+    for path in (path for paths in (*config.groups().values(), config.advisories) for path in paths):
         if not Path(os.path.realpath(root / path)).is_relative_to(root):
             raise _error(f"{path} leads outside the repository, through a link")
     return config

@@ -92,7 +92,7 @@ def _is_ignored(path: str, rules: list[tuple[str, "GitIgnoreSpec"]]) -> bool:
     return next((verdict for verdict in verdicts if verdict is not None), False)
 
 
-def walk(root: Path, found: Discovery, start: str = "", *, obey_ignore_files: bool = True) -> None:
+def walk(root: Path, found: Discovery, start: str = "", *, obey_ignore_files: bool = True, without: str = "") -> None:
     """Adds the files under `root/start`, following no link."""
     pending: list[tuple[str, list[tuple[str, GitIgnoreSpec]]]] = [(start, [])]
     while pending:
@@ -107,7 +107,7 @@ def walk(root: Path, found: Discovery, start: str = "", *, obey_ignore_files: bo
         rules = [*rules, (prefix, own)] if own else rules
         for entry in entries:
             path = prefix + entry.name
-            if entry.name in _OTHER_VERSION_CONTROL:
+            if entry.name in _OTHER_VERSION_CONTROL or path == without:
                 continue
             if not entry.is_dir(follow_symlinks=False):
                 if not _is_ignored(path, rules):

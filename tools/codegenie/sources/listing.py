@@ -16,6 +16,7 @@ if TYPE_CHECKING:
     from codegenie_schemas.config import Config
 
 DEFAULT_CONTEXT_FOLDER = ".codegenie/context"
+ADVISORIES_FOLDER = "advisories"  # In the user's home. It may hold a great many files, which only queries read.
 _CONTEXT_MARKS = ("schema-version.txt", "repo-context.yaml")
 _READ_BY_ALL = 0o444
 _BYTES_PER_WEIGHT, _MOST_WEIGHT = 4096, 16
@@ -115,7 +116,7 @@ def _outside(name: str, location: Path, found: Discovery) -> list[Entry]:
     location = Path(os.path.realpath(location))
     group = Discovery(walked=found.walked)
     if location.is_dir():
-        walk(location, group, obey_ignore_files=False)
+        walk(location, group, obey_ignore_files=False, without=ADVISORIES_FOLDER if name == "home" else "")
     else:
         group.paths.add(location.name)
         location = location.parent
@@ -134,6 +135,9 @@ def list_files(root: Path, folders: Iterable[tuple[str, Path]] = ()) -> Listing:
     else:
         walk(root, found)
     paths = _without_output(root, found.paths)
+    if config and config.advisories:
+        advisories = tuple(f"{path}/" for path in config.advisories)
+        paths = [path for path in paths if not f"{path}/".startswith(advisories)]
     if config and config.exclude:
         excluded = ignore_rules(config.exclude).match_file
         paths = [path for path in paths if not excluded(path)]

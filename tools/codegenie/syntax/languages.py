@@ -73,6 +73,7 @@ LANGUAGES = (
     Language("batch", ".bat .cmd", kind="support"),
     Language("bicep", ".bicep", kind="support"),
     Language("cmake", ".cmake cmakelists.txt", kind="support"),
+    Language("cue", ".cue", kind="support"),
     Language("dockerfile", ".dockerfile containerfile dockerfile", kind="support"),
     Language("gradle", ".gradle", kind="support"),
     Language("gradle", "build.gradle.kts settings.gradle.kts", "jvm", "jvm", "kotlin", kind="support"),

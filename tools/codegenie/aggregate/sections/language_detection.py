@@ -15,8 +15,10 @@ def render(summary: LanguageStack, page: Page) -> None:
     if monorepo := summary.monorepo:
         members = f" ({count(monorepo.member_count, 'member')})" if monorepo.member_count else ""
         lines.append(("Monorepo tools: ", monorepo.tools, members))
-    if summary.not_counted:
-        lines.append(("Not counted: ", [count(n, f"{reason} file") for reason, n in summary.not_counted.items()]))
+    if summary.not_counted:  # The section on generated code, which also reads the files, says how many are minified.
+        lines.append(
+            f"Not counted: {count(sum(summary.not_counted.values()), 'file')} that others wrote or a tool made"
+        )
     if lines:
         page.heading("Languages")
         page.bullets(lines)

@@ -12,7 +12,10 @@ def render(summary: Manifests, page: Page) -> None:
             (
                 Code(manifest.path),
                 code(manifest.name),
-                [f"{number:,} {scope}" for scope, number in manifest.dependency_counts.items()],
+                (
+                    [f"{number:,} {scope}" for scope, number in manifest.dependency_counts.items()],
+                    f" ({manifest.indirect_count:,} of them indirect)" if manifest.indirect_count else "",
+                ),
                 None if manifest.lock == "not_applicable" else manifest.lock,
             )
             for manifest in summary.manifests

@@ -8,6 +8,7 @@ from typing import NamedTuple
 from codegenie.gather.errors import CommandError, Exit
 from codegenie.gather.terminal import printable, say
 from codegenie.toolbox import discovery
+from codegenie.toolbox.advisories import EXPORTS, install_export
 from codegenie.toolbox.catalog import GRYPE_DATABASE, PINNED, PROGRAMS
 from codegenie.toolbox.errors import InstallError
 from codegenie.toolbox.install import install, install_grype_database
@@ -27,7 +28,10 @@ def add_arguments(parser: ArgumentParser) -> None:
     verbs = parser.add_subparsers(dest="verb", required=True, metavar="VERB")
     installing = verbs.add_parser("install", help="install pinned versions into the cache", allow_abbrev=False)
     installing.add_argument(
-        "names", nargs="*", metavar="NAME", help=f"any of {', '.join([*PINNED, GRYPE_DATABASE])} (default: all)"
+        "names",
+        nargs="*",
+        metavar="NAME",
+        help=f"any of {', '.join([*PINNED, GRYPE_DATABASE])} (default: all); or advisories, or advisories-ECOSYSTEM",
     )
     installing.add_argument(
         "--from", dest="source", type=Path, metavar="FILE", help="import grype's database from this file or archive"
@@ -68,7 +72,7 @@ def _check(names: list[str], source: Path | None) -> None:
     for name in names:
         if name in PROGRAMS and name not in PINNED:
             raise CommandError(Exit.BAD_ARGUMENTS, f"codegenie does not install {name}", _how_to_get(name))
-        if name not in PINNED and name != GRYPE_DATABASE:
+        if name not in (*PINNED, GRYPE_DATABASE, *EXPORTS):
             raise CommandError(Exit.BAD_ARGUMENTS, f"no tool is named {name}", "`codegenie tools list` names them")
     if source and GRYPE_DATABASE not in names:
         raise CommandError(Exit.BAD_ARGUMENTS, f"--from is for {GRYPE_DATABASE} alone", "add it to the names")
@@ -80,6 +84,9 @@ def _install_one(name: str, source: Path | None) -> None:
     if name == GRYPE_DATABASE:
         say(f"Importing grype's database from {source}" if source else "Downloading grype's database")
         say(f"It was built on {install_grype_database(source).built}.")
+    elif name in EXPORTS:
+        say(f"Downloading OSV's records for {EXPORTS[name]}")
+        say(f"They are in {install_export(EXPORTS[name])}.")
     elif discovery.installed(name):
         say(f"{name} {PINNED[name].version} is installed already")
     else:
@@ -88,7 +95,8 @@ def _install_one(name: str, source: Path | None) -> None:
 
 
 def _install(asked: list[str], source: Path | None) -> Exit:
-    names = list(dict.fromkeys(asked)) or [*PINNED, GRYPE_DATABASE]
+    spelled_out = (name for given in asked for name in (EXPORTS if given == "advisories" else [given]))
+    names = list(dict.fromkeys(spelled_out)) or [*PINNED, GRYPE_DATABASE]
     _check(names, source)
     failed = []
     for name in names:

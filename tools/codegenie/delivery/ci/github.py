@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from functools import cache
 
 from codegenie import sdk
+from codegenie.delivery.ci.github_starts import JobStarts
 from codegenie.delivery.ci.jobs import JobBuilder, Scope, combinations
 from codegenie.delivery.ci.shell import expand
 from codegenie.delivery.kubernetes_objects import descendants
@@ -14,6 +15,9 @@ from codegenie_schemas.slices.ci import Include, Job, PathFilter, Pipeline, Purp
 
 _EXPRESSION = re.compile(r"\$\{\{((?:(?!\}\}|\$\{\{).)*+)\}\}", re.DOTALL)
 _SECRET = re.compile(r"(?<![\w.-])secrets(?:\.([\w-]+)|\[\s*'([\w-]+)'\s*\])")
+_EXPORT = re.compile(r"""echo ["']?(\w+)=([^"'\n>]*)["']? *>> *"?\$\{?GITHUB_(ENV|OUTPUT)""")
+_FOLDER_INPUTS = ("working-directory", "workdir", "charts_dir", "src", "package", "publish_dir", "folder")
+_IMAGE_INPUTS = ("image", "images", "image-name", "image-names", "image_name", "tags")
 _LIST_ITEM = re.compile(r"(?:\$\{\{[^$}]*+\}\}|[^,\s])+")
 
 
@@ -56,6 +60,30 @@ def _inputs(declared: sdk.Node, given: sdk.Node, caller: Scope) -> dict[str, str
     return defaults | {name: expand(value, caller.variables) for name, value in given.text_items().items()}
 
 
+def _exported(step: sdk.Node) -> dict[str, str]:
+    """What it hands to later steps, where that takes no command to tell."""
+    return {
+        name if file == "ENV" else f"steps.{step['id'].text}.outputs.{name}": value.strip()
+        for name, value, file in _EXPORT.findall(step["run"].text or "")
+        if "$(" not in value and not re.search(r"\$(?!\{\{)", value)
+    }
+
+
+def _images_built_elsewhere(job: JobBuilder, node: sdk.Node, scope: Scope) -> None:
+    """Another repository's workflow cannot be read, but one that is given an image and where it lies builds it."""
+    given, uses = node["with"], node["uses"].text or ""
+    tags = [tag for key in _IMAGE_INPUTS for tag in _list(given[key]) if "=" not in tag]
+    context, file = given["context"].text, given["dockerfile"].text or given["file"].text
+    if tags and (context or file or re.search(r"(?i)(?:docker|image)\W?build|build\W?(?:docker|image)", uses)):
+        job.builds_image("docker", node.line, scope, context or ".", file, tags)
+        job.use(
+            uses,
+            node.line,
+            scope,
+            also=["image_build"] if given["push"].boolean is False else ["image_build", "publish"],
+        )
+
+
 class _Workflow:
     def __init__(self, probe: sdk.Probe, file: sdk.SourceFile) -> None:
         self._probe, self._file = probe, file
@@ -83,7 +111,13 @@ class _Workflow:
                 job.builds_from("bake", step.line, scope, name)
         elif action.endswith("/build-push-action"):
             tags = [image for tag in _list(given["tags"]) for image in _metadata_images(tag, steps) or [tag]]
-            job.builds_image("docker", step.line, scope, context, given["file"].text, tags, given["target"].text)
+            options = [
+                f"{flag}={line.strip()}"
+                for key, flag in (("build-contexts", "--build-context"), ("build-args", "--build-arg"))
+                for line in (given[key].text or "").splitlines()
+            ]
+            file, target = given["file"].text, given["target"].text
+            job.builds_image("docker", step.line, scope, context, file, tags, target, options)
         elif action == "redhat-actions/buildah-build":
             image = given["image"].text
             tags = [f"{image}:{tag}" if image else tag for tag in _list(given["tags"]) or ["latest"]]
@@ -91,15 +125,22 @@ class _Workflow:
             job.builds_image("buildah", step.line, scope, context, file, tags)
         else:
             return []
-        return ["image_build", "publish"] if given["push"] and given["push"].boolean is not False else ["image_build"]
+        pushes = expand(given["push"].text or "false", scope.variables).lower() not in ("false", "no", "off")
+        return ["image_build", "publish"] if pushes else ["image_build"]
 
     def _steps(self, job: JobBuilder, steps: sdk.Node, outer: Scope) -> None:
         for step in steps.elements():
             scope = outer.setting(step["env"].text_items()).inside(step["working-directory"].text)
             if "run" in step:
                 job.run_nodes([step["run"]], scope, step["name"].text)
+                outer = outer.setting(_exported(step))
             elif uses := step["uses"].text:
-                job.use(uses, step.line, scope, step["name"].text, self._image_action(job, step, scope, steps))
+                given = step["with"]
+                if uses.startswith("actions/checkout@") and "repository" not in given:
+                    folder = join(ROOT, expand(given["path"].text or ".", scope.variables))
+                    job.checkout = folder if folder != ROOT else None
+                folders = [folder for key in _FOLDER_INPUTS for folder in given[key].texts()]
+                job.use(uses, step.line, scope, step["name"].text, self._image_action(job, step, scope, steps), folders)
                 if uses.startswith("./") and (path := self._local(step["uses"], scope, "action.yml", "action.yaml")):
                     action = self._load(path)
                     inner = scope.setting(_inputs(action["inputs"], step["with"], scope), "inputs.")
@@ -117,12 +158,22 @@ class _Workflow:
             self.includes.setdefault(
                 uses.text, Include(reference=uses.text, path=None, line=outer.called_at or uses.line)
             )
+            _images_built_elsewhere(job, node, scope)
         elif uses.text and (path := self._local(uses, scope, "")):
             called = self._load(path)
             inputs = _inputs(called["on"]["workflow_call"]["inputs"], node["with"], scope)
             self._calling.append(path)
             for _, inner in called["jobs"].items():
-                self._fill(job, called, inner, Scope(called_at=outer.called_at or uses.line).setting(inputs, "inputs."))
+                given = Scope(called_at=outer.called_at or uses.line).setting(inputs, "inputs.")
+                own_matrix, job.checkout = job.matrix, None
+                rows = [
+                    {**outer_row, **row}
+                    for outer_row in own_matrix or [{}]
+                    for row in _matrix(inner["strategy"]["matrix"])
+                ]
+                job.matrix = rows[:256] or own_matrix
+                self._fill(job, called, inner, given)
+                job.matrix = own_matrix
             self._calling.pop()
             if node["secrets"].text == "inherit":
                 job.secrets |= _secrets(called)
@@ -147,6 +198,7 @@ class _Workflow:
             ),
             uses=node["uses"].text,
             condition=node["if"].text,
+            starts=JobStarts(self._file.path, workflow, job.text_of).of(node),
             environment=node["environment"].text or node["environment"]["name"].text,
         )
 

@@ -4,6 +4,7 @@ import re
 
 from codegenie import sdk
 from codegenie.delivery.ci.gitlab_config import Configuration, Merged
+from codegenie.delivery.ci.gitlab_starts import job_starts
 from codegenie.delivery.ci.jobs import JobBuilder, Scope, combinations, first_line
 from codegenie.delivery.ci.shell import expand
 from codegenie.sdk.sequences import distinct
@@ -46,7 +47,7 @@ def _sources(condition: str) -> list[str]:
     return _SOURCE.findall(condition) or [source for variable, source in implied.items() if variable in condition]
 
 
-def _job(probe: sdk.Probe, config: Configuration, name: str) -> Job:
+def _job(probe: sdk.Probe, config: Configuration, name: str, parents: list[str]) -> Job:
     node, path = config.extended(name), config.top[name].layers[-1].path
 
     def inherits(what: str, key: str) -> bool:
@@ -86,16 +87,17 @@ def _job(probe: sdk.Probe, config: Configuration, name: str) -> Job:
         uses=trigger.text or trigger["project"].text or next(filter(None, children), None),
         condition=" || ".join(f"({each})" if len(conditions) > 1 else each for each in conditions) or None,
         environment=node["environment"].node.text or node["environment"]["name"].node.text,
+        starts=job_starts(config, node, _variables(config, config.top["variables"]), scope.variables, parents),
         path_filters=_path_filters(config, node),
     )
 
 
-def _pipeline(probe: sdk.Probe, file: sdk.SourceFile) -> Pipeline:
+def _pipeline(probe: sdk.Probe, file: sdk.SourceFile, parents: list[str]) -> Pipeline:
     config, jobs = Configuration(probe, file), []
     for name in config.top.names():
         if name not in _KEYWORDS and not name.startswith(".") and config.top[name].node.is_mapping:
             with probe.reading(probe.by_path[config.top[name].layers[-1].path]):
-                jobs.append(_job(probe, config, name))
+                jobs.append(_job(probe, config, name, parents))
     workflow = config.top["workflow"]
     conditions = [rule["if"].text or "" for rule in _rules(config, workflow)]
     triggers = [source for condition in conditions for source in _sources(condition)]
@@ -120,14 +122,17 @@ def read_all(probe: sdk.Probe) -> list[Pipeline]:
     """A file of the usual name is a pipeline, unless one nearer to the root includes it."""
     pending = sorted(probe.matching("**/.gitlab-ci.{yml,yaml}"), key=lambda file: -file.path.count("/"))
     pipelines, seen = [], set()
+    parents: dict[str, list[str]] = {}
     while pending:
         file = pending.pop()
         if file.path not in seen:
             seen.add(file.path)
             with probe.reading(file):
-                pipeline = _pipeline(probe, file)
+                pipeline = _pipeline(probe, file, parents.get(file.path, []))
                 seen.update(include.path or "" for include in pipeline.includes)
-                children = [(job.uses or "").removeprefix("./").lstrip("/") for job in pipeline.jobs]
-                pending += [probe.by_path[child] for child in children if child in probe.by_path]
+                for job in pipeline.jobs:
+                    if (child := (job.uses or "").removeprefix("./").lstrip("/")) in probe.by_path:
+                        parents.setdefault(child, []).append(f"{pipeline.path}#{job.name}")
+                        pending.append(probe.by_path[child])
                 pipelines += [pipeline] if pipeline.jobs or pipeline.includes else []
     return pipelines

@@ -1,7 +1,8 @@
 """Reads the command lines that build container images."""
 
+import re
 from collections import defaultdict
-from collections.abc import Container, Iterator
+from collections.abc import Container, Iterator, Mapping
 
 from codegenie.delivery.ci.shell import locate
 from codegenie.sdk.paths import ROOT
@@ -13,6 +14,10 @@ _SWITCHES = {
     *("--cleanup", "--reproducible", "--insecure", "--skip-tls-verify", "--single-snapshot", "--build", "-d"),
     *("--detach", "--wait", "--parallel", "--bare", "-B", "--publish", "--print", "--no-logs"),
 }
+_CHOOSES_FILES = re.compile(
+    r"(?i)(?:^|_)(?:service|svc|app|module|project|package|component|cmd|binary|target|dir|path|folder|file|src|source)(?:_?name)?$"
+)
+_PATH = re.compile(r"[\w./*-]+")
 _COMPOSE_FILES = ("compose.yaml", "compose.yml", "docker-compose.yaml", "docker-compose.yml")
 
 
@@ -48,11 +53,27 @@ def built_image(
     )
 
 
+def with_options(build: BuiltImage, words: list[str], folder: str | None) -> BuiltImage:
+    """With the named contexts among the words, and the arguments that could be paths."""
+
+    def pairs(flag: str) -> dict[str, str]:
+        return dict(value.partition("=")[::2] for value in _Arguments(words).all(flag))
+
+    contexts = {name: path for name, value in pairs("--build-context").items() if (path := locate(folder, value))}
+    return build.model_copy(update={"contexts": contexts, "arguments": path_arguments(pairs("--build-arg"))})
+
+
+def path_arguments(arguments: Mapping[str, str]) -> dict[str, str]:
+    """Only those that may choose what is copied. Any other could be a secret, and is of no use here."""
+    return {name: value for name, value in arguments.items() if _CHOOSES_FILES.search(name) and _PATH.fullmatch(value)}
+
+
 def _docker(tool: str, words: list[str], folder: str | None) -> BuiltImage:
     arguments = _Arguments(words)
     tags = arguments.all("-t", "--tag", "--image")
     context = arguments.positional[-1] if arguments.positional else "."
-    return built_image(tool, folder, context, arguments.last("-f", "--file"), tags, arguments.last("--target"))
+    build = built_image(tool, folder, context, arguments.last("-f", "--file"), tags, arguments.last("--target"))
+    return with_options(build, words, folder)
 
 
 def _kaniko(arguments: _Arguments, folder: str | None) -> BuiltImage:

@@ -1,24 +1,31 @@
 """Collects a job's steps in the same way for every provider, and works out what they do."""
 
 import re
+import shlex
 from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass, field
+from functools import cache
 from itertools import islice, product
 from typing import Any, TypeVar
 
 from codegenie import sdk
-from codegenie.delivery.ci.image_commands import built_image, images_built_by
-from codegenie.delivery.ci.purposes import action_purposes, command_purposes, unwrapped
-from codegenie.delivery.ci.shell import ASSIGNMENT, expand, invocations, locate, script_lines
+from codegenie.delivery.ci.image_commands import built_image, images_built_by, with_options
+from codegenie.delivery.ci.purposes import action_purposes, command_purposes
+from codegenie.delivery.ci.shell import expand, locate, script_lines
+from codegenie.delivery.kubernetes_objects import text_if_readable
+from codegenie.delivery.scripts.following import Follower, Lines, Run
+from codegenie.delivery.scripts.programs import is_of_interest
 from codegenie.sdk.paths import ROOT
 from codegenie.sdk.redaction import is_secret_name, redact, redact_variable
 from codegenie.sdk.sequences import distinct
-from codegenie_schemas.slices.ci import BuiltImage, Job, Purpose, PurposeCommand, Step
+from codegenie_schemas.slices.ci import BuiltImage, Call, Job, Purpose, PurposeCommand, Step
 
 T = TypeVar("T")
 
 _MOST_COMBINATIONS = 256  # GitHub's own limit.
 _MOST_STEPS = 5000  # Templates that use each other can multiply.
+_MOST_CALLS = 300  # Of one step.
+_WORKSPACE = r"(?:\$\{\{\s*github\.workspace\s*\}\}|\$\{?GITHUB_WORKSPACE\}?)"
 _SHELL_VARIABLE = re.compile(r"\$\{?(?:env[.:])?([A-Za-z_]\w*)")
 
 
@@ -30,6 +37,18 @@ def combinations(axes: Mapping[str, list[T]]) -> list[dict[str, T]]:
 def first_line(script: sdk.Node) -> int | None:
     """A block of text starts on the line after its key."""
     return script.line and script.line + ("\n" in (script.text or ""))
+
+
+def call_of(run: Run, env: Mapping[str, str]) -> Call:
+    is_check = not {"test", "lint"}.isdisjoint(command_purposes(run.words))
+    return Call(
+        command=shlex.join(run.whole),
+        folder=run.folder,
+        path=run.path,
+        line=run.line,
+        depth=run.depth,
+        env={**env, **run.env} if is_check else {},
+    )
 
 
 @dataclass(frozen=True)
@@ -57,7 +76,9 @@ class JobBuilder:
         self.secrets: set[str] = set()
         self.matrix: list[dict[str, str]] = []  # The variables of each combination.
         self.commands: list[str] = []
-        self._files = probe.by_path
+        self.checkout: str | None = None  # The folder of the workspace that the repository is put in.
+        self.text_of = cache(lambda path: text_if_readable(probe.by_path[path]) if path in probe.by_path else None)
+        self._files, self._follower = probe.by_path, Follower(self.text_of)
         self._steps: list[Step] = []
         self._evidence: list[PurposeCommand] = []
         self._builds: dict[str, BuiltImage] = {}
@@ -76,27 +97,37 @@ class JobBuilder:
         self._evidence += found
         self._steps.append(step.model_copy(update={"purposes": distinct(each.purpose for each in found)}))
 
+    def _in_checkout(self, lines: list[tuple[int | None, str]], scope: Scope) -> tuple[Lines, Scope]:
+        """The same as if the repository were at the workspace's top, and not in the folder `checkout`."""
+        if not self.checkout:
+            return tuple(lines), scope
+        own = re.compile(rf"""(?<![^\s="'])(?:\./|{_WORKSPACE}/)?{re.escape(self.checkout)}(?=/|["'\s;]|$)""")
+        is_at_top, moved = scope.folder == ROOT, []
+        for line, text in lines:
+            entering = re.search(r"\b(?:cd|pushd)\s+\S+", text)
+            end = 0 if not is_at_top else entering.end() if entering else len(text)
+            moved.append((line, own.sub(".", text[:end]) + text[end:]))
+            is_at_top = is_at_top and not entering
+        return tuple(moved), scope.inside(own.sub(".", expand(scope.folder, scope.variables)))
+
+    def from_checkout(self, path: str) -> str:
+        return self._in_checkout([(None, path)], Scope())[0][0][1]
+
     def _trace(
-        self, steps: list[tuple[int | None, str, list[str]]], variables: dict[str, str], start: str
+        self, lines: Lines, variables: dict[str, str], start: str, calls: list[Call]
     ) -> Iterator[PurposeCommand]:
-        """Follows `cd` and assignments through a script."""
-        folders = [locate(ROOT, expand(start, variables))]
-        for line, command, written in steps:
-            expanded = [expand(word, variables) for word in written]
-            words = unwrapped(expanded)
-            match words:
-                case [] | ["export", *_]:
-                    variables.update(found.groups() for word in expanded if (found := ASSIGNMENT.match(word)))  # type: ignore[misc]
-                case ["cd", target, *_]:
-                    folders[-1] = None if target == "-" else locate(folders[-1], target)
-                case ["pushd", target, *_]:
-                    folders.append(locate(folders[-1], target))
-                case ["popd", *_] if len(folders) > 1:
-                    folders.pop()
-            purposes = command_purposes(words)
-            for build in images_built_by(words, folders[-1], self._files):
+        shown = {name: redact_variable(name, value) for name, value in variables.items()}
+        env = {name: expand(value, shown) for name, value in shown.items() if name.isidentifier()}
+        command, line = "", None
+        for run in self._follower.runs(lines, shown, locate(ROOT, expand(start, variables)), self.defined_in):
+            if not run.depth:
+                command, line = run.written, run.line
+            purposes = command_purposes(run.words)
+            for build in images_built_by(run.words, run.folder, self._files):
                 self._add_build(build, line)
                 purposes.insert(0, "image_build")
+            if purposes or is_of_interest(run.words) or (not run.depth and "/" in run.whole[0]):
+                calls.append(call_of(run, env))
             yield from (PurposeCommand(purpose=purpose, command=command, line=line) for purpose in purposes)
 
     def run(self, scripts: Iterable[tuple[str, int | None]], scope: Scope, name: str | None = None) -> None:
@@ -110,8 +141,10 @@ class JobBuilder:
         if not lines:
             return
         commands = [command for _, command in lines]
-        steps = [(*lines[index], words) for index, words in invocations(commands)]
-        evidence = [each for variables in self._variants(scope) for each in self._trace(steps, variables, scope.folder)]
+        moved, scope = self._in_checkout(lines, scope)
+        calls: list[Call] = []
+        variants = self._variants(scope)
+        evidence = [found for variables in variants for found in self._trace(moved, variables, scope.folder, calls)]
         if "smoke" in (name or self.name).lower():
             evidence = [
                 each.model_copy(update={"purpose": "smoke_test"}) if each.purpose == "test" else each
@@ -122,7 +155,11 @@ class JobBuilder:
                 evidence = [PurposeCommand(purpose="smoke_test", command=shown, line=lines[0][0])]
         folder = locate(ROOT, expand(scope.folder, scope.variables))
         step = Step(
-            name=name, line=lines[0][0], commands=commands, working_directory=None if folder == ROOT else folder
+            name=name,
+            line=lines[0][0],
+            commands=[text for _, text in moved],
+            working_directory=None if folder == ROOT else folder,
+            calls=list({call.model_dump_json(): call for call in calls}.values())[:_MOST_CALLS],
         )
         self._add_step(step, evidence)
         self._undefined.update(
@@ -135,13 +172,23 @@ class JobBuilder:
         self.run([(script.text, first_line(script)) for script in scripts if script.text], scope, name)
 
     def use(
-        self, reference: str, line: int | None, scope: Scope, name: str | None = None, also: Iterable[Purpose] = ()
+        self,
+        reference: str,
+        line: int | None,
+        scope: Scope,
+        name: str | None = None,
+        also: Iterable[Purpose] = (),
+        folders: Iterable[str] = (),
     ) -> None:
         """Adds a step that is an action, an orb's command or a plugin."""
         line = scope.called_at or line
         purposes = [*also, *action_purposes(reference)]
         evidence = [PurposeCommand(purpose=purpose, command=reference, line=line) for purpose in purposes]
-        self._add_step(Step(name=name, line=line, uses=reference), evidence)
+        written = (
+            self.from_checkout(expand(folder, variables)) for folder in folders for variables in self._variants(scope)
+        )
+        located = distinct(filter(None, (locate(ROOT, folder) for folder in written)))
+        self._add_step(Step(name=name, line=line, uses=reference, folders=located), evidence)
 
     def builds_image(
         self,
@@ -152,13 +199,14 @@ class JobBuilder:
         dockerfile: str | None,
         tags: list[str],
         target: str | None = None,
+        options: Iterable[str] = (),
     ) -> None:
+        """`options` are further arguments, as `docker build` takes them."""
         for variables in self._variants(scope):
             names = [expand(tag, variables) for tag in tags]
-            file = dockerfile and expand(dockerfile, variables)
-            build = built_image(
-                tool, ROOT, expand(context, variables), file, names, target and expand(target, variables)
-            )
+            file, folder = (path and self.from_checkout(expand(path, variables)) for path in (dockerfile, context))
+            build = built_image(tool, ROOT, folder or ".", file, names, target and expand(target, variables))
+            build = with_options(build, [expand(option, variables) for option in options], ROOT)
             self._add_build(build, scope.called_at or line)
 
     def builds_from(self, tool: str, line: int | None, scope: Scope, config: str) -> None:

@@ -1,6 +1,7 @@
 """Tells what a command or an action is for, by the program that it runs."""
 
 import re
+import shlex
 
 from codegenie.delivery.ci.shell import ASSIGNMENT
 from codegenie_schemas.slices.ci import Purpose
@@ -35,10 +36,11 @@ _COMMANDS: dict[Purpose, str] = {
     + rf"|make{_ANY}check(?: |$)",
     "lint": _task(r"lint|eslint|format|fmt|typecheck")
     + r"|(?:eslint|prettier|biome|ruff|flake8|pylint|black|mypy|pyright|golangci-lint|rubocop|shellcheck|hadolint|pre-commit)(?: |$)"
+    + r"|(?:staticcheck|pycodestyle|isort|oxlint|stylelint|phpstan)(?: |$)|(?:vue-)?tsc.* --noEmit"
     + r"|cargo (?:clippy|fmt)|go vet|helm lint|terraform (?:fmt|validate)",
     "publish": _task("publish")
     + r"|(?:docker|podman|buildah|helm|gem|nuget|crane|oras)(?: image| compose| manifest)? push|twine upload"
-    + rf"|(?:cargo|poetry|uv|changeset|pkg-pr-new) publish|goreleaser|semantic-release|gh release create|mvnw?{_ANY}deploy\b"
+    + rf"|(?:cargo|poetry|uv|pdm|hatch|flit|changeset|pkg-pr-new) publish|goreleaser|semantic-release|gh release create|mvnw?{_ANY}deploy\b"
     + rf"|dotnet nuget push|docker{_ANY}--push\b",
     "deploy": rf"(?!mvn)(?:{_task('deploy')})"
     + rf"|(?:kubectl|oc){_ANY}(?:apply|replace|set image|rollout restart)\b|helm{_ANY}(?:upgrade|install)(?: |$)"
@@ -56,7 +58,7 @@ _DOES_NOT: dict[Purpose, re.Pattern[str]] = {
 _ACTIONS: dict[Purpose, str] = {
     "test": r"cypress-io/github-action|node/test|python/test|go/test",
     "lint": r"golangci-lint|super-linter|hadolint|pre-commit/action|ruff-action",
-    "publish": r"pypi-publish|action-gh-release|goreleaser|changesets/action|npm-publish|docker/push",
+    "publish": r"pypi-publish|action-gh-release|goreleaser|changesets/action|npm-publish|docker/push|chart-releaser|helm-gh-pages",
     "deploy": r"deploy|wrangler-action|actions-gh-pages|cloudflare/pages-action|drone-helm",
 }
 _REQUESTS = re.compile(r"(?:curl|wget|grpcurl) .*(?:localhost|127\.0\.0\.1|/(?:health|ready|live|ping)\w*\b)")
@@ -80,6 +82,14 @@ def unwrapped(words: list[str]) -> list[str]:
                 *words[start + 1 :],
             ]
     return []
+
+
+def words_of(command: str) -> list[str]:
+    """Those of a recorded call, unwrapped."""
+    try:
+        return unwrapped(shlex.split(command))
+    except ValueError:  # Redaction took a quote away.
+        return unwrapped(command.split())
 
 
 def command_purposes(words: list[str]) -> list[Purpose]:

@@ -2,9 +2,10 @@
 
 import posixpath
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from fnmatch import fnmatchcase
 from itertools import pairwise
+from typing import NamedTuple
 
 from codegenie.sdk.paths import ancestors, join, name_of
 from codegenie_schemas.route import IgnoreRule
@@ -48,15 +49,28 @@ def _local_sources(copy: Copy) -> list[str]:
     return [] if copy.from_ else [source for source in copy.sources if not _NOT_A_PATH.match(source)]
 
 
-def context_sources(dockerfile: Dockerfile) -> Iterator[tuple[str, int]]:
-    """What it copies or mounts from the build context, each with its line."""
-    for stage in dockerfile.stages:
-        yield from ((source, copy.line) for copy in stage.copy_ for source in _local_sources(copy))
-        for step in stage.run_steps:
-            for mount in step.mounts:
-                options = {key: value for key, _, value in (option.partition("=") for option in mount.split(","))}
-                if options.get("type", "bind") == "bind" and "from" not in options:
-                    yield options.get("source") or options.get("src") or ".", step.line
+class ContextSource(NamedTuple):
+    source: str
+    line: int
+    context: str | None = None  # The name of a stage, an image or a further context; None for the main one.
+    excludes: Sequence[str] = ()
+
+
+def stage_sources(stage: Stage) -> Iterator[ContextSource]:
+    """What it copies or mounts."""
+    for copy in stage.copy_:
+        paths = (source for source in copy.sources if not _NOT_A_PATH.match(source))
+        yield from (ContextSource(source, copy.line, copy.from_, copy.excludes) for source in paths)
+    for step in stage.run_steps:
+        for mount in step.mounts:
+            options = {key: value for key, _, value in (option.partition("=") for option in mount.split(","))}
+            if options.get("type", "bind") == "bind":
+                yield ContextSource(options.get("source") or options.get("src") or ".", step.line, options.get("from"))
+
+
+def context_sources(dockerfile: Dockerfile) -> list[str]:
+    """What it takes from the main build context."""
+    return [found.source for stage in dockerfile.stages for found in stage_sources(stage) if not found.context]
 
 
 def ignore_files(dockerfile: str, context: str) -> list[str]:
@@ -75,7 +89,7 @@ def ignore_rules(text: str) -> list[IgnoreRule]:
 
 def _likely_context(dockerfile: Dockerfile, tree: Tree) -> str:
     """The nearest folder, from the Dockerfile's upward, in which most of its sources are found."""
-    sources = {source for source, _ in context_sources(dockerfile)}
+    sources = set(context_sources(dockerfile))
     folders = list(ancestors(dockerfile.path))
     if name_of(folders[0]) in GENERIC_FOLDERS - {"src"}:
         folders[:2] = reversed(folders[:2])  # `COPY . .` in docker/Dockerfile means the project.

@@ -190,6 +190,7 @@ class _StageBuilder:
                 sources=paths[:-1],
                 dest=paths[-1],
                 flags=flags,
+                excludes=[self._words.expand(value) for name, value in step.flags if name == "exclude"],
                 workdir=self.fields["workdir"],
                 line=step.line,
             )

@@ -11,6 +11,8 @@ from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field
 from typing import IO, Generic, TypeVar
 
+import zstandard
+
 from codegenie.delivery.images.image_layout import GZIP_MAGIC, ZSTD_MAGIC, Image, Opener, bad_image
 
 T = TypeVar("T")
@@ -55,6 +57,12 @@ class _Hashed:
         return data
 
 
+def _unpacked(raw: IO[bytes], magic: bytes) -> IO[bytes] | gzip.GzipFile:
+    if magic == ZSTD_MAGIC:
+        return zstandard.ZstdDecompressor().stream_reader(raw, read_across_frames=True, closefd=False)
+    return gzip.GzipFile(fileobj=raw) if magic[:2] == GZIP_MAGIC else raw
+
+
 def _parts(path: str) -> list[str]:
     return [part for part in path.split("/") if part not in ("", ".")]
 
@@ -78,7 +86,7 @@ class ImageFiles(Generic[T]):
         for number, digest in enumerate(image.config["rootfs"]["diff_ids"].texts()):
             try:
                 self._apply(image.layers[number], number, digest)
-            except gzip.BadGzipFile:
+            except (gzip.BadGzipFile, zstandard.ZstdError):
                 raise bad_image(f"Layer {number + 1} is damaged") from None
 
     def real_path(self, path: str) -> str | None:
@@ -132,14 +140,8 @@ class ImageFiles(Generic[T]):
         with opener() as raw:
             magic = raw.read(4)
             raw.seek(0)
-            if magic == ZSTD_MAGIC:
-                raise bad_image(
-                    f"Layer {layer + 1} is compressed with zstd, which is not read; save the image with gzip"
-                )
             algorithm = "sha512" if digest.startswith("sha512:") else "sha256"
-            stream = _Hashed(
-                gzip.GzipFile(fileobj=raw) if magic[:2] == GZIP_MAGIC else raw, algorithm, self._bytes_left
-            )
+            stream = _Hashed(_unpacked(raw, magic), algorithm, self._bytes_left)
             if magic:
                 with tarfile.open(fileobj=stream, mode="r|", bufsize=1 << 14) as archive:  # type: ignore[call-overload]
                     for member in archive:

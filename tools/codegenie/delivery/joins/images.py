@@ -3,10 +3,12 @@
 import re
 from collections.abc import Iterator
 
-from codegenie.delivery.docker.build_context import BuildContext, context_sources, ignore_files, ignore_rules
+from codegenie.delivery.docker.build_context import BuildContext, ignore_files, ignore_rules, stage_sources
+from codegenie.delivery.docker.final_stage import installed_in_final_stage, ships_documents
+from codegenie.delivery.joins.builds import Build, with_arguments
 from codegenie.delivery.joins.known import VARIABLE, Known
-from codegenie.delivery.joins.names import Build, ImageNames, plain_name
-from codegenie.sdk.paths import join, nearest
+from codegenie.delivery.joins.names import ImageNames, plain_name
+from codegenie.sdk.paths import ROOT, join, nearest
 from codegenie_schemas.route import ImageInput, RouteImage
 from codegenie_schemas.slices.dockerfile import Dockerfile
 
@@ -16,14 +18,29 @@ _BUILD_OUTPUT = re.compile(
 )
 
 
-def _inputs(known: Known, dockerfile: Dockerfile, context: str) -> Iterator[ImageInput]:
-    for written, line in context_sources(dockerfile):
-        source = VARIABLE.sub("*", written).lstrip("/")
-        if pattern := join(context, source):
-            yield ImageInput(pattern, line)
-            is_output = _BUILD_OUTPUT.search(source) and not known.existing(pattern)
-            if is_output and (package := nearest(pattern, known.packages)):
-                yield ImageInput(pattern, line, built_by=package)
+def _inputs(known: Known, dockerfile: Dockerfile, build: Build) -> Iterator[ImageInput]:
+    final = {stage.index for stage in dockerfile.final_lineage()}
+    for stage in dockerfile.stages:
+        for written, line, origin, excludes in stage_sources(stage):
+            folder = build.contexts.get(origin) if origin else build.context
+            source = VARIABLE.sub("*", with_arguments(written, dockerfile, build.arguments)).lstrip("/")
+            if folder and (pattern := join(folder, source)):
+                yield ImageInput(pattern, line, None, list(excludes), bool(origin), stage.index in final)
+                is_output = (_BUILD_OUTPUT.search(source) or folder not in known.folders) and not known.existing(
+                    pattern
+                )
+                if is_output and (package := nearest(pattern, known.packages)):
+                    yield ImageInput(pattern, line, built_by=package, in_final_stage=stage.index in final)
+
+
+def _ways_to_build(known: Known, file: Dockerfile, builds: list[Build]) -> list[Build]:
+    ways: dict[tuple[str, str], Build] = {}
+    for build in (build for build in builds if build.dockerfile == file.path and build.context):
+        earlier = ways.get((build.context or "", build.variant), build)
+        ways[build.context or "", build.variant] = build._replace(contexts={**earlier.contexts, **build.contexts})
+    return [ways[key] for key in sorted(ways)] or [
+        Build(file.path, BuildContext(file, known.tree).folder, [], file.path)
+    ]
 
 
 def _bases(file: Dockerfile, names: ImageNames) -> list[str]:
@@ -33,20 +50,30 @@ def _bases(file: Dockerfile, names: ImageNames) -> list[str]:
     return sorted({use.image for image in pulled for use in names.declared(image, file.path)} - {file.path})
 
 
-def join_images(known: Known, builds: list[Build], names: ImageNames) -> Iterator[RouteImage]:
+def join_images(known: Known, builds: list[Build], names: ImageNames, guessed: set[str]) -> Iterator[RouteImage]:
+    """`guessed` are the images that some workload is matched with by its name alone."""
     for file in known.dockerfiles:
-        contexts = sorted({build.context for build in builds if build.dockerfile == file.path and build.context})
-        for context in contexts or [BuildContext(file, known.tree).folder]:
-            candidates = ignore_files(file.path, context)
-            in_force = next((known.texts[path] for path in candidates if path in known.texts), "")
-            inputs = list(_inputs(known, file, context))
+        for build in _ways_to_build(known, file, builds):
+            candidates = ignore_files(file.path, build.context or ROOT)
+            in_force = next((known.text_of(path) for path in candidates if path in known.readable), None)
             yield RouteImage(
-                file.path, file.path, context, inputs, _bases(file, names), candidates, ignore_rules(in_force)
+                name=file.path,
+                path=file.path,
+                context=build.context or ROOT,
+                inputs=list(_inputs(known, file, build)),
+                bases=_bases(file, names),
+                ignore_files=candidates,
+                ignore_rules=ignore_rules(in_force or ""),
+                variant=build.variant,
+                installed=installed_in_final_stage(file),
+                ships_documents=ships_documents(file),
+                is_named=file.path in names.named or file.path in guessed,
             )
     for build in builds:  # Jib, ko and buildpacks use no Dockerfile.
-        if not build.dockerfile and build.context:
+        if not build.dockerfile and (folder := build.context):
+            inputs = [ImageInput(folder), *([ImageInput(folder, built_by=folder)] if folder in known.packages else [])]
             for name in map(plain_name, build.names):
-                yield RouteImage(name, build.said_in, build.context, [ImageInput(build.context)])
+                yield RouteImage(name, build.said_in, folder, inputs, is_named=True)
     for target in known.targets.values():
         if target.is_image:
-            yield RouteImage(target.id, target.path, target.module, [])
+            yield RouteImage(target.id, target.path, target.module, [], is_named=target.id in names.named)

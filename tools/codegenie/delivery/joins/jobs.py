@@ -4,37 +4,39 @@ import re
 from collections.abc import Iterator
 from itertools import pairwise, product
 
+from codegenie.delivery.joins.builds import build_of
 from codegenie.delivery.joins.known import VARIABLE, Known
+from codegenie.delivery.joins.starts import starts_of
+from codegenie.delivery.scripts.programs import (
+    ANYTHING,
+    DEPLOYERS,
+    TASK_RUNNERS,
+    ecosystem_of_action,
+    ecosystem_of_command,
+)
 from codegenie.sdk.paths import ROOT, folder_of, join, matches, name_of
-from codegenie_schemas.route import ImageUse, JobFilter, JobScope, RouteJob
+from codegenie_schemas.route import ImageUse, JobScope, RouteJob
 from codegenie_schemas.slices import ci
 from codegenie_schemas.slices.deployment import image_name
 
 _MATRIX_VALUE = re.compile(r"\$\{\{\s*matrix\.([\w.-]+)\s*\}\}|\$\{?(\w+)\}?|<<\s*parameters\.(\w+)\s*>>")
 _MOST_COMBINATIONS = 256
 _WORD = re.compile(r"[^\s\"'=;,|&()<>]+")
-_ECOSYSTEMS = {
-    tool: ecosystem
-    for ecosystem, tools in {
-        "npm": "npm npx pnpm yarn bun node nx turbo lerna jest vitest mocha playwright tsc eslint",
-        "pypi": "python python3 pytest tox nox uv poetry pdm hatch mypy ruff coverage",
-        "go": "go gotestsum golangci-lint",
-        "cargo": "cargo",
-        "maven": "mvn mvnw gradle gradlew sbt",
-        "nuget": "dotnet",
-        "gem": "bundle rake rspec",
-        "composer": "composer phpunit",
-        "swift": "swift",
-    }.items()
-    for tool in tools.split()
-}
 _WORKS_ON_CODE = re.compile(
     r"\b(?:tests?|build|check|typecheck|lint|vet|clippy|verify|package|compile|pytest|unittest|jest|vitest|mocha|"
     r"rspec|phpunit|tox|nox|tsc|eslint|mypy|ruff|gotestsum|(?:mvnw?|gradlew?) .*install)\b"
 )
-_ANY_LANGUAGE = {"make", "just", "task", "bazel", "bazelisk", "pants"}
 _INSTALLS = {"install", "add", "i", "ci", "sync", "restore", "get", "download"}
-_DEPLOYERS = {"kubectl", "helm", "kustomize", "terraform", "tofu", "nomad"}
+_ONLY_SETS_UP = re.compile(r"--version\b|\s-v$|\b(?:version|config|cache|login|env|set|store|venv|enable|pip)\b")
+_WORKS_ON_NO_FILES = re.compile(
+    r"(?:echo|printf|exit|true|false|cd|ls|cat|mkdir|rm|export|set|if|fi|then|else|for|do|done|test|sleep|git|gh|jq|curl"
+    r"|sudo|apt|apt-get|apk|pip3?|corepack|\[+|\w+=.*)"
+)
+_ACTS_ON_NO_FILES = re.compile(
+    r"^\./|^actions/|setup|install|toolchain|cache|login|label|stale|lock-threads|assign|comment|slack|paths-filter|changed-files"
+    r"|pull-request|harden-runner|alls-green|metadata"
+)
+_MOST_COMMANDS, _LONGEST_COMMAND = 8, 160
 # Their `.` is a build context, and the Dockerfile says what they take from it.
 _NAME_NO_INPUTS = {"docker", "podman", "buildah", "nerdctl", "echo", "printf", "git", "mkdir", "rm", "ls", "for"}
 _SELECTS_PACKAGE = {
@@ -49,7 +51,6 @@ _SELECTS_PACKAGE = {
     "--projects",
     "--scope",
 }
-_STARTED_BY_CHANGES = ("push", "pull_request", "pull_request_target")
 
 
 def _expanded(text: str, matrix: dict[str, list[str]]) -> Iterator[str]:
@@ -85,20 +86,23 @@ class _Reader:
         programs = [name_of(word) for word in words[:4]]
         if not words or programs[0] in _NAME_NO_INPUTS:
             return
-        ecosystem = next((_ECOSYSTEMS[name] for name in programs if name in _ECOSYSTEMS), None)
+        ecosystem = ecosystem_of_command(words)
         # In `npm test`, the word is a script's name, even if a folder has it too.
         arguments = [word for word in words if "/" in word or not _WORKS_ON_CODE.fullmatch(word)]
         places = [place for word in arguments for place in self._places(folder, word, mentioned)]
         yield from (JobScope(place, command) for place in places if place in self._known.files)
-        if _DEPLOYERS.intersection(programs):
+        if DEPLOYERS.intersection(programs):
             yield from (JobScope(place, command, deploys=True) for place in places if place != ROOT)
-        elif (ecosystem or programs[0] in _ANY_LANGUAGE) and _WORKS_ON_CODE.search(command):
-            if ecosystem != "maven" and _INSTALLS.intersection(words[1:4]):
+        elif ecosystem or programs[0] in TASK_RUNNERS:
+            only_installs = (ecosystem != "maven" and _INSTALLS.intersection(words[1:4])) or words == ["yarn"]
+            if (only_installs and "biome" not in programs) or (
+                _ONLY_SETS_UP.search(command) and not _WORKS_ON_CODE.search(command)
+            ):
                 return
             named = [place for place in places if place in self._known.folders or place in self._known.tests]
             projects = [folder_of(place) for place in places if place.endswith(("proj", "pom.xml", "Cargo.toml"))]
             for place in self._selected_packages(words) or named or projects or [folder]:
-                yield JobScope(place, command, ecosystem or "any")
+                yield JobScope(place, command, ecosystem or ANYTHING)
 
     def scopes(self, step: ci.Step, matrix: dict[str, list[str]]) -> Iterator[JobScope]:
         mentioned = {word for command in step.commands for word in _WORD.findall(command)}
@@ -116,24 +120,24 @@ class _Reader:
             else:
                 for command, folder in product(variants, folders):
                     yield from self._command_scopes(command, folder, mentioned)
+        for call in step.calls:
+            if call.depth:
+                yield JobScope(call.path, call.command)
+            if call.folder in self._known.folders and (call.depth or "$" in " ".join(step.commands)):
+                yield from self._command_scopes(call.command, call.folder or ROOT, mentioned)
+        if step.uses and (ecosystem := ecosystem_of_action(step.uses)):
+            named = [folder for folder in step.folders if folder in self._known.folders]
+            yield from (JobScope(folder, step.uses, ecosystem) for folder in named or [ROOT])
 
 
-def _filters(filters: list[ci.PathFilter]) -> list[JobFilter]:
-    return [JobFilter(each.include, each.exclude) for each in filters]
-
-
-def _pipeline_filters(pipeline: ci.Pipeline) -> list[JobFilter]:
-    """There are none if some trigger starts it for any change."""
-    filtered = {each.trigger for each in pipeline.path_filters}
-    is_open = None not in filtered and any(t in _STARTED_BY_CHANGES and t not in filtered for t in pipeline.triggers)
-    return [] if is_open else _filters(pipeline.path_filters)
-
-
-def _built_images(known: Known, job: ci.Job) -> Iterator[ImageUse]:
+def built_images(known: Known, job: ci.Job) -> Iterator[ImageUse]:
     for build in job.image_builds:
         context = known.known_folder(build.context)
         if build.dockerfile:
-            yield from (ImageUse(path, context) for path in known.existing(VARIABLE.sub("*", build.dockerfile)))
+            variant = build_of(known, build, job.defined_in).variant or None
+            yield from (
+                ImageUse(path, context, variant=variant) for path in known.existing(VARIABLE.sub("*", build.dockerfile))
+            )
         elif context and not build.config:
             yield from (ImageUse(image_name(VARIABLE.sub("*", tag)), context) for tag in build.tags)
         else:
@@ -142,22 +146,57 @@ def _built_images(known: Known, job: ci.Job) -> Iterator[ImageUse]:
                 yield from (ImageUse(name, known.known_folder(named.context)) for name in names)
 
 
+def _does_something(known: Known, step: ci.Step) -> bool:
+    """Other than to set up."""
+    if step.uses:
+        return not _ACTS_ON_NO_FILES.search(step.uses.lower())
+    programs = (words[0] for command in step.commands if (words := command.split()))
+    return any(
+        not (_WORKS_ON_NO_FILES.fullmatch(program) or ecosystem_of_command([program]) or program in DEPLOYERS)
+        and not (program.endswith(".sh") and not known.text_of(join(step.working_directory or ROOT, program) or ""))
+        for program in programs
+    )
+
+
+def _commands(job: ci.Job, steps: list[ci.Step]) -> list[str]:
+    """What it is for, without what only sets it up."""
+    written = [text for step in steps for text in ([step.uses] if step.uses else step.commands)]
+    telling = [
+        text
+        for text in written
+        if not (_ACTS_ON_NO_FILES.search(text) if "@" in text else _WORKS_ON_NO_FILES.fullmatch(text.split()[0]))
+    ]
+    return [text[:_LONGEST_COMMAND] for text in dict.fromkeys([*filter(None, [job.uses]), *telling])][:_MOST_COMMANDS]
+
+
 def join_jobs(known: Known) -> Iterator[RouteJob]:
     reader = _Reader(known)
+    includes = {pipeline.path: [found.path for found in pipeline.includes] for pipeline in known.pipelines}
     for pipeline in known.pipelines:
         for job in pipeline.jobs:
             steps = job.steps or [ci.Step(commands=job.commands)]
-            used = [join(ROOT, each) for each in (job.uses, *(step.uses for step in steps)) if each]
+            used = [join(ROOT, name) for name in (job.uses, *(step.uses for step in steps)) if name]
+            used += [path for name in used for path in includes.get(name or "", ())]
+            used += includes[pipeline.path] if pipeline.provider == "gitlab" else []  # Any may hold its templates.
             scopes = [scope for step in steps for scope in reader.scopes(step, job.matrix)]
+            images = list(dict.fromkeys(built_images(known, job)))
+            is_told = images or any(scope.ecosystem or scope.deploys for scope in scopes)
+            is_remote = bool(job.uses and not job.steps and job.uses not in known.files)
             yield RouteJob(
                 name=f"{pipeline.path}#{job.name}",
                 path=pipeline.path,
+                workflow=pipeline.name,
                 definitions=sorted(
-                    {pipeline.path, job.defined_in, *(p for p in used if p and p != ROOT and known.existing(p))}
+                    {
+                        pipeline.path,
+                        job.defined_in,
+                        *(path for path in used if path and path != ROOT and known.existing(path)),
+                    }
                 ),
-                images=list(dict.fromkeys(_built_images(known, job))),
+                images=images,
                 scopes=list({(s.place, s.ecosystem, s.deploys): s for s in reversed(scopes)}.values())[::-1],
                 needs=[f"{pipeline.path}#{name}" for name in job.needs],
-                pipeline_filters=_pipeline_filters(pipeline),
-                own_filters=_filters(job.path_filters),
+                starts=starts_of(pipeline, job),
+                commands=_commands(job, steps),
+                is_opaque=not is_told and (is_remote or any(_does_something(known, step) for step in steps)),
             )

@@ -2,47 +2,39 @@
 
 import re
 from collections import defaultdict
-from collections.abc import Iterator
-from typing import NamedTuple
+from fnmatch import fnmatchcase
 
 from codegenie.delivery.docker.build_context import GENERIC_FOLDERS
+from codegenie.delivery.joins.builds import Build
 from codegenie.delivery.joins.known import VARIABLE, Known
 from codegenie.sdk.paths import ROOT, ancestors, folder_of, name_of
 from codegenie_schemas.route import ImageUse
 from codegenie_schemas.slices.deployment import image_name
 
-
-class Build(NamedTuple):
-    """What some file says of how an image is built."""
-
-    dockerfile: str | None  # Or the id of a Bazel target.
-    context: str | None
-    names: list[str]
-    said_in: str
-
-
-def declared_builds(known: Known) -> Iterator[Build]:
-    for build in known.deployment.image_builds:
-        yield Build(build.dockerfile, known.known_folder(build.context), build.images, build.path)
-    for workload in known.deployment.workloads:
-        for container in workload.containers:
-            if container.dockerfile:
-                yield Build(container.dockerfile, known.known_folder(container.context), [], workload.path)
-    for job in (job for pipeline in known.pipelines for job in pipeline.jobs):
-        for built in job.image_builds:
-            yield Build(built.dockerfile, known.known_folder(built.context), built.tags, job.defined_in)
-    for pusher in (target for target in known.targets.values() if target.image_names):
-        # An index of images, or a rule that changes an image's platform, may stand between the two.
-        needed = [known.targets[name] for name in pusher.needs]
-        images = [target for target in needed if target.is_image] or [
-            known.targets[name] for between in needed for name in between.needs if known.targets[name].is_image
-        ]
-        yield from (Build(image.id, None, pusher.image_names, pusher.path) for image in images)
+# A variable that ends in the repository's own name.
+_OWN_NAME = re.compile(
+    r"(?i)(?:github\.repository|repository\.name)\s*\}\}(?::|$)|\$\{?(?:GITHUB_REPOSITORY|CI_REGISTRY_IMAGE|CI_PROJECT_(?:PATH|NAME))\}?(?::|$)"
+)
+# Model-labelled: who publishes images for others to run, and the most used of Docker's official images.
+_PUBLISHERS = re.compile(
+    r"""(?x) (?:^|/)(?:library|bitnami\w*|grafana|prom|prometheus[\w-]*|jaegertracing|openzipkin|otel|opensearchproject|elastic\w*
+    |confluentinc|apache|hashicorp|envoyproxy|istio|minio|keycloak|valkey|curlimages|mailhog|axllent|localstack|dpage
+    |distroless|chainguard|nginxinc|fluent|datadog|amazon|open-feature|oauth2-proxy|cloud-sql-connectors)/
+    | ^(?:(?:registry\.)?k8s\.(?:gcr\.)?io|mcr\.microsoft\.com|docker\.elastic\.co|registry\.access\.redhat\.com)/
+    | ^(?:docker\.io/)?(?:adminer|alpine|busybox|caddy|cassandra|consul|debian|elasticsearch|golang|haproxy|httpd|influxdb|kibana
+    |mariadb|memcached|mongo|mysql|nats|neo4j|nginx|node|postgres|python|rabbitmq|redis|registry|traefik|ubuntu|vault|zookeeper)$"""
+)
 
 
 def plain_name(reference: str) -> str:
     """Without its tag, and with `*` for each variable."""
     return image_name(VARIABLE.sub("*", reference))
+
+
+def tag_of(reference: str) -> str:
+    """With `*` for each variable."""
+    plain = VARIABLE.sub("*", reference)
+    return plain.removeprefix(image_name(plain)).lstrip(":") or "latest"
 
 
 def _likely_names(known: Known, dockerfile: str) -> set[str]:
@@ -75,7 +67,10 @@ class ImageNames:
             for name in map(plain_name, build.names):
                 if "*" not in name_of(name) and (build.dockerfile or build.context):
                     self._declared[name_of(name)].append((name, build))
-        named = {build.dockerfile for claims in self._declared.values() for _, build in claims}
+        self._by_repository = [
+            build for build in builds if build.dockerfile and any(map(_OWN_NAME.search, build.names))
+        ]
+        named = self.named = {build.dockerfile or name for claims in self._declared.values() for name, build in claims}
         self._guessed: dict[str, list[str]] = defaultdict(list)
         for file in (file for file in known.dockerfiles if file.path not in named):
             for name in _likely_names(known, file.path) - set(map(name_of, self._pulled)):
@@ -87,18 +82,43 @@ class ImageNames:
         # `nginx` is not the repository's example.com/nginx, if some Dockerfile pulls it.
         needed = max(2 if name in self._pulled else 1, *(rank for rank, _, _ in ranked), 0)
         best = [(built, build) for rank, built, build in ranked if rank == needed]
+        # One name may stand for many images, which their tags tell apart.
+        tag = tag_of(reference)
+        tagged = [pair for pair in best if any(fnmatchcase(tag, tag_of(written)) for written in pair[1].names)]
+        best = (
+            tagged
+            if "*" not in tag and tag != "latest" and len({build.dockerfile for _, build in best}) > 1 and tagged
+            else best
+        )
         # Two projects may each build an image of one name. Then the one that is beside the user is meant.
         near = [(built, build) for built, build in best if folder_of(build.said_in) == folder_of(used_in)]
         return [
-            ImageUse(build.dockerfile or built, build.context, f"{reference}, which {build.said_in} builds from it")
+            ImageUse(
+                build.dockerfile or built,
+                build.context,
+                f"{reference}, which {build.said_in} builds from it",
+                variant=build.variant,
+            )
             for built, build in near or best
         ]
 
     def meant(self, reference: str, used_in: str) -> list[ImageUse]:
         name, evidence = name_of(image_name(reference)).lower(), f"{reference}, which is matched by its name alone"
         at_root = self._guessed.get(ROOT, []) if image_name(reference) not in self._pulled else []
+        at_root = [*at_root, *(build.dockerfile for build in self._by_repository if build.dockerfile)]
         return (
             self.declared(reference, used_in)
             or [ImageUse(path, None, evidence) for path in self._guessed.get(name, [])]
-            or [ImageUse(path, None, evidence, if_repository_is=name) for path in at_root]
+            or [ImageUse(path, None, evidence, if_repository_is=name) for path in dict.fromkeys(at_root)]
+        )
+
+    def is_third_party(self, reference: str) -> bool:
+        name = plain_name(reference)
+        return name in self._pulled or bool(_PUBLISHERS.search(name))
+
+    def is_beside_our_own(self, reference: str) -> bool:
+        """Whether it is in a registry's folder that the repository builds into."""
+        folder = folder_of(plain_name(reference))
+        return folder != ROOT and any(
+            folder_of(name) == folder for claims in self._declared.values() for name, _ in claims
         )

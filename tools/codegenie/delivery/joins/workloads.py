@@ -1,13 +1,17 @@
 """What each workload is made from, and who calls it."""
 
+from collections import defaultdict
 from collections.abc import Iterator
 from dataclasses import replace
 
+from codegenie.delivery.joins.attachments import Attachments
+from codegenie.delivery.joins.builds import build_of
 from codegenie.delivery.joins.known import Known
-from codegenie.delivery.joins.names import ImageNames, plain_name
+from codegenie.delivery.joins.names import ImageNames, plain_name, tag_of
 from codegenie.sdk.paths import folder_of, join, name_of
+from codegenie_schemas.conditions import NEVER
 from codegenie_schemas.route import Caller, ImageUse, RouteWorkload
-from codegenie_schemas.slices.deployment import Workload
+from codegenie_schemas.slices.deployment import Container, Place, Workload
 from codegenie_schemas.slices.service_topology import ServiceTopologyFacts
 
 
@@ -19,19 +23,86 @@ def _mounts(known: Known, workload: Workload) -> list[str]:
     return sorted({path for path in (*bound, *settings) if path and known.existing(path)})
 
 
-def join_workload(known: Known, workload: Workload, names: ImageNames) -> RouteWorkload:
-    runs, is_unknown = [], False
-    overridden = (container for override in workload.overrides for container in override.containers)
-    for container in (*workload.containers, *overridden):
+def _is_base(workload: Workload, same_origin: list[Workload]) -> bool:
+    return any(
+        other.source == "kustomize"
+        and other is not workload
+        and (workload.source == "kubernetes" or workload.path in other.inputs)
+        and workload.environment in (None, other.environment)
+        for other in same_origin
+    )
+
+
+class _Joiner:
+    def __init__(self, known: Known, names: ImageNames) -> None:
+        self._known, self._names, self._attachments = known, names, Attachments(known.deployment)
+        self._variants = {
+            (found.path, found.name): build_of(known, found, found.path).variant
+            for found in known.deployment.image_builds
+        }
+        self._by_origin: dict[Place, list[Workload]] = defaultdict(list)
+        for workload in known.deployment.workloads:
+            self._by_origin[workload.defined_at].append(workload)
+        jobs = (
+            job for pipeline in known.pipelines for job in pipeline.jobs if not job.starts or job.starts.push != NEVER
+        )
+        self._published = {
+            (built.dockerfile, tag_of(tag)) for job in jobs for built in job.image_builds for tag in built.tags
+        }
+        # These tools put the tag that they have just built into what they deploy.
+        self._retagged = {found.dockerfile for found in known.deployment.image_builds if found.source == "skaffold"}
+
+    def _with_pin(self, use: ImageUse, reference: str) -> ImageUse:
+        tag = tag_of(reference)
+        if tag == "latest" or "*" in tag or (use.image, tag) in self._published or use.image in self._retagged:
+            return use
+        return replace(
+            use, evidence=f"{use.evidence}, but it is pinned, and no job of this commit is known to publish that tag"
+        )
+
+    def _uses(self, workload: Workload, container: Container) -> list[ImageUse]:
         if container.dockerfile:
-            context = known.known_folder(container.context)
-            runs.append(ImageUse(container.dockerfile, context, f"the image of {container.dockerfile}", container.name))
-        elif container.image:
-            runs += [replace(use, container=container.name) for use in names.meant(container.image, workload.path)]
-            is_unknown |= "*" in name_of(plain_name(container.image))
-    files = {workload.path, workload.defined_at.path, *workload.inputs}
-    files |= {override.path for override in workload.overrides}
-    return RouteWorkload(workload.name, workload.path, sorted(files), _mounts(known, workload), runs, is_unknown)
+            context, variant = (
+                self._known.known_folder(container.context),
+                self._variants.get((workload.path, workload.name)),
+            )
+            return [ImageUse(container.dockerfile, context, f"the image of {container.dockerfile}", variant=variant)]
+        reference = container.image or ""
+        return (
+            [self._with_pin(use, reference) for use in self._names.meant(reference, workload.path)] if reference else []
+        )
+
+    def workload(self, workload: Workload) -> RouteWorkload:
+        runs, untied, is_unknown = [], set(), False
+        overridden = (container for override in workload.overrides for container in override.containers)
+        for container in (*workload.containers, *overridden):
+            uses = self._uses(workload, container)
+            runs += [replace(use, container=container.name) for use in uses]
+            if container.image and not container.dockerfile:
+                is_tied = any(not use.if_repository_is for use in uses) or self._names.is_third_party(container.image)
+                is_unknown |= "*" in name_of(plain_name(container.image))
+                is_unknown |= not uses and not is_tied and self._names.is_beside_our_own(container.image)
+                untied |= set() if is_tied else {plain_name(container.image)}
+        files = {workload.path, workload.defined_at.path, *workload.inputs}
+        files |= {override.path for override in workload.overrides}
+        return RouteWorkload(
+            name=workload.plain_name,
+            path=workload.path,
+            definitions=sorted(files),
+            mounts=_mounts(self._known, workload),
+            runs=list(dict.fromkeys(runs)),
+            has_unknown_image=is_unknown,
+            environment=workload.environment,
+            project=folder_of(workload.path) if workload.source == "compose" else None,
+            is_base=_is_base(workload, self._by_origin[workload.defined_at]),
+            attached=[path for path in self._attachments.files_of(workload) if path not in files],
+            untied=sorted(untied),
+        )
+
+
+def join_workloads(known: Known, names: ImageNames) -> list[RouteWorkload]:
+    """One for each of the deployment's, in their order."""
+    return list(map(_Joiner(known, names).workload, known.deployment.workloads))
 
 
 def join_callers(topology: ServiceTopologyFacts) -> Iterator[Caller]:
@@ -42,4 +113,6 @@ def join_callers(topology: ServiceTopologyFacts) -> Iterator[Caller]:
             evidence = edge.evidence[0]
             said_in = f"{evidence.path}:{evidence.line}" if evidence.line else evidence.path
             for workload in callee.workloads:
-                yield Caller(caller.name, caller.path, workload.name, workload.path, said_in)
+                yield Caller(
+                    caller.name, caller.path, workload.name.removeprefix("release-name-"), workload.path, said_in
+                )

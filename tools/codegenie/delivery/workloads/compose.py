@@ -1,20 +1,32 @@
 """Compose files. Each service is a workload."""
 
 import re
+import shlex
 from collections.abc import Iterator
 from contextlib import suppress
 from functools import cache
 from typing import Any
 
 from codegenie import sdk
+from codegenie.delivery.ci.image_commands import path_arguments
 from codegenie.delivery.environments import environment_of
 from codegenie.delivery.workloads.compose_model import Project, merged
-from codegenie.delivery.workloads.findings import Finding, Findings, container, literal_variable, place_of, settings_of
+from codegenie.delivery.workloads.findings import (
+    Finding,
+    Findings,
+    container,
+    docker_health_check,
+    execution,
+    literal_variable,
+    place_of,
+    settings_of,
+    started_by,
+)
 from codegenie.sdk.located import line_of, origin
 from codegenie.sdk.paths import folder_of, join
 from codegenie.sdk.sequences import distinct
 from codegenie.syntax.dotenv import parse_dotenv
-from codegenie_schemas.slices.deployment import HealthCheck, ImageBuild, Place, Variable, Volume, Workload
+from codegenie_schemas.slices.deployment import Execution, HealthCheck, ImageBuild, Place, Variable, Volume, Workload
 
 _BASE_NAMES = ("compose.yaml", "compose.yml", "docker-compose.yaml", "docker-compose.yml")
 _NAMED = "**/{compose,compose[._-]*,docker-compose*,*[._-]compose}.{yaml,yml}"
@@ -74,6 +86,26 @@ def _health_checks(check: sdk.Node) -> list[HealthCheck]:
     return [HealthCheck(kind="health", action="exec", target=" ".join(words[words[0] in ("CMD", "CMD-SHELL") :]))]
 
 
+def _words(command: sdk.Node) -> list[str]:
+    """A string is split as a shell would split it, but no shell runs it."""
+    with suppress(ValueError):
+        return shlex.split(command.text) if command.text else command.texts()
+    return command.texts()
+
+
+def _executions(service: sdk.Node) -> Iterator[Execution]:
+    entrypoint, command, check = service["entrypoint"], service["command"], service["healthcheck"]
+    yield from started_by(_words(entrypoint), _words(command), entrypoint or command)
+    yield from [] if check["disable"].boolean else docker_health_check(check["test"])
+    for hook in service["post_start"].elements() + service["pre_stop"].elements():
+        yield from execution("hook", _words(hook["command"]), hook["command"])
+
+
+def _named_contexts(build: sdk.Node, folder: str) -> dict[str, str]:
+    located = ((name, _relative_to_its_file(node, folder)) for name, node in build["additional_contexts"].items())
+    return {str(name): path for name, path in located if path and ":" not in path}
+
+
 def _read_service(
     probe: sdk.Probe, file: sdk.SourceFile, name: str, service: sdk.Node, inputs: list[str]
 ) -> Iterator[Finding]:
@@ -91,6 +123,8 @@ def _read_service(
             dockerfile=dockerfile,
             context=context,
             target=build["target"].text,
+            contexts=_named_contexts(build, file.folder),
+            arguments=path_arguments({str(name): value for name, value in build["args"].text_items().items()}),
         )
     mounts, env_files = [_mount(entry) for entry in service["volumes"].elements()], _env_files(service, file.folder)
     only = container(
@@ -103,6 +137,7 @@ def _read_service(
         command=service["entrypoint"].texts() + service["command"].texts(),
         env_from=[f"file:{path}" for path in env_files],
         health_checks=_health_checks(service["healthcheck"]),
+        executions=list(_executions(service)),
         resources={key: text for own, key in _LIMITS.items() if (text := service[own].text)}
         | settings_of(service["deploy"]["resources"]),
         security={key: ",".join(service[key].texts()) for key in _SECURITY if service[key].texts()},
@@ -150,19 +185,44 @@ def _laid_over_base(
     return {name: merged(below.get(name, {}), service) for name, service in services.items()}, [base.path]
 
 
+def _includes(probe: sdk.Probe, file: sdk.SourceFile) -> Iterator[tuple[sdk.SourceFile, list[str]]]:
+    """Each file that it includes, with the files that this one takes its variables from."""
+    with suppress(sdk.InputError):  # It is told of when the file's services are read.
+        for entry in file.yaml()["include"].elements():
+            for written in entry.texts() or entry["path"].texts():
+                if included := probe.by_path.get(join(file.folder, written) or ""):
+                    folder = (
+                        join(file.folder, entry["project_directory"].text)
+                        if entry["project_directory"].text
+                        else included.folder
+                    )
+                    named = [join(file.folder, name) for name in entry["env_file"].texts()]
+                    yield included, list(filter(None, named or [join(folder or "", ".env")]))
+
+
 def read_all(probe: sdk.Probe, findings: Findings) -> None:
     named = [file for file in probe.matching(_NAMED) if file.path not in findings.claimed]
     others = [
         file for file in findings.unclaimed_yaml(r"^services:") if file not in named and _looks_like_compose(file)
     ]
-    project_in = cache(lambda folder: Project(probe, folder))
-    for file in named + others:
+    files = named + others
+    # Later files win, and so does the including project.
+    env_files = {file.path: [join(file.folder, ".env") or ""] for file in files}
+    includers: dict[str, list[str]] = {}
+    for file in sorted(files, key=lambda file: file.path.count("/")):
+        for included, own in _includes(probe, file):
+            files += [] if included in files else [included]
+            env_files[included.path] = distinct([*own, *env_files[file.path]])
+            includers.setdefault(included.path, []).append(file.path)
+    project_with = cache(lambda paths: Project(probe, paths))
+    for file in files:
         with probe.reading(file):
-            project = project_in(file.folder)
+            project = project_with(tuple(env_files[file.path]))
             findings.withholding.note(sdk.Node(project.values))
-            services, inputs = _laid_over_base(probe, project, file)
+            services, bases = _laid_over_base(probe, project, file)
             findings.claimed.update([file.path] if services else [])
             for name, service in services.items():
-                shaping = inputs + ([project.dotenv.path] if project.dotenv else [])
-                findings.add(_read_service(probe, file, name, sdk.Node(service), shaping))
+                inputs = [*bases, *includers.get(file.path, ()), *project.env_files]
+                inputs += project.files_of(name, sdk.Node(service), [file.path, *bases])
+                findings.add(_read_service(probe, file, name, sdk.Node(service), distinct(inputs)))
             findings.add(project.required)

@@ -5,7 +5,14 @@ from typing import Any
 from codegenie import sdk
 from codegenie.delivery.environments import environment_of
 from codegenie.delivery.workloads.ecs_documents import task_definitions
-from codegenie.delivery.workloads.findings import Findings, container, literal_variable, place_of
+from codegenie.delivery.workloads.findings import (
+    Findings,
+    container,
+    docker_health_check,
+    literal_variable,
+    place_of,
+    started_by,
+)
 from codegenie.sdk.located import Located, unpacked
 from codegenie.sdk.paths import name_of
 from codegenie_schemas.slices.deployment import Container, HealthCheck, Place, Source, Variable, Volume, Workload
@@ -34,6 +41,10 @@ def read_container(node: sdk.Node, init: bool = False) -> Container:
         init=init,
         command=node["entryPoint"].texts() + node["command"].texts(),
         health_checks=[HealthCheck(kind="health", action="exec", target=" ".join(check))] if check else [],
+        executions=started_by(
+            node["entryPoint"].texts(), node["command"].texts(), node["entryPoint"] or node["command"]
+        )
+        + docker_health_check(node["healthCheck"]["command"]),
         resources={key: text for own, key in _RESOURCES.items() if (text := node[own].text)},
         security={key: text for key in _SECURITY if (text := node[key].text)},
         mounts=[path for mount in node["mountPoints"].elements() for path in mount["containerPath"].texts()],

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterable
 from functools import cached_property
-from typing import Any, TypeVar
+from typing import Any, Literal, TypeVar
 
 from codegenie import sdk
 from codegenie.delivery.kubernetes_objects import text_if_readable
@@ -11,10 +11,12 @@ from codegenie.delivery.workloads.withholding import Withholding
 from codegenie.sdk.located import origin
 from codegenie.sdk.sequences import distinct
 from codegenie_schemas.slices.deployment import (
+    Attachment,
     Chart,
     ConfigMap,
     Container,
     DeploymentFacts,
+    Execution,
     ImageBuild,
     Link,
     Place,
@@ -26,7 +28,7 @@ from codegenie_schemas.slices.deployment import (
 )
 
 T = TypeVar("T")
-Finding = Workload | Service | ConfigMap | Link | ImageBuild | Chart | Stack | RequiredInput
+Finding = Workload | Attachment | Service | ConfigMap | Link | ImageBuild | Chart | Stack | RequiredInput
 
 _LONGEST_VALUE = 500
 
@@ -68,6 +70,7 @@ class Findings:
             workloads=self._of(Workload),
             services=self._of(Service),
             config_maps=self._of(ConfigMap),
+            attachments=self._of(Attachment),
             links=distinct(self._of(Link)),
             image_builds=self._of(ImageBuild),
             charts=self._of(Chart),
@@ -87,6 +90,26 @@ def literal_variable(name: str, value: sdk.Node) -> Variable:
     text = value.text
     is_file = text is not None and ("\n" in text.rstrip("\n") or len(text) > _LONGEST_VALUE)
     return Variable(name=str(name), value=None if is_file else text, set_at=place_of(value.value) or place_of(name))
+
+
+def execution(
+    kind: Literal["entrypoint", "arguments", "healthcheck", "hook"], words: list[str], node: sdk.Node
+) -> list[Execution]:
+    return [Execution(kind=kind, command=words, set_at=place_of(node.value))] if words else []
+
+
+def started_by(entrypoint: list[str], arguments: list[str], node: sdk.Node) -> list[Execution]:
+    return execution("entrypoint" if entrypoint else "arguments", entrypoint + arguments, node)
+
+
+def docker_health_check(test: sdk.Node) -> list[Execution]:
+    """A string, or a list that starts with CMD-SHELL, is handed to the image's shell."""
+    match test.texts():
+        case ["CMD", *words]:
+            return execution("healthcheck", words, test)
+        case ["NONE", *_] | []:
+            return []
+    return execution("healthcheck", ["/bin/sh", "-c", " ".join(test.texts()).removeprefix("CMD-SHELL ")], test)
 
 
 def settings_of(node: sdk.Node, prefix: str = "") -> dict[str, str]:

@@ -4,6 +4,7 @@ from collections.abc import Iterator
 from typing import Any
 
 from codegenie import sdk
+from codegenie.delivery.ci.image_commands import path_arguments
 from codegenie.delivery.workloads.findings import Findings
 from codegenie.delivery.workloads.terraform_module import Module
 from codegenie.sdk.paths import join
@@ -42,6 +43,7 @@ def _skaffold(file: sdk.SourceFile) -> Iterator[ImageBuild]:
                     dockerfile=dockerfile,
                     context=context,
                     target=settings["target"].text,
+                    arguments=path_arguments(settings["buildArgs"].text_items()),
                 )
 
 
@@ -83,6 +85,12 @@ def _bake(probe: sdk.Probe, file: sdk.SourceFile) -> Iterator[ImageBuild]:
                 else _joined(context, target["dockerfile"].text or "Dockerfile"),
                 context=context,
                 target=target["target"].text,
+                contexts={
+                    name: path
+                    for name, text in target["contexts"].text_items().items()
+                    if (path := _joined(file.folder, text))
+                },
+                arguments=path_arguments(target["args"].text_items()),
             )
 
 

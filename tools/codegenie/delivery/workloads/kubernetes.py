@@ -4,12 +4,23 @@ from collections.abc import Iterator, Sequence
 from typing import Any, NamedTuple
 
 from codegenie import sdk
-from codegenie.delivery.workloads.findings import Finding, container, literal_variable, place_of, settings_of
+from codegenie.delivery.kubernetes_objects import descendants
+from codegenie.delivery.workloads.findings import (
+    Finding,
+    container,
+    execution,
+    literal_variable,
+    place_of,
+    settings_of,
+    started_by,
+)
 from codegenie.delivery.workloads.links import links_among
 from codegenie.sdk.sequences import distinct
 from codegenie_schemas.slices.deployment import (
+    Attachment,
     ConfigMap,
     Container,
+    Execution,
     HealthCheck,
     Place,
     Service,
@@ -21,6 +32,13 @@ from codegenie_schemas.slices.deployment import (
 
 _POD_TEMPLATES = (("spec", "template"), ("spec", "jobTemplate", "spec", "template"))
 _NOT_WORKLOADS = {"PodTemplate", "AnalysisTemplate", "ScaledObject"}
+# The kind of object that each key of a pod names, itself or with its own `name`.
+_NAMED_BY = {
+    **dict.fromkeys(("configMap", "configMapRef", "configMapKeyRef"), "ConfigMap"),
+    **dict.fromkeys(("secret", "secretName", "secretRef", "secretKeyRef", "imagePullSecrets"), "Secret"),
+    "claimName": "PersistentVolumeClaim",
+    "serviceAccountName": "ServiceAccount",
+}
 _VOLUME_SOURCES = ("claimName", "secretName", "name", "path")
 
 
@@ -58,6 +76,44 @@ def _health_checks(node: sdk.Node) -> Iterator[HealthCheck]:
                 yield HealthCheck.model_validate({"kind": kind, "action": action, "target": target, "port": port})
 
 
+def _executions(node: sdk.Node) -> Iterator[Execution]:
+    yield from started_by(node["command"].texts(), node["args"].texts(), node["command"] or node["args"])
+    for probe in ("livenessProbe", "readinessProbe", "startupProbe"):
+        yield from execution("healthcheck", node[probe]["exec"]["command"].texts(), node[probe]["exec"]["command"])
+    for _, hook in node["lifecycle"].items():
+        yield from execution("hook", hook["exec"]["command"].texts(), hook["exec"]["command"])
+
+
+def _used_by(pod: sdk.Node) -> list[str]:
+    named = ((key, entry) for key, child in descendants(pod) if key in _NAMED_BY for entry in child.one_or_many())
+    return distinct(f"{_NAMED_BY[key]}/{name}" for key, entry in named if (name := entry.text or entry["name"].text))
+
+
+def _targets(spec: sdk.Node) -> Iterator[str]:
+    for key, child in descendants(spec):
+        if key in ("scaleTargetRef", "targetRef", "workloadRef") and child["name"].text:
+            yield f"{child['kind'].text or 'Deployment'}/{child['name'].text}"
+        elif key in ("backend", "defaultBackend", "backendRefs", "destination", "to"):
+            for entry in child.one_or_many():
+                names = (entry["service"]["name"], entry["serviceName"], entry["name"], entry["host"])
+                yield from (f"Service/{name.text.partition('.')[0]}" for name in names if name.text)
+
+
+def read_attachment(node: sdk.Node, rendering: Rendering) -> Attachment:
+    kind, spec = node["kind"].text or "", node["spec"]
+    selector = spec["selector"] or spec["podSelector"] or spec["workloadSelector"]
+    return Attachment(
+        path=rendering.path,
+        source=rendering.source,
+        kind="Secret" if kind in ("SealedSecret", "ExternalSecret") else kind,
+        name=spec["target"]["name"].text or _name(node),
+        namespace=node["metadata"]["namespace"].text,
+        files=distinct([_defined_at(node, rendering).path, *rendering.inputs]),
+        selector=(selector["matchLabels"] or selector["labels"] or selector).text_items(),
+        targets=distinct(_targets(spec)),
+    )
+
+
 def read_container(node: sdk.Node, pod: sdk.Node, init: bool = False) -> Container:
     return container(
         node["name"].text,
@@ -73,6 +129,7 @@ def read_container(node: sdk.Node, pod: sdk.Node, init: bool = False) -> Contain
             for name in entry[key]["name"].texts()
         ],
         health_checks=list(_health_checks(node)),
+        executions=list(_executions(node)),
         resources=settings_of(node["resources"]),
         security={key: "true" for key in ("hostNetwork", "hostPID", "hostIPC") if pod[key].boolean}
         | settings_of(pod["securityContext"])
@@ -134,6 +191,7 @@ def read_workload(node: sdk.Node, rendering: Rendering) -> Workload | None:
             if each.is_mapping
         ],
         volumes=[_volume(volume) for volume in pod["volumes"].elements()] + claims,
+        uses=_used_by(pod),
     )
 
 
@@ -156,7 +214,10 @@ def read_objects(objects: list[Any], rendering: Rendering) -> Iterator[Finding]:
     for node in nodes:
         if workload := read_workload(node, rendering):
             yield workload
-        elif node["kind"].text == "Service" and "/" not in (node["apiVersion"].text or ""):
+            continue
+        if rendering.source != "kustomize" and _name(node):  # An overlay knows more of what each is made from.
+            yield read_attachment(node, rendering._replace(inputs=()))
+        if node["kind"].text == "Service" and "/" not in (node["apiVersion"].text or ""):
             yield _service(node, rendering)
         elif node["kind"].text == "ConfigMap":
             yield ConfigMap(

@@ -10,6 +10,7 @@ from codegenie_schemas.slices.deployment import (
     ConfigMap,
     Container,
     DeploymentFacts,
+    Execution,
     HealthCheck,
     Override,
     Variable,
@@ -48,6 +49,8 @@ class Withholding:
             update = {"value": value.value and redact_setting(value.name, value.value, self._known)}
         elif isinstance(value, HealthCheck):
             update = {"target": value.target and self._in_command(value.target)}
+        elif isinstance(value, Execution):
+            update = {"command": list(map(self._in_command, value.command))}
         elif isinstance(value, (DeploymentFacts, Workload, Override, Container, ConfigMap)):
             update = {name: list(map(self._judged, items)) for name, items in value if isinstance(items, list)}
             if isinstance(value, Container):

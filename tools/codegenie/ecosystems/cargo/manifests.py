@@ -4,6 +4,7 @@ from collections.abc import Iterator
 
 from codegenie import sdk
 from codegenie.ecosystems import locks
+from codegenie.ecosystems.lock_graph import Copy
 from codegenie.ecosystems.reading import Reading
 from codegenie.ecosystems.version_ranges import allows
 from codegenie.ecosystems.workspace_globs import members
@@ -20,7 +21,29 @@ _SECTIONS: dict[str, Scope] = {
 }
 
 
-def _parse_lock(text: str) -> locks.Lock:
+def _add_graph(lock: locks.Lock, packages: list[sdk.Node]) -> None:
+    """An entry of `dependencies` is a name, with a version and then a source where it takes those to tell."""
+
+    def key_of(package: sdk.Node) -> str:
+        return f"{package['name'].text} {package['version'].text} ({package['source'].text})"
+
+    keys: dict[str, list[str]] = {}
+    for package in packages:
+        name = package["name"].text or ""
+        for spelling in (name, f"{name} {package['version'].text}"):
+            keys.setdefault(spelling, []).append(key_of(package))
+    for package in packages:
+        name, version, source = (package[field].text or "" for field in ("name", "version", "source"))
+        needs = [key for entry in package["dependencies"].texts() for key in keys.get(entry.partition(" (")[0], ())]
+        if source:
+            lock.graph.copies[key_of(package)] = Copy(name, version, needs, source)
+        else:
+            direct = lock.graph.direct.setdefault(name, {})
+            for key in needs:
+                direct.setdefault(key.partition(" ")[0], []).append(key)
+
+
+def parse_lock(text: str) -> locks.Lock:
     root = parse_toml(text)
     lock = locks.Lock("cargo", "cargo", root["version"].text)
     for package in root["package"].elements():
@@ -29,6 +52,7 @@ def _parse_lock(text: str) -> locks.Lock:
             lock.requested[name] = {entry.partition(" ")[0]: "" for entry in package["dependencies"].texts()}
         elif name and version:
             lock.packages.add((name, version))
+    _add_graph(lock, root["package"].elements())
     return lock
 
 
@@ -126,13 +150,14 @@ class _Crates:
             workspace=self._roots.get(file.folder),
             engines={"rust": rust} if rust else {},
             outputs=[name for binary in crate["bin"].elements() if (name := binary["name"].text)],
+            private=field("publish") == "false",
             dependencies=dependencies,
             lock=locks.state(self._reading.present(root, "Cargo.lock"), self._reading.locks, dependencies, compare),
         )
 
 
 def read(reading: Reading) -> None:
-    reading.read_locks({"Cargo.lock": _parse_lock})
+    reading.read_locks({"Cargo.lock": parse_lock})
     crates = _Crates(reading)
     files = [file for file in reading.named("Cargo.toml") if file.folder in crates.crates]
     reading.manifests += reading.parse_each(files, crates.manifest).values()

@@ -4,6 +4,7 @@ from collections.abc import Iterator
 
 from codegenie import sdk
 from codegenie.ecosystems import locks
+from codegenie.ecosystems.lock_graph import Copy
 from codegenie.ecosystems.reading import Reading, mapping
 from codegenie.ecosystems.version_ranges import allows
 from codegenie.ecosystems.workspace_globs import members
@@ -14,16 +15,28 @@ _SECTIONS: dict[str, Scope] = {"require": "runtime", "require-dev": "dev"}
 _STANDS_IN = "replaced or provided"
 
 
-def _parse_lock(text: str) -> locks.Lock:
+def parse_lock(text: str) -> locks.Lock:
     root = mapping(parse_json(text))
     lock = locks.Lock("composer", "composer", root["plugin-api-version"].text, requested={_STANDS_IN: {}})
-    for package in [*root["packages"].elements(), *root["packages-dev"].elements()]:
+    packages = [*root["packages"].elements(), *root["packages-dev"].elements()]
+    stand_ins = {
+        replaced: package["name"].texts()
+        for package in packages
+        for replaced in package["replace"].keys() + package["provide"].keys()
+    }
+    for package in packages:
         name, version = package["name"].text, package["version"].text
         if name and version and package["dist"]["type"].text != "path":
             lock.packages.add((name, version))
+            needs = [
+                found for needed, _ in package["require"].items() for found in (needed, *stand_ins.get(needed, ()))
+            ]
+            origin, licenses = package["dist"]["reference"].text or "", " OR ".join(package["license"].texts())
+            lock.graph.copies[name] = Copy(name, version, needs, origin, licenses or None)
         elif name:
             lock.requested[_STANDS_IN][name] = ""
         lock.requested[_STANDS_IN].update(package["replace"].text_items() | package["provide"].text_items())
+    lock.graph.link_by_name()
     return lock
 
 
@@ -70,7 +83,7 @@ def _manifest(reading: Reading, file: sdk.SourceFile, packages: dict[str, sdk.No
 
 
 def read(reading: Reading) -> None:
-    reading.read_locks({"composer.lock": _parse_lock})
+    reading.read_locks({"composer.lock": parse_lock})
     packages = reading.by_folder("composer.json", lambda file: mapping(file.json()))
     files = [file for file in reading.named("composer.json") if file.folder in packages]
     reading.manifests += reading.parse_each(files, lambda file: _manifest(reading, file, packages)).values()

@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING, NamedTuple
 
 from codegenie import sdk
 from codegenie.ecosystems import locks
+from codegenie.ecosystems.lock_graph import Copy
 from codegenie.ecosystems.reading import Reading
 from codegenie.sdk.paths import ROOT, join
 from codegenie.syntax import trees
@@ -15,7 +16,7 @@ if TYPE_CHECKING:
     from tree_sitter import Node
 
 _LOCKFILES = {"Gemfile": "Gemfile.lock", "gems.rb": "gems.locked"}
-_ENTRY = re.compile(r"( {2}| {4})([^\s(!]+)(?: \((.*)\))?!?\s*")
+_ENTRY = re.compile(r"( {2}| {4}| {6})([^\s(!]+)(?: \((.*)\))?!?\s*")
 _ADDERS: dict[str, Scope] = {
     "add_dependency": "runtime",
     "add_runtime_dependency": "runtime",
@@ -25,22 +26,31 @@ _RUNS_MORE_RUBY = ("eval_gemfile", "eval", "instance_eval", "load", "send", "pub
 _BRANCHES = ("if", "unless", "if_modifier", "unless_modifier", "case")
 
 
-def _parse_lock(text: str) -> locks.Lock:
+def parse_lock(text: str) -> locks.Lock:
     lock, section = locks.Lock("gem", "bundler", requested={ROOT: {}}), ""
+    needs: list[str] = []
+    revision = ""
     for line, raw in enumerate(text.split("\n"), start=1):
         entry = _ENTRY.fullmatch(raw)
         if raw[:1].strip():
+            needs, revision = [], ""
             if not re.fullmatch("[A-Z ]+", section := raw.strip()):
                 raise sdk.InputError("Expected the name of a section", line)
         elif section == "BUNDLED WITH" and raw.strip():
             lock.format_version = raw.strip()
         elif entry and section == "DEPENDENCIES":
             lock.requested[ROOT][entry[2]] = entry[3] or ""
+        elif raw.startswith("  revision:"):
+            revision = raw
+        elif entry and len(entry[1]) == 6:
+            needs.append(entry[2])
         elif entry and entry[3] and section in ("GEM", "GIT") and len(entry[1]) == 4:
             version, _, platform = entry[3].partition("-")
             lock.packages.add((entry[2], version))
+            lock.graph.copies[f"{entry[2]} {entry[3]}"] = Copy(entry[2], version, needs := [], revision)
             if platform:
                 lock.native[entry[2]] = "platform_binaries"
+    lock.graph.link_by_name()
     return lock
 
 
@@ -202,6 +212,6 @@ def _manifest(reading: Reading, file: sdk.SourceFile) -> Manifest:
 
 
 def read(reading: Reading) -> None:
-    reading.read_locks(dict.fromkeys(_LOCKFILES.values(), _parse_lock))
+    reading.read_locks(dict.fromkeys(_LOCKFILES.values(), parse_lock))
     files = reading.named(*_LOCKFILES) + reading.ending(".gemspec")
     reading.manifests += reading.parse_each(files, lambda file: _manifest(reading, file)).values()

@@ -5,10 +5,11 @@ from collections.abc import Iterator
 from functools import cached_property
 
 from codegenie import sdk
+from codegenie.ecosystems.maven.images import plugin_images
 from codegenie.ecosystems.properties import expand
 from codegenie.ecosystems.reading import Reading
 from codegenie.sdk.paths import ancestors, folder_of, join, name_of
-from codegenie_schemas.slices.manifests import Dependency, Manifest, Scope, Workspace
+from codegenie_schemas.slices.manifests import Dependency, Manifest, ModuleImage, Scope, Workspace
 
 _REFERENCE = re.compile(r"\$\{([^{}]*)\}")
 _DEFINITION = re.compile(r"""(?:^|\s)(?:-D|--define[\s=])\s*["']?([\w.-]+)=["']?([^\s"']*)""")
@@ -190,6 +191,32 @@ class _Pom:
         extension = _ARCHIVES.get(packaging, packaging)
         return [f"target/{self._expand(final_name) or '*'}.{extension}"] if extension else []
 
+    def _images(self) -> Iterator[ModuleImage]:
+        """Of every profile, since one that builds images is seldom on by default."""
+        folder = folder_of(self._path)
+        places = {
+            "basedir": f"/{folder}",
+            "project.basedir": f"/{folder}",
+            "project.build.directory": f"/{folder}/target",
+        }
+
+        def plugins(path: str) -> list[sdk.Element]:
+            projects = self._lineage.values()
+            return [
+                found
+                for project in projects
+                for at in ("", "profiles/profile/")
+                for found in project.find_all(at + path)
+            ]
+
+        def expanded(text: str | None) -> str | None:
+            return expand(text, _REFERENCE, lambda name: places.get(name) or self._lookup(name))
+
+        used, managed = plugins("build/plugins/plugin"), plugins("build/pluginManagement/plugins/plugin")
+        for name in dict.fromkeys(filter(None, (plugin.text_of("artifactId") for plugin in used))):
+            entries = [plugin for plugin in (*used, *managed) if plugin.text_of("artifactId") == name]
+            yield from plugin_images(name, entries, folder, expanded)
+
     def manifest(self, workspace: str | None) -> Manifest:
         version, java = self._expand(_own(self._project, "version")), self._java()
         plugins = [self._name(each, "org.apache.maven.plugins") for each in self._all("build/plugins/plugin")]
@@ -205,6 +232,7 @@ class _Pom:
             engines={"java": java} if java else {},
             plugins=sorted({name for name in [*map(self._name, self._all("parent")), *plugins] if name}),
             outputs=self._outputs(version),
+            images=list(self._images()) if self._outputs(version) else [],
             dependencies=self._dependencies(),
         )
 

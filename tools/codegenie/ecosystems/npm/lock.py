@@ -26,3 +26,8 @@ class NodeLock(Lock):
 
 def specifiers(project: sdk.Node) -> dict[str, str]:
     return {name: text for section in SECTIONS for name, text in project[section].text_items().items()}
+
+
+def needed_names(entry: sdk.Node) -> list[str]:
+    """Of an installed package, whose development dependencies never are."""
+    return [name for section in SECTIONS if section != "devDependencies" for name in entry[section].keys()]  # noqa: SIM118

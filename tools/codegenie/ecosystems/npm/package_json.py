@@ -100,6 +100,7 @@ class _Package:
             scripts=node["scripts"].text_items(),
             engines=volta | node["engines"].text_items(),
             outputs=_outputs(node),
+            private=bool(node["private"].boolean),
             dependencies=dependencies,
             lock=locks.state(self._lockfiles, self._reading.locks, dependencies, compare),
         )

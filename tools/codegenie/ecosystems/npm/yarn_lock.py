@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from typing import Any
 
 from codegenie import sdk
+from codegenie.ecosystems.lock_graph import Copy
 from codegenie.ecosystems.native import note_node_package
 from codegenie.ecosystems.npm.lock import NodeLock
 from codegenie.ecosystems.npm.specifiers import resolve, split_at
@@ -46,6 +47,30 @@ def _classic_entries(text: str) -> Iterator[tuple[list[str], dict[str, Any], int
             raise sdk.InputError("Expected a package or one of its fields", line)
 
 
+def _add_copy(lock: NodeLock, descriptors: list[str], name: str, version: str, entry: sdk.Node) -> None:
+    ranges = entry["dependencies"].text_items() | entry["optionalDependencies"].text_items()
+    origin = entry["resolved"].text or f"{entry['resolution'].text} {entry['checksum'].text}"
+    lock.graph.copies[descriptors[0]] = Copy(name, version, list(map("@".join, ranges.items())), origin)
+    lock.graph.by_descriptor.update(dict.fromkeys(descriptors, descriptors[0]))
+
+
+def _keys_of(lock: NodeLock, descriptor: str) -> list[str]:
+    """Yarn 2 and 3 leave out `npm:`. A range that `resolutions` replaced has no entry, so any of the name may be it."""
+    (name, wanted), known = split_at(descriptor), lock.graph.by_descriptor
+    if wanted.startswith(("workspace:", "link:", "portal:")):
+        return []
+    key = known.get(descriptor) or known.get(f"{name}@npm:{wanted}")
+    return [key] if key else lock.graph.by_name.get(name.lower(), [])
+
+
+def _linked(lock: NodeLock) -> NodeLock:
+    for copy in lock.graph.copies.values():
+        copy.needs[:] = [key for descriptor in copy.needs for key in _keys_of(lock, descriptor)]
+    for folder, ranges in lock.requested.items():
+        lock.graph.direct[folder] = {name: _keys_of(lock, f"{name}@{wanted}") for name, wanted in ranges.items()}
+    return lock
+
+
 def _parse_classic(text: str) -> NodeLock:
     lock = NodeLock("npm", "yarn-classic", "1")
     lock.descriptors = set()
@@ -58,13 +83,14 @@ def _parse_classic(text: str) -> NodeLock:
         if specifier.source != "path":
             lock.packages.add((specifier.name, version))
             note_node_package(lock, specifier.name, entry["dependencies"].keys(), entry["optionalDependencies"].keys())
-    return lock
+            _add_copy(lock, descriptors, specifier.name, version, entry)
+    return _linked(lock)
 
 
 def _parse_berry(text: str) -> NodeLock:
     root = parse_yaml(text)
     lock = NodeLock("npm", "yarn-berry", root["__metadata"]["version"].text)
-    for _, entry in root.items():
+    for descriptors, entry in root.items():
         name, reference = split_at(entry["resolution"].text or "")
         protocol, _, location = reference.partition(":")
         dependencies = entry["dependencies"]
@@ -73,7 +99,8 @@ def _parse_berry(text: str) -> NodeLock:
         elif name and protocol not in ("link", "portal") and (version := entry["version"].text):
             lock.packages.add((name, version))
             note_node_package(lock, name, dependencies.keys(), entry["dependenciesMeta"].keys())
-    return lock
+            _add_copy(lock, descriptors.split(", "), name, version, entry)
+    return _linked(lock)
 
 
 def parse(text: str) -> NodeLock:

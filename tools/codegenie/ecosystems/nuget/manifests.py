@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 from codegenie import sdk
 from codegenie.ecosystems import locks
+from codegenie.ecosystems.lock_graph import Copy
 from codegenie.ecosystems.properties import expand
 from codegenie.ecosystems.reading import Reading, mapping
 from codegenie.sdk.json_reader import parse_json
@@ -18,14 +19,23 @@ _OF_THE_TOOLSET = re.compile(r"(?i)\$\((?:MSBuild(?!ThisFile|Project)|VS|VC|NuGe
 _UNSET = re.compile(r"\s*'\$\((\w+)\)'\s*==\s*''\s*")
 
 
-def _parse_lock(text: str) -> locks.Lock:
+def parse_lock(text: str) -> locks.Lock:
     root = mapping(parse_json(text))
     lock = locks.Lock("nuget", "dotnet", root["version"].text)
     requested = lock.requested.setdefault(ROOT, {})
-    for _, packages in root["dependencies"].items():
+    for target, packages in root["dependencies"].items():
+        framework = target.partition("/")[0]  # One with a runtime after it adds to that framework's packages.
         for name, package in packages.items():
             if version := package["resolved"].text:
                 lock.packages.add((name, version))
+                needs = [
+                    f"{at} {needed.lower()}"
+                    for needed, _ in package["dependencies"].items()
+                    for at in (target, framework)
+                ]
+                lock.graph.copies[f"{target} {name.lower()}"] = Copy(
+                    name, version, needs, package["contentHash"].text or ""
+                )
             if package["type"].text == "Direct":
                 requested[name.lower()] = package["requested"].text or ""
     return lock
@@ -236,7 +246,7 @@ def _read_packages_config(file: sdk.SourceFile) -> Manifest:
 
 
 def read(reading: Reading) -> None:
-    reading.read_locks({"packages.lock.json": _parse_lock})
+    reading.read_locks({"packages.lock.json": parse_lock})
     parsed: dict[str, sdk.Element | None] = {}
     projects = reading.ending(".csproj", ".fsproj", ".vbproj")
     reading.manifests += reading.parse_each(projects, lambda file: _Project(reading, parsed, file).manifest()).values()

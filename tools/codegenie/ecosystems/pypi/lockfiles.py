@@ -5,6 +5,7 @@ from collections.abc import Callable
 
 from codegenie import sdk
 from codegenie.ecosystems.locks import Lock
+from codegenie.ecosystems.pypi.lock_graphs import graph_by_names, is_local, uv_graph
 from codegenie.ecosystems.pypi.requirement import normalized
 from codegenie.ecosystems.reading import mapping
 from codegenie.ecosystems.version_ranges import allows as semver_allows
@@ -19,12 +20,6 @@ def _has_only_platform_wheels(package: sdk.Node) -> bool:
     return bool(wheels) and not any(name.endswith("-any.whl") for name in wheels)
 
 
-def _is_local(package: sdk.Node) -> bool:
-    source = package["source"]
-    in_folder = any(key in source for key in ("editable", "virtual", "directory")) or source["type"].text == "directory"
-    return in_folder or not (package["path"].text or ".whl").endswith((".whl", ".zip", ".tar.gz"))
-
-
 def _uv_requests(package: sdk.Node) -> dict[str, str]:
     lists = [package["metadata"]["requires-dist"], *(each for _, each in package["metadata"]["requires-dev"].items())]
     return {each["name"].text or "": each["specifier"].text or "" for entries in lists for each in entries.elements()}
@@ -34,10 +29,11 @@ def _toml_parser(manager: Manager) -> Callable[[str], Lock]:
     def parse(text: str) -> Lock:
         root = parse_toml(text)
         version = root["version"].text or root["metadata"]["lock-version"].text or root["metadata"]["lock_version"].text
-        lock = Lock("pypi", manager, version)
+        graph = (uv_graph if manager == "uv" else graph_by_names)(root["package"].elements())
+        lock = Lock("pypi", manager, version, graph=graph)
         for package in root["package"].elements():
             name = normalized(package["name"].text or "")
-            if _is_local(package):
+            if is_local(package):
                 lock.requested[name] = _uv_requests(package)
             elif name and (version := package["version"].text):
                 lock.packages.add((name, version))

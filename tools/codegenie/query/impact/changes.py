@@ -1,5 +1,6 @@
 """The files that a question calls changed: those that it names, and those that differ from a git revision."""
 
+import os
 import re
 from collections.abc import Sequence
 
@@ -21,7 +22,7 @@ def _without_filters(git: Git) -> list[str]:
     return [part for key in keys for part in ("-c", f"{key}=")]
 
 
-def _base(git: Git, revision: str) -> str:
+def fork_point(git: Git, revision: str) -> str:
     commit = (
         None
         if "\0" in revision
@@ -43,7 +44,7 @@ def _changed_since(snapshot: Snapshot, revision: str) -> list[str]:
     if git is None:
         raise QueryError("a revision needs a git repository, and none was found", "name the changed files")
     options = ["--name-only", "-z", "--no-renames", "--no-ext-diff", "--relative", "--ignore-submodules=dirty"]
-    tracked = git.records(*_without_filters(git), "diff", *options, _base(git, revision), "--")
+    tracked = git.records(*_without_filters(git), "diff", *options, fork_point(git, revision), "--")
     untracked = git.records("ls-files", "-z", "--others", "--exclude-standard")
     if untracked and not all(map(snapshot.has_file, untracked)):
         from codegenie.sources.listing import list_files
@@ -66,7 +67,9 @@ def changed_lines(snapshot: Snapshot, revision: str) -> dict[str, list[tuple[int
         "--no-prefix",
         "--relative",
     ]
-    diff = git and git.ask(*_without_filters(git), "diff", *options, "--ignore-submodules", _base(git, revision), "--")
+    diff = git and git.ask(
+        *_without_filters(git), "diff", *options, "--ignore-submodules", fork_point(git, revision), "--"
+    )
     lines: dict[str, list[tuple[int, int]]] = {}
     current: list[tuple[int, int]] = []
     for path, start, length in _HUNK.findall(diff or ""):
@@ -75,6 +78,13 @@ def changed_lines(snapshot: Snapshot, revision: str) -> dict[str, list[tuple[int
         else:
             current.append((int(start), int(start) + max(int(length or 1) - 1, 0)))
     return lines
+
+
+def content_at_fork(snapshot: Snapshot, revision: str, path: str) -> bytes | None:
+    """None if it was not there."""
+    git = Git.find(snapshot.root) if snapshot.root else None
+    text = git.ask("cat-file", "blob", f"{fork_point(git, revision)}:./{path}") if git else None
+    return None if text is None else os.fsencode(text)
 
 
 def changed_files(snapshot: Snapshot, names: Sequence[str], since: str | None) -> list[str]:

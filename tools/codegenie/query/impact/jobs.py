@@ -1,40 +1,18 @@
-"""From what is affected to the CI jobs that build, check or deploy it."""
+"""From what is affected to the CI jobs that a pull request or a push starts, and that build, check or deploy it."""
 
-import re
 from collections import defaultdict
 from collections.abc import Collection
 
+from codegenie.query.basis import Basis
 from codegenie.query.graph import Edge
 from codegenie.query.impact.delivery import is_use_of
 from codegenie.query.impact.layout import Layout, load_route
 from codegenie.query.impact.nodes import Edges, Node
+from codegenie.query.impact.starting import Starting
 from codegenie.query.snapshot import Snapshot, with_folders
-from codegenie.sdk.paths import matches
-from codegenie_schemas.route import JobFilter, JobScope, RouteJob
+from codegenie_schemas.route import JobScope, RouteJob
 
 _LONGEST_COMMAND = 80
-
-
-def _matches(pattern: str, path: str) -> bool:
-    """In a path filter `**.js` crosses folders, and a folder stands for what it holds."""
-    pattern = re.sub(r"\*\*(?=[^/])", "**/*", pattern).removeprefix("./").strip("/")
-    return any(matches(pattern, place) for place in list(with_folders(path))[:-1])
-
-
-def _admits(paths: JobFilter, path: str) -> bool:
-    verdicts = (
-        not pattern.startswith("!") for pattern in reversed(paths.include) if _matches(pattern.removeprefix("!"), path)
-    )
-    return next(verdicts, not paths.include) and not any(_matches(pattern, path) for pattern in paths.exclude)
-
-
-def _starting_change(job: RouteJob, changed: Collection[str]) -> str | None:
-    def passes(filters: list[JobFilter], path: str) -> bool:
-        return not filters or any(_admits(paths, path) for paths in filters)
-
-    if not any(passes(job.pipeline_filters, path) for path in changed):
-        return None
-    return next((path for path in changed if passes(job.own_filters or job.pipeline_filters, path)), None)
 
 
 def _edge(job: RouteJob, reason: str) -> Edge[Node]:
@@ -46,14 +24,27 @@ def _running(job: RouteJob, scope: JobScope) -> Edge[Node]:
     return _edge(job, f"{job.name} runs `{command}`")
 
 
+def heed_other_repositories(snapshot: Snapshot, basis: Basis) -> None:
+    for warning in snapshot.index.envelope["probes"].get("ci", {}).get("warnings", ()):
+        if warning["code"] in ("remote_include", "undeclared_input"):
+            basis.gap(warning["code"], warning["path"], "jobs may be in a file that is included by {}", warning["line"])
+
+
 class JobRule:
     def __init__(self, snapshot: Snapshot, changed: Collection[str]) -> None:
         self._changed, self._layout = changed, snapshot.index.view(Layout)
-        self._jobs = snapshot.index.view(load_route).jobs
-        self._starters = {job.name: _starting_change(job, changed) for job in self._jobs}
+        jobs = snapshot.index.view(load_route).jobs
+        events = [Starting(jobs, changed, "pull_request"), Starting(jobs, changed, "push")]
+        verdicts = {
+            job.name: [found for event in events if (found := event.of(job.name)).holds is not False] for job in jobs
+        }
+        self._every, self._jobs = jobs, [job for job in jobs if verdicts[job.name]]
+        self._matched = {
+            name: {file for verdict in found for file in verdict.matched} for name, found in verdicts.items()
+        }
         self._scopes: dict[str, list[tuple[RouteJob, JobScope]]] = defaultdict(list)
         for job in self._jobs:
-            for scope in job.scopes if self._starters[job.name] else ():
+            for scope in job.scopes:
                 self._scopes[scope.place].append((job, scope))
         self._shipping: set[str] = set()
 
@@ -63,6 +54,8 @@ class JobRule:
     def _working_on(self, file: str) -> Edges:
         for job, scope in self._scopes_over(file):
             ecosystem = self._layout.ecosystem_of(file)
+            if self._layout.role_of(file) == "document":
+                ecosystem = "documents" if scope.ecosystem == "documents" else None
             if not scope.deploys and (file == scope.place or (ecosystem and scope.ecosystem in (ecosystem, "any"))):
                 yield _running(job, scope)
 
@@ -71,24 +64,26 @@ class JobRule:
 
     def _started_by(self, file: str) -> Edges:
         places = set(with_folders(file))
-        for job in self._jobs:
+        for job in self._every:
             yield from (_edge(job, f"{place} defines {job.name}") for place in places.intersection(job.definitions))
-            # A pipeline's filter may take in several services, so it decides only for a job that names nothing itself.
-            filters = job.own_filters or ([] if job.images or job.scopes else job.pipeline_filters)
-            if self._starters[job.name] == file and any(paths.include for paths in filters):
+        for job in self._jobs:
+            if file in self._matched[job.name]:
                 yield _edge(job, f"the path filter of {job.name} matches {file}")
+            elif job.is_opaque and self._layout.role_of(file) != "document":
+                yield _edge(job, f"{job.name} is started, and what it works on is not known")._replace(
+                    evidence="package"
+                )
 
     def _building(self, image: Node) -> Edges:
         for job in self._jobs:
             if any(is_use_of(use, image) for use in job.images):
-                self._shipping.add(job.name)
-                unstarted = "" if self._starters[job.name] else ", though its path filter does not start it"
-                yield _edge(job, f"{job.name} builds {image.name}{unstarted}")
+                self._shipping.update([] if image.is_unchanged else [job.name])
+                yield _edge(job, f"{job.name} builds {image.name}")
 
     def _following(self, needed: str) -> Edges:
         """What follows an image's build takes that image onward, unless it says that it works on something else."""
         for job in self._jobs:
-            if needed in job.needs and not (job.images or job.scopes or job.own_filters):
+            if needed in job.needs and not (job.images or job.scopes):
                 self._shipping.add(job.name)
                 yield _edge(job, f"{job.name} needs {needed}")
 

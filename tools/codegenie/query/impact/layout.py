@@ -65,6 +65,7 @@ class Layout:
         route = self._index.view(load_route)
         definitions = [workload.definitions for workload in route.workloads] + [job.definitions for job in route.jobs]
         scripts = {scope.place for job in route.jobs for scope in job.scopes if scope.place.endswith(".sh")}
+        definitions += [[path for path in bundle.files if bundle.kind != "compose"] for bundle in route.bundles]
         return scripts.union(*definitions)
 
     def consumers_of(self, package: str) -> list[str]:
@@ -97,6 +98,10 @@ class Layout:
         role = role_by_name(file)
         if file in self.package_inputs and role != "build":
             return "manifest"
-        if role == "data" and file in self._delivery_files and not is_among_tests(file):
+        if (
+            role == "data"
+            and not self._delivery_files.isdisjoint(list(with_folders(file))[:-1])
+            and not is_among_tests(file)
+        ):
             return "delivery"
         return "data" if role == "document" and self._is_prose_among_code(file) else role

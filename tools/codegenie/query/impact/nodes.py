@@ -18,7 +18,9 @@ class Node(NamedTuple):
     kind: Kind | Aspect
     name: str
     path: str
-    context: str | None = None  # The folder that an image is built in.
+    context: str | None = None  # The folder that an image is built in, or that of a workload's compose project.
+    variant: str | None = None  # An image's build arguments, or a workload's environment.
+    is_unchanged: bool = False  # An image that is built again, and comes out the same.
 
 
 Edges = Iterable[Edge[Node]]

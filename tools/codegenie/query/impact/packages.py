@@ -5,6 +5,7 @@ from collections.abc import Callable, Collection
 from codegenie.query.graph import Edge
 from codegenie.query.impact.code import is_gone, suite_inputs
 from codegenie.query.impact.layout import Layout
+from codegenie.query.impact.lock_changes import untouched_packages
 from codegenie.query.impact.nodes import Aspect, Edges, Node, file_node
 from codegenie.query.snapshot import Snapshot, range_under, with_folders
 from codegenie.sdk.paths import matches
@@ -20,10 +21,11 @@ class PackageRule:
         changed: Collection[str],
         is_explained: Callable[[str], bool],
         is_named: Callable[[str], bool],
+        since: str | None,
     ) -> None:
         self._snapshot, self._index, self._changed = snapshot, snapshot.index, changed
         self._layout, self._is_explained = snapshot.index.view(Layout), is_explained
-        self._is_named = is_named
+        self._is_named, self._since = is_named, since
         self._runner_inputs: dict[str, list[str]] = snapshot.index.note("runner_inputs")
 
     def _name(self, folder: str | None) -> str:
@@ -68,7 +70,9 @@ class PackageRule:
             yield Edge(Node("package", self._name(own), own), f"{file} is in the package {self._name(own)}")
         if not layout.is_only_a_test(file) and not is_among_tests(file) and layout.role_of(file) == "source":
             yield Edge(Node("some_code", self._name(own), own or ""), f"{file} is part of {self._name(own)}")
-        for folder in layout.package_inputs.get(file, ()):
+        is_compared = self._since and file in self._changed and file in layout.package_inputs
+        untouched = untouched_packages(self._snapshot, file, self._since or "") if is_compared else set()
+        for folder in (folder for folder in layout.package_inputs.get(file, ()) if folder not in untouched):
             yield self._widen("settings", folder, f"{file} sets how {self._name(folder)} is built")
         for pattern, folders in self._runner_inputs.items() if file in self._changed else ():
             for folder in filter(layout.packages.__contains__, folders if matches(pattern, file) else ()):

@@ -8,9 +8,9 @@ from codegenie.query.basis import Basis
 from codegenie.query.graph import Edge, Walk
 from codegenie.query.impact.code import CodeRule
 from codegenie.query.impact.coverage import CoverageRule
-from codegenie.query.impact.delivery import DeliveryRule
-from codegenie.query.impact.jobs import JobRule
-from codegenie.query.impact.layout import Layout, load_route
+from codegenie.query.impact.delivery import DeliveryRule, heed_unknown_images
+from codegenie.query.impact.jobs import JobRule, heed_other_repositories
+from codegenie.query.impact.layout import Layout
 from codegenie.query.impact.nodes import Edges, Kind, Node, Rule, file_node
 from codegenie.query.impact.packages import PackageRule, is_unread
 from codegenie.query.impact.references import ReferenceRule
@@ -26,17 +26,24 @@ def _is_not_source(path: str) -> bool:
     return not (language and language.kind == "programming")
 
 
+def _identity(node: Node) -> tuple[str | None, ...]:
+    """A workload is one for each environment, however many files define it."""
+    return (node.name, node.context, node.variant) if node.kind == "workload" else (node.name, node.path)
+
+
 class Impact:
     """With `to_production` it goes on past the tests, to images, workloads and CI jobs."""
 
-    def __init__(self, snapshot: Snapshot, changed: Sequence[str], *, to_production: bool) -> None:
+    def __init__(
+        self, snapshot: Snapshot, changed: Sequence[str], *, to_production: bool, since: str | None = None
+    ) -> None:
         self.snapshot, self.layout = snapshot, snapshot.index.view(Layout)
         self.changed = dict.fromkeys(changed).keys()
         self.targets = snapshot.index.view(Targets)
         self._to_production = to_production
         self._code = CodeRule(snapshot, self.changed)
         self._references = ReferenceRule(snapshot)
-        widening = PackageRule(snapshot, self.changed, self._is_explained, self._is_named)
+        widening = PackageRule(snapshot, self.changed, self._is_explained, self._is_named, since)
         self._rules: list[Rule] = [self._code, self._references, widening]
         if self.targets.by_id:
             self._rules.append(TargetRule(snapshot, self.changed))
@@ -61,10 +68,10 @@ class Impact:
 
     @cached_property
     def _by_kind(self) -> dict[str, list[Node]]:
-        found: dict[str, dict[tuple[str, str], Node]] = {}
-        for node in filterfalse(self._is_ruled_out, self.walk.steps):
+        found: dict[str, dict[tuple[str | None, ...], Node]] = {}
+        for node in sorted(filterfalse(self._is_ruled_out, self.walk.steps), key=lambda node: node.is_unchanged):
             kind = "test" if node.kind == "file" and node.path in self.layout.tests else node.kind
-            found.setdefault(kind, {}).setdefault((node.name, node.path), node)
+            found.setdefault(kind, {}).setdefault(_identity(node), node)
         return {kind: list(nodes.values()) for kind, nodes in found.items()}
 
     def of(self, *kinds: Kind) -> list[Node]:
@@ -124,7 +131,7 @@ class Impact:
 
     def _heed_computed_runner_settings(self, basis: Basis) -> None:
         """They may make a test, or a setup file, of any affected script that nothing is known to load."""
-        for warning in self.snapshot.index.envelope["probes"]["test_inventory"].get("warnings", ()):
+        for warning in self.snapshot.index.envelope["probes"].get("test_inventory", {}).get("warnings", ()):
             if warning["code"] == "dynamic_config":
                 package = self.layout.package_of(warning["path"])
                 near = (node.path for node in self.of("file") if self.layout.package_of(node.path) == package)
@@ -136,13 +143,13 @@ class Impact:
         return is_among_tests(path) and path not in self.layout.tests
 
     def _with_delivery(self, basis: Basis) -> Basis:
-        basis.uses("dockerfile", "ci").uses("delivery_graph", where=lambda path: path.endswith("ignore"))
+        basis.uses("dockerfile", "ci").uses(
+            "delivery_graph", where=lambda path: path.endswith(("ignore", ".sh", "akefile"))
+        )
         is_shipped = bool(self.of("image", "workload"))
         basis.uses("deployment", losses=lambda path: is_shipped or path in self.changed)
         if self.of("workload"):
             basis.uses("service_topology")
-        for workload in self.snapshot.index.view(load_route).workloads if self.of("image") else ():
-            if workload.has_unknown_image and Node("workload", workload.name, workload.path) not in self.walk.steps:
-                sentence = f"which image is run is decided at deployment for {workload.name} in {{}}"
-                basis.gap("unknown_image", workload.path, sentence)
+        heed_unknown_images(self.snapshot, basis, self.walk.steps)
+        heed_other_repositories(self.snapshot, basis)
         return basis

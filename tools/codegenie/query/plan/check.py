@@ -36,6 +36,8 @@ class Check:
     covers_total: int | None = None
     """Only if `covers` was cut."""
     source: Literal["declared", "inferred"] | None = None
+    services: list[str] | None = None
+    """The images that must be running for it."""
 
 
 def check(

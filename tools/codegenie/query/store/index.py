@@ -156,7 +156,7 @@ def _program_version() -> str:
     return digest_of(f"{file} {status.st_size} {status.st_mtime_ns}" for file, status in statuses)
 
 
-def _sound(pattern: str) -> Path | None:
+def sound_file(pattern: str) -> Path | None:
     """SQLite does not notice most damage."""
     for file in kept(rf"{pattern}-\w+\.sqlite"):
         with suppress(OSError):
@@ -167,7 +167,7 @@ def _sound(pattern: str) -> Path | None:
     return None
 
 
-def _connect(file: Path | None) -> sqlite3.Connection | None:
+def open_read_only(file: Path | None) -> sqlite3.Connection | None:
     """None also if another process has just replaced it."""
     with suppress(sqlite3.Error):
         if file:
@@ -179,19 +179,19 @@ def open_index(folder: Path) -> Index:
     files, stamps = _read_whole(folder)
     digests = {name: blake3(content).hexdigest() for name, content in files.items()}
     key = digest_of([_program_version(), *digests, *digests.values()])
-    if database := _connect(file := _sound(rf"\w+-{key}")):
+    if database := open_read_only(file := sound_file(rf"\w+-{key}")):
         return Index(database, file, stamps)
 
     from codegenie.query.store.build import update
     from codegenie.query.store.raw import RawFiles
 
     database, place = sqlite3.connect(":memory:", check_same_thread=False), path_digest(folder / _program_version())
-    if earlier := _connect(replaced := _sound(rf"{place}-\w+")):
+    if earlier := open_read_only(replaced := sound_file(rf"{place}-\w+")):
         earlier.backup(database)
         earlier.close()
     update(database, RawFiles(folder, files, digests))
     content = database.serialize()
-    if on_disk := _connect(file := keep(f"{place}-{key}-{blake3(content).hexdigest()[:32]}.sqlite", content)):
+    if on_disk := open_read_only(file := keep(f"{place}-{key}-{blake3(content).hexdigest()[:32]}.sqlite", content)):
         database.close()
         if replaced and replaced != file:
             replaced.unlink(missing_ok=True)

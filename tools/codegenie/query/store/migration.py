@@ -35,4 +35,4 @@ def delivery_graph(raw: RawFiles) -> DeliveryGraph:
     from codegenie.delivery.joins.graph import join_delivery
     from codegenie.delivery.joins.known import Known
 
-    return join_delivery(Known(raw.paths(), lambda _, model: raw.facts(model), {}))
+    return join_delivery(Known(raw.paths(), lambda _, model: raw.facts(model), (), lambda _: None))

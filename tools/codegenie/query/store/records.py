@@ -9,13 +9,18 @@ T = TypeVar("T")
 
 
 @cache
+def _nested(kind: Any) -> dict[str, Callable[[Any], Any]]:
+    """Worked out on first use, since a dataclass may hold more of its own kind."""
+    return {name: revive for name, hint in get_type_hints(kind).items() if (revive := _reviver(hint))}
+
+
+@cache
 def _reviver(kind: Any) -> Callable[[Any], Any] | None:
     """None for a type whose JSON is the value itself."""
     if isinstance(kind, type) and is_dataclass(kind):
-        nested = {name: revive for name, hint in get_type_hints(kind).items() if (revive := _reviver(hint))}
         absent = {field.name: None for field in fields(kind) if field.default_factory is MISSING is field.default}
         return lambda data: kind(
-            **absent | data | {name: nested[name](data[name]) for name in nested if data.get(name)}
+            **absent | data | {name: revive(data[name]) for name, revive in _nested(kind).items() if data.get(name)}
         )
     inner = next(filter(None, map(_reviver, get_args(kind))), None)
     if inner and get_origin(kind) is list:

@@ -32,6 +32,8 @@ class Affected:
     path: str
     via: list[str]
     """The reasons, from the change onward. All but the last are the `via` of what this follows from."""
+    environment: str | None = None
+    """Of a workload, where its files name one."""
 
 
 @dataclass(frozen=True)
@@ -72,7 +74,7 @@ def _described(impact: Impact, kind: Kind, node: Node, owner: Owner | None) -> A
     via = impact.walk.reasons(node)
     if owner:
         return Affected(kind, owner.owner, owner.source, [*via, f"{owner.owner} owns {node.path}"])
-    return Affected(kind, node.name, node.path, via)
+    return Affected(kind, node.name, node.path, via, node.variant if kind == "workload" else None)
 
 
 def blast_radius(
@@ -92,7 +94,7 @@ def blast_radius(
     elif change_type == "dependency":
         layout = snapshot.index.view(Layout)
         changed = [file for file in changed if file in layout.package_inputs and "sconfig" not in file]
-    impact = Impact(snapshot, changed, to_production=True)
+    impact = Impact(snapshot, changed, to_production=True, since=None if files else since)
     groups = [list(_of_kind(impact, kind)) for kind in KINDS]
     basis = owners_basis(impact.basis(), required=False)
     page = basis.answer(_in_turn(groups)).page(offset, limit)

@@ -65,11 +65,23 @@ def imports_basis(snapshot: Snapshot, followed: Iterable[str], found: Iterable[s
     return basis
 
 
+def _importers_of_distribution(snapshot: Snapshot, name: str) -> dict[str, int]:
+    """By the name that it is installed under, as `pyjwt` is for the module `jwt`."""
+    from codegenie.query.supply.holdings import Holdings
+    from codegenie.query.supply.importers import importers_of_package
+
+    ways = snapshot.index.view(Holdings).named(name)
+    held = {(way.source.ecosystem, used) for way in ways for used in (way.name, way.alias or way.name)}
+    return {file: line for pair in sorted(held) for file, line in importers_of_package(snapshot.index, *pair).items()}
+
+
 def reverse_lookup(snapshot: Snapshot, module: str, *, depth: Depth = 1) -> Answer[Importer]:
     """The files that import a file, a dotted Python module or a third party's package."""
     index = snapshot.index
     users = dict(index.rows("SELECT importer, line FROM outside_imports WHERE package = ?", module))
     file = snapshot.find_file(module) if users else find_module(snapshot, module)
+    if file is None and not users:
+        users = _importers_of_distribution(snapshot, module)
     if file is None and not users:
         raise snapshot.unknown_file(module)
 

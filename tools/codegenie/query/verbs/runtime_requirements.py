@@ -7,11 +7,12 @@ from typing import Any
 
 from codegenie.query.answer import Answer
 from codegenie.query.basis import Basis
-from codegenie.query.impact.build_context import takes
+from codegenie.query.impact.build_context import holds, runs_code
 from codegenie.query.impact.layout import load_route
 from codegenie.query.snapshot import Snapshot
 from codegenie.query.verb import Tool, Verb
 from codegenie.query.verbs.dockerfile import dockerfiles_basis, find_dockerfiles, short_reference
+from codegenie.syntax.base_images import base_named, user_of
 from codegenie_schemas.route import Route, RouteImage
 from codegenie_schemas.slices.certificate import CertificateFacts
 from codegenie_schemas.slices.cve import CveFacts
@@ -19,13 +20,14 @@ from codegenie_schemas.slices.deployment import Container, DeploymentFacts
 from codegenie_schemas.slices.dockerfile import Dockerfile
 from codegenie_schemas.slices.entrypoint import EntrypointFacts, ShellScript
 from codegenie_schemas.slices.manifests import ManifestFacts
+from codegenie_schemas.slices.production_config import ProductionConfigFacts
 from codegenie_schemas.slices.runtime_trace import RuntimeTraceFacts
 from codegenie_schemas.slices.shell_usage import ShellUsageFacts
 
 _MOST_LISTED = 25
 _INSTALLS = re.compile(r"\b(?:apk|apt-get|apt|yum|dnf|microdnf|tdnf|zypper)\s+(?:-\S+\s+)*(?:add|install)\s([^|>]*)")
 _TAKES_A_VALUE = re.compile(r"(?<!\S)(?:--virtual|--repository|-t|-X|-o)\s+\S+")
-_STATIC_PROBES = ("entrypoint", "shell_usage", "certificate", "manifests", "deployment")
+_STATIC_PROBES = ("entrypoint", "shell_usage", "certificate", "manifests", "deployment", "production_config")
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -34,6 +36,9 @@ class RuntimeRequirements:
 
     dockerfile: str
     base_image: str
+    user: str | None = None
+    """Its own, or its base's. Absent for root, and where the base is not known."""
+    base_has_certificates: bool | None = None
     command: list[str] | None = None
     needs_shell: list[str] | None = None
     """What needs a shell in the running container."""
@@ -46,7 +51,9 @@ class RuntimeRequirements:
     workloads: list[str] | None = None
     ports: list[int] | None = None
     env: list[str] | None = None
-    """The variables that its workloads set. This and `security` are left out of a list of several images."""
+    """The variables that it and its workloads set. This, `settings` and `security` are left out of a list of several images."""
+    settings: list[str] | None = None
+    """What production gives its workloads, and what must be supplied there."""
     security: list[str] | None = None
     workload_commands: list[str] | None = None
     """What its workloads run in it: their own commands, and exec health checks."""
@@ -60,7 +67,7 @@ def _listed(items: Iterable[str]) -> list[str] | None:
     return distinct[:_MOST_LISTED] + more or None
 
 
-def _system_packages(dockerfile: Dockerfile) -> Iterator[str]:
+def system_packages(dockerfile: Dockerfile) -> Iterator[str]:
     for command in (command for stage in dockerfile.final_lineage() for command in stage.run):
         if found := _INSTALLS.search(command):
             yield from (word for word in _TAKES_A_VALUE.sub("", found[1]).split() if not word.startswith("-"))
@@ -81,7 +88,7 @@ def _needs_shell(snapshot: Snapshot, path: str) -> Iterator[str]:
 def _shell_outs(snapshot: Snapshot, images: list[RouteImage]) -> Iterator[str]:
     usage = snapshot.index.facts(ShellUsageFacts)
     for call in usage.shell_outs if usage else ():
-        if not call.in_test and any(takes(image, call.path) for image in images):
+        if not call.in_test and any(runs_code(image, call.path) for image in images):
             shell = {True: " through a shell", False: "", None: ", maybe through a shell"}[call.shell]
             yield f"{call.path}:{call.line}: {call.call} starts {call.program or 'a computed program'}{shell}"
 
@@ -89,7 +96,7 @@ def _shell_outs(snapshot: Snapshot, images: list[RouteImage]) -> Iterator[str]:
 def _native_modules(snapshot: Snapshot, images: list[RouteImage]) -> Iterator[str]:
     manifests = snapshot.index.facts(ManifestFacts)
     for module in manifests.native_modules if manifests else ():
-        if any(takes(image, module.path) for image in images):
+        if any(holds(image, module.ecosystem, module.path) for image in images):
             yield module.name + (f" ({', '.join(module.system_libraries)})" if module.system_libraries else "")
 
 
@@ -107,7 +114,21 @@ def _containers(snapshot: Snapshot, route: Route, path: str) -> Iterator[tuple[s
     deployed = snapshot.index.facts(DeploymentFacts)
     for workload, joined in zip(deployed.workloads if deployed else (), route.workloads, strict=True):
         names = {runs.container for runs in joined.runs if runs.image == path}
-        yield from ((workload.name, container) for container in workload.containers if container.name in names)
+        yield from ((joined.name, container) for container in workload.containers if container.name in names)
+
+
+def _settings(snapshot: Snapshot, workloads: set[str]) -> Iterator[str]:
+    production, deployed = snapshot.index.facts(ProductionConfigFacts), snapshot.index.facts(DeploymentFacts)
+    own = [workload for workload in (deployed.workloads if deployed else ()) if workload.plain_name in workloads]
+    names = {("workload", workload.name) for workload in own}
+    names |= {("config_map", used.removeprefix("ConfigMap/")) for workload in own for used in workload.uses}
+    for source in (
+        source for source in (production.sources if production else ()) if (source.kind, source.name) in names
+    ):
+        yield from (f"{setting.name}={setting.value}" for setting in source.settings)
+    for variable in production.required_variables if production else ():
+        if ("workload", variable.needed_by) in names:
+            yield f"{variable.name} must be supplied ({variable.reason.replace('_', ' ')})"
 
 
 def _workload_commands(container: Container) -> Iterator[str]:
@@ -138,17 +159,20 @@ def _requirements(snapshot: Snapshot, route: Route, dockerfile: Dockerfile, in_f
     return RuntimeRequirements(
         dockerfile=path,
         base_image=short_reference(dockerfile.stages[-1].base_image),
+        user=user_of(dockerfile.stages[-1]),
+        base_has_certificates=base.has_certificates if (base := base_named(dockerfile.stages[-1].base_image)) else None,
         command=next((each.command for each in (starts.entrypoints if starts else ()) if each.path == path), None),
         needs_shell=_listed(_needs_shell(snapshot, path)),
         final_stage_runs=[u.line for u in (usage.image_uses if usage else ()) if u.path == path and u.when == "build"]
         or None,
-        system_packages=_listed(_system_packages(dockerfile)),
+        system_packages=_listed(system_packages(dockerfile)),
         shell_outs=_listed(_shell_outs(snapshot, images)),
         native_modules=_listed(_native_modules(snapshot, images)),
         certificates=_listed(_certificates(snapshot, path)),
         workloads=_listed(name for name, _ in running),
         ports=sorted({*(int(p) for p in exposed if p.isdecimal()), *(p for c in containers for p in c.ports)}) or None,
-        env=_listed(name for c in containers for name in c.env) if in_full else None,
+        env=_listed([*dockerfile.stages[-1].env, *(name for c in containers for name in c.env)]) if in_full else None,
+        settings=_listed(_settings(snapshot, {name for name, _ in running})) if in_full else None,
         security=_listed(f"{key}={value}" for c in containers for key, value in c.security.items())
         if in_full
         else None,

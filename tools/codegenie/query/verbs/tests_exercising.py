@@ -42,7 +42,7 @@ def tests_exercising(snapshot: Snapshot, symbol: str | None = None, *, since: Si
     if symbol is not None:
         file, lines = _subject(snapshot, symbol)
         files, lines_of[file] = [*files, file], [lines] if lines else []
-    impact = Impact(snapshot, files, to_production=False)
+    impact = Impact(snapshot, files, to_production=False, since=None if symbol else since)
     return impact.basis().answer(ranked_tests(impact, lines_of))
 
 

@@ -87,6 +87,17 @@ def _with_overrides(default: list[Finding], variants: dict[str, tuple[str, list[
         )
 
 
+def _shared_by_subcharts(probe: sdk.Probe, chart: ChartFiles, seen: set[str]) -> Iterator[str]:
+    """Any template of a release may use a subchart's named templates, and its values may be imported or global."""
+    for subchart, _ in chart.subcharts:
+        if subchart.path not in seen:
+            seen.add(subchart.path)
+            values = join(folder_of(subchart.path), "values.yaml") or ""
+            yield from (path for path in (subchart.path, values) if path in probe.by_path)
+            yield from (path for path in subchart.templates if name_of(path).startswith("_"))
+            yield from _shared_by_subcharts(probe, subchart, seen)
+
+
 def _read_chart(
     probe: sdk.Probe, chart: ChartFiles, own: list[sdk.SourceFile], findings: Findings
 ) -> Iterator[Finding]:
@@ -95,6 +106,7 @@ def _read_chart(
     others = [file for file in values_files if _relative(file.path, folder) != "values.yaml"]
     inputs = [file.path for file in own if file.path in chart.templates and file.name.startswith("_")]
     inputs += [file.path for file in values_files if file not in others]
+    inputs += _shared_by_subcharts(probe, chart, {chart.path})
 
     def rendered(file: sdk.SourceFile | None, environment: str | None) -> list[Finding]:
         values = read_values(file) if file else {}

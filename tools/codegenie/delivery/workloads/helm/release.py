@@ -59,6 +59,20 @@ def _is_enabled(dependency: sdk.Node, values: dict[str, Any], tags: sdk.Node) ->
     return any(chosen) or not chosen
 
 
+def _imported(dependency: sdk.Node, child_values: dict[str, Any]) -> dict[str, Any]:
+    """What `import-values` takes from a subchart. A plain name is a key of its `exports`."""
+    imported: dict[str, Any] = {}
+    for entry in dependency["import-values"].elements():
+        node = sdk.Node(child_values)
+        for key in (entry["child"].text or f"exports.{entry.text}").split("."):
+            node = node[key]
+        value = copied(node.value)
+        for key in reversed(list(filter(None, (entry["parent"].text or ".").split(".")))):
+            value = {key: value}
+        imported = laid_over(value, imported) if node.is_mapping else imported
+    return imported
+
+
 class Release:
     def __init__(self, probe: sdk.Probe, chart: ChartFiles, overriding: str | None, overrides: dict[str, Any]) -> None:
         self._probe, self._overriding = probe, overriding
@@ -82,6 +96,7 @@ class Release:
                 and len(self._charts) < _MOST_SUBCHARTS
             ):
                 subcharts[alias] = self._add(subchart, alias, own, tags, (*above, subchart.path))
+                values.update(laid_over(_imported(dependency, own), values))
         metadata = {
             _METADATA.get(key, key[:1].upper() + key[1:]): to_text(value) if isinstance(value, float) else value
             for key, value in chart.metadata.items()

@@ -8,7 +8,7 @@ from codegenie import sdk
 from codegenie.delivery.environments import environment_of
 from codegenie.delivery.kubernetes_objects import parse_manifests, unlisted
 from codegenie.delivery.workloads.findings import Findings
-from codegenie.delivery.workloads.kubernetes import Rendering, read_objects, read_workload
+from codegenie.delivery.workloads.kubernetes import Rendering, read_attachment, read_objects, read_workload
 from codegenie.delivery.workloads.kustomize import transformers
 from codegenie.delivery.workloads.kustomize.patches import json_patch, strategic_merge
 from codegenie.delivery.workloads.kustomize.replacements import with_replacement
@@ -72,6 +72,8 @@ class _Builder:
     def _generated(self, by: sdk.SourceFile, entry: sdk.Node, kind: str, resources: list[Resource]) -> list[Resource]:
         """The name has no hash after it. A Secret's content is not read."""
         data: dict[str, Any] = {}
+        written = [*entry["envs"].texts(), *entry["env"].texts(), *entry["files"].texts()]
+        files = [path for name in written if (path := join(by.folder, name.rpartition("=")[2]))]
         if kind == "ConfigMap":
             for name in entry["envs"].elements() + entry["env"].one_or_many():
                 with self._probe.reading(by):
@@ -92,13 +94,14 @@ class _Builder:
                 kept = (
                     old.node["data"].value if entry["behavior"].text == "merge" and old.node["data"].is_mapping else {}
                 )
-                return [*resources[:index], old.changed({**old.value, "data": kept | data}), *resources[index + 1 :]]
+                new = _made_from(old.changed({**old.value, "data": kept | data}), files)
+                return [*resources[:index], new, *resources[index + 1 :]]
         made = {
             "apiVersion": "v1",
             "kind": Located(kind, by.path, line_of(entry.value)),
             "metadata": {"name": entry["name"].text},
         }
-        return [*resources, Resource({**made, "data": data})]
+        return [*resources, _made_from(Resource({**made, "data": data}), files)]
 
     def _patches(self, by: sdk.SourceFile, entry: sdk.Node) -> tuple[str, list[Any]]:
         inline = entry["patch"] or (entry if "\n" in (entry.text or "") else None)
@@ -188,6 +191,12 @@ class _Builder:
         return self._built[file.path]
 
 
+def _made_from(resource: Resource, files: list[str]) -> Resource:
+    for path in files:
+        resource = resource.changed(resource.value, path)
+    return resource
+
+
 def _patch_files(file: sdk.SourceFile, settings: sdk.Node) -> list[str]:
     """They look like manifests, but are not."""
     entries = [
@@ -227,6 +236,6 @@ def read_all(probe: sdk.Probe, findings: Findings) -> None:
             for resource in transformers.with_references_followed(builder.built(file)):
                 inputs = [path for path in resource.inputs if path != file.path]
                 workload = read_workload(resource.node, rendering._replace(inputs=inputs))
-                findings.add([workload] if workload else [])
+                findings.add([workload or read_attachment(resource.node, rendering._replace(inputs=inputs))])
                 others += [] if workload else [resource.value]
             findings.add(read_objects(others, rendering))

@@ -19,12 +19,14 @@ from codegenie_schemas.slices.deployment import DeploymentFacts
 from codegenie_schemas.slices.dockerfile import DockerfileFacts
 from codegenie_schemas.slices.entrypoint import EntrypointFacts
 from codegenie_schemas.slices.exceptions import ExceptionsFacts
+from codegenie_schemas.slices.generated_code import GeneratedCodeFacts
 from codegenie_schemas.slices.manifests import ManifestFacts
 from codegenie_schemas.slices.ownership import OwnershipFacts
 from codegenie_schemas.slices.policy import PolicyFacts
 from codegenie_schemas.slices.production_config import ProductionConfigFacts
 from codegenie_schemas.slices.repo_config import RepoConfigFacts
 from codegenie_schemas.slices.runtime_trace import RuntimeTraceFacts
+from codegenie_schemas.slices.secret_scan import SecretFacts
 from codegenie_schemas.slices.security_index import SecurityFacts
 from codegenie_schemas.slices.shell_usage import ShellUsageFacts
 from codegenie_schemas.slices.skills_index import SkillsFacts
@@ -45,6 +47,7 @@ _KEPT_WHOLE: dict[type[Facts], tuple[str, ...]] = {
     PolicyFacts: (),
     RepoConfigFacts: (),
     RuntimeTraceFacts: (),
+    SecretFacts: (),
     SecurityFacts: (),
     ShellUsageFacts: (),
     SkillsFacts: (),
@@ -72,13 +75,24 @@ def inputs(raw: RawFiles) -> object:
     return raw.model("inputs.json", DeclaredInputs).probes
 
 
+def generated_from(raw: RawFiles) -> dict[str, str | None]:
+    """Each generated file, with the source that its header names."""
+    facts = raw.facts(GeneratedCodeFacts)
+    return {file.path: file.source for file in facts.files} if facts else {}
+
+
 def route(raw: RawFiles) -> Route:
     graph = migration.delivery_graph(raw) if migration.is_from_first_release(raw) else raw.facts(DeliveryGraph)
     if graph is None:
         return Route()
     own_name = raw.json("envelope.json")["repo_id"].rpartition("/")[2].lower()
-    workloads = [
-        replace(workload, runs=[use for use in workload.runs if use.if_repository_is in (None, own_name)])
-        for workload in graph.workloads
-    ]
-    return Route(graph.images, workloads, graph.callers, graph.jobs)
+    workloads = []
+    for workload in graph.workloads:
+        runs = [use for use in workload.runs if use.if_repository_is in (None, own_name)]
+        tied = {use.if_repository_is for use in runs}
+        untied = [image for image in workload.untied if image.rpartition("/")[2].lower() not in tied]
+        workloads.append(replace(workload, runs=runs, untied=untied))
+    named = {use.image for workload in workloads for use in workload.runs if use.if_repository_is}
+    images = [replace(image, is_named=image.is_named or image.name in named) for image in graph.images]
+    needs = [need for need in graph.needs if need.if_repository_is in (None, own_name)]
+    return replace(Route(**dict(graph)), images=images, workloads=workloads, needs=needs)

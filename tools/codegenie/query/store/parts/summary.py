@@ -7,6 +7,7 @@ from codegenie.query.answer import a_few
 from codegenie.query.store.parts.entry_points import entry_points
 from codegenie.query.store.raw import RawFiles
 from codegenie.query.verbs.summary import RepoSummary
+from codegenie.syntax.base_images import user_of
 from codegenie_schemas.envelope import Envelope
 from codegenie_schemas.slices.adrs import AdrsFacts
 from codegenie_schemas.slices.build_system import BuildFacts
@@ -38,7 +39,7 @@ def _container_flags(raw: RawFiles) -> Iterator[Flag]:
         yield "Shell-form entrypoint", [f"{e.path}:{e.line}" for e in starts.entrypoints if e.form == "shell"]
         yield "Started by a shell script", [e.path for e in starts.entrypoints if isinstance(e.starts, ShellScript)]
     if images := raw.facts(DockerfileFacts):
-        users = {file.path: (file.stages[-1].user or "").partition(":")[0] for file in images.dockerfiles}
+        users = {file.path: (user_of(file.stages[-1]) or "").partition(":")[0] for file in images.dockerfiles}
         yield "USER is root", [path for path, user in users.items() if user in ("root", "0")]
         yield "No USER is set", [path for path, user in users.items() if not user]
     if shell := raw.facts(ShellUsageFacts):
@@ -76,7 +77,7 @@ def _counts(raw: RawFiles) -> dict[str, int]:
     if images := raw.facts(DockerfileFacts):
         counts["dockerfiles"] = len(images.dockerfiles)
     if deployment := raw.facts(DeploymentFacts):
-        counts["workloads"] = len({workload.name for workload in deployment.workloads})
+        counts["workloads"] = len({workload.plain_name for workload in deployment.workloads})
     if records := raw.facts(AdrsFacts):
         counts["adrs"] = len(records.adrs)
     return counts

@@ -1,0 +1,1 @@
+"""Shell scripts, Makefiles and package scripts, as CI jobs and people call them."""
