@@ -83,9 +83,9 @@ class Dockerfile(Model):
         """A stage and those that it is built on, oldest first."""
         lineage = [last]
         for stage in reversed(self.stages[: last.index]):
-            if stage.name is not None and stage.name == lineage[0].inherits_from:
-                lineage.insert(0, stage)
-        return lineage
+            if stage.name is not None and stage.name == lineage[-1].inherits_from:
+                lineage.append(stage)
+        return lineage[::-1]
 
     def final_lineage(self) -> list[Stage]:
         """All that ends up in the image."""

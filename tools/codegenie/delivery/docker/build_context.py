@@ -103,6 +103,10 @@ class BuildContext:
         self._dockerfile, self._tree = dockerfile, tree
         self.folder = folder or _likely_context(dockerfile, tree)
         self._origins: dict[tuple[int, str], str | None] = {}
+        self._called: dict[str | None, list[Stage]] = {}  # By name and by number.
+        for stage in dockerfile.stages:
+            for name in (stage.name, str(stage.index)):
+                self._called.setdefault(name, []).append(stage)
 
     def sources_of(self, copy: Copy) -> list[str]:
         return [path for source in _local_sources(copy) for path in self._tree.find(self.folder, source)]
@@ -122,8 +126,8 @@ class BuildContext:
         if not copy.from_:
             paths = (join(self.folder, path[1:]) for path in _before(copy, image_path, self._named_sources(copy)))
             return next((path for path in paths if path in self._tree.files), None)
-        for earlier in reversed(self._dockerfile.stages[: stage.index]):
-            if copy.from_ in (earlier.name, str(earlier.index)):
+        for earlier in reversed(self._called.get(copy.from_, [])):
+            if earlier.index < stage.index:
                 paths = (self.origin_of(path, earlier) for path in _before(copy, image_path, copy.sources))
                 return next(filter(None, paths), None)
         return None

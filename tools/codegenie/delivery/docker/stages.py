@@ -5,11 +5,13 @@ import re
 import shlex
 from collections import ChainMap
 from collections.abc import Callable, Iterator
+from copy import copy
 from typing import Any
 
 from codegenie import sdk
 from codegenie.delivery.docker.syntax import Instruction, Parsed, json_array, parse
 from codegenie.delivery.docker.words import Words
+from codegenie.sdk.limits import INHERITED_SETTINGS
 from codegenie.sdk.redaction import redact_variable
 from codegenie.syntax.shell_script import Script
 from codegenie_schemas.slices.dockerfile import Command, Copy, Dockerfile, Healthcheck, RunStep, Stage
@@ -59,12 +61,35 @@ def _declare_args(words: Words, text: str, args: dict[str, str | None], defaults
         args[name] = redact_variable(name, words.expand(value)) if has_value else defaults.get(name, args.get(name))
 
 
+class _Stages:
+    """The finished stages."""
+
+    def __init__(self) -> None:
+        self.in_order: list[Stage] = []
+        self.last_named: dict[str | None, Stage] = {}
+        self.first_called: dict[str | None, Stage] = {}  # By name and by number.
+        self._inherited = 0
+
+    def add(self, stage: Stage) -> None:
+        self.in_order.append(stage)
+        self.last_named[stage.name] = stage
+        for name in (stage.name, str(stage.index)):
+            self.first_called.setdefault(name, stage)
+
+    def settings_of(self, stage: Stage) -> dict[str, Any]:
+        """Each stage reports all that it inherits, so a long chain's facts would grow as the square of its length."""
+        settings = {field: copy(getattr(stage, field)) for field in _INHERITED}
+        self._inherited += sum(len(value) for value in settings.values() if isinstance(value, dict | list))
+        if self._inherited > INHERITED_SETTINGS:
+            message = f"Its stages inherit more than {INHERITED_SETTINGS:,} settings in all"
+            raise sdk.InputError(message, code="limit_exceeded")
+        return settings
+
+
 class _StageBuilder:
     """Has a method for each instruction, which changes the fields of the `Stage` to be."""
 
-    def __init__(
-        self, start: Instruction, escape: str, global_args: dict[str, str | None], earlier: list[Stage]
-    ) -> None:
+    def __init__(self, start: Instruction, escape: str, global_args: dict[str, str | None], earlier: _Stages) -> None:
         self._global_args, self._earlier = global_args, earlier
         outer = Words(escape, global_args)
         match outer.expand_all(start.rest):
@@ -74,12 +99,15 @@ class _StageBuilder:
                 name = name.lower()
             case _:
                 raise _Malformed("Expected FROM IMAGE [AS NAME]")
-        parent = next((stage for stage in reversed(earlier) if stage.name == image.lower()), None)
+        parent = earlier.last_named.get(image.lower())
         blank = Stage(
-            index=len(earlier), name=name, line=start.line, base_image=image, inherits_from=parent and parent.name
+            index=len(earlier.in_order),
+            name=name,
+            line=start.line,
+            base_image=image,
+            inherits_from=parent and parent.name,
         )
-        inherited = parent.model_copy(deep=True) if parent else blank
-        self.fields: dict[str, Any] = dict(blank) | {field: getattr(inherited, field) for field in _INHERITED}
+        self.fields: dict[str, Any] = dict(blank) | earlier.settings_of(parent or blank)
         if platform := dict(start.flags).get("platform"):
             self.fields["platform"] = outer.expand(platform)
         self._words = Words(escape, ChainMap(self.fields["env"], self.fields["args"]))
@@ -182,7 +210,7 @@ class _StageBuilder:
             raise _Malformed("Expected a source and a destination")
         flags = {name: self._words.expand(value) for name, value in step.flags}
         origin = flags.pop("from", None)
-        stage = next((each for each in self._earlier if (origin or "").lower() in (each.name, str(each.index))), None)
+        stage = self._earlier.first_called.get((origin or "").lower())
         self.fields["copy_"].append(
             Copy(
                 instruction="ADD" if step.keyword == "ADD" else "COPY",
@@ -219,13 +247,14 @@ def _with_triggers(parsed: Parsed) -> Iterator[Instruction]:
 
 def evaluate(path: str, parsed: Parsed) -> tuple[Dockerfile | None, list[sdk.ParseWarning]]:
     """A malformed instruction is skipped with a warning, and so are those of a stage whose FROM is malformed."""
-    warnings, stages = list(parsed.warnings), list[Stage]()
+    warnings, stages = list(parsed.warnings), _Stages()
     global_args: dict[str, str | None] = {}
     current: _StageBuilder | None = None
     for step in _with_triggers(parsed):
         try:
             if step.keyword == "FROM":
-                stages += [Stage(**current.fields)] if current else []
+                if current:
+                    stages.add(Stage(**current.fields))
                 current = None
                 current = _StageBuilder(step, parsed.escape, global_args, stages)
             elif step.keyword not in _INSTRUCTIONS:
@@ -234,13 +263,16 @@ def evaluate(path: str, parsed: Parsed) -> tuple[Dockerfile | None, list[sdk.Par
                 raise _Malformed(f"{step.keyword} has no arguments")
             elif current:
                 _INSTRUCTIONS[step.keyword](current, step)
-            elif step.keyword == "ARG" and not stages:
+            elif step.keyword == "ARG" and not stages.in_order:
                 _declare_args(Words(parsed.escape, global_args), step.rest, global_args, {})
             else:
                 raise _Malformed(f"{step.keyword} follows no valid FROM")
         except _Malformed as problem:
             warnings.append(sdk.ParseWarning(step.line, f"{problem}; line skipped"))
-    stages += [Stage(**current.fields)] if current else []
-    if not stages:
+    if current:
+        stages.add(Stage(**current.fields))
+    if not stages.in_order:
         return None, [sdk.ParseWarning(None, "The file has no valid FROM instruction")]
-    return Dockerfile(path=path, syntax=parsed.directives.get("syntax"), args=global_args, stages=stages), warnings
+    return Dockerfile(
+        path=path, syntax=parsed.directives.get("syntax"), args=global_args, stages=stages.in_order
+    ), warnings

@@ -1,5 +1,7 @@
 """The `exports` and `imports` of package.json, by the resolution algorithm in Node's documentation of ES modules."""
 
+from bisect import bisect_right
+from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator
 from itertools import takewhile
 
@@ -16,6 +18,20 @@ def best_match(patterns: Iterable[str], name: str) -> tuple[str, str] | None:
             if best is None or rank > best[0]:
                 best = rank, pattern, name[len(before) : len(name) - len(after)]
     return best[1:] if best else None
+
+
+class Patterns:
+    """`best_match` for a table that is asked often: only the patterns that start like the name are tried."""
+
+    def __init__(self, patterns: Iterable[str]) -> None:
+        self._by_start: dict[str, list[str]] = defaultdict(list)
+        for pattern in patterns:
+            self._by_start[pattern.partition("*")[0]].append(pattern)
+        self._lengths = sorted(set(map(len, self._by_start)))
+
+    def best_match(self, name: str) -> tuple[str, str] | None:
+        starts = (name[:length] for length in self._lengths[: bisect_right(self._lengths, len(name))])
+        return best_match((pattern for start in starts for pattern in self._by_start.get(start, ())), name)
 
 
 def _leaves(target: object, accepts: Callable[[str], bool]) -> Iterator[str | None]:

@@ -89,6 +89,10 @@ class Project:
     def alias_patterns(self) -> list[str]:
         return self._value("paths").keys()
 
+    @cached_property
+    def _aliases(self) -> subpaths.Patterns:
+        return subpaths.Patterns(self.alias_patterns)
+
     def alias_targets(self, pattern: str, star: str = "*") -> list[str]:
         base = next(iter(self.places("baseUrl")), self._settings["paths"].folder)
         places = (self._place(base, target.replace("*", star, 1)) for target in self._value("paths")[pattern].texts())
@@ -96,7 +100,7 @@ class Project:
 
     def aliased(self, specifier: str) -> tuple[str, list[str]] | None:
         """The pattern in `paths` that applies, and where it says to look."""
-        found = subpaths.best_match(self.alias_patterns, specifier)
+        found = self._aliases.best_match(specifier)
         return (found[0], self.alias_targets(*found)) if found else None
 
     @cached_property

@@ -64,6 +64,8 @@ class _Package:
         self._scripts = manifest.scripts if manifest else {}
         self._installed = {dependency.name for dependency in manifest.dependencies} if manifest else set()
         self._file = repository.probe.by_path.get(manifest.path) if manifest else None
+        self._called_by_test = set(_SCRIPT_CALL.findall(self._scripts.get("test", "")))
+        self._loaded: dict[tuple[str, sdk.SourceFile | None], Settings] = {}
 
     def _settings(self, framework: Framework, config: sdk.SourceFile | None) -> Settings:
         defaults = Settings(self._repository, self._folder)
@@ -82,7 +84,9 @@ class _Package:
         return defaults
 
     def _run(self, framework: Framework, config: sdk.SourceFile | None, command: str, arguments: list[str]) -> Run:
-        settings = self._settings(framework, config)
+        if (framework.name, config) not in self._loaded:  # Many scripts may share it.
+            self._loaded[framework.name, config] = self._settings(framework, config)
+        settings = self._loaded[framework.name, config]
         if flags := {name: value for name in _SETTING_FLAGS if (value := _option(arguments, f"--{name}"))}:
             settings = settings.overlaid(flags)
         words = [] if framework.name in ("mocha", "node:test") else arguments
@@ -115,12 +119,11 @@ class _Package:
 
     def _script_names(self) -> list[str]:
         """The best way in first: `test`, then what it calls, and last what waits for a person."""
-        called = _SCRIPT_CALL.findall(self._scripts.get("test", ""))
         return sorted(
             self._scripts,
             key=lambda name: (
                 name != "test",
-                name not in called,
+                name not in self._called_by_test,
                 bool(_INTERACTIVE.search(name)),
                 not name.startswith("test"),
                 len(name),
@@ -128,7 +131,6 @@ class _Package:
         )
 
     def _scripted(self, framework: Framework, default: sdk.SourceFile | None) -> Iterator[Run]:
-        called = _SCRIPT_CALL.findall(self._scripts.get("test", ""))
         for name in self._script_names():
             for arguments in _arguments(self._scripts[name], framework):
                 named = _option(arguments, "--config", "--config-file", *["-c"] * (framework.name != "mocha"))
@@ -136,7 +138,7 @@ class _Package:
                 if named and not config and self._file and framework.name != "cypress":
                     message = f"A script gives {framework.name} a config file that is missing or is not read"
                     self._repository.probe.warn("undeclared_input", message, self._file.path)
-                script = "test" if name in called else name  # It may compile the tests first.
+                script = "test" if name in self._called_by_test else name  # It may compile the tests first.
                 run = self._run(framework, config, f"{self._manager} run {shlex.quote(script)}", arguments)
                 launch = Launch(self._manager, LAUNCHERS.get(self._manager, "npx"))
                 needs_its_caller = script != name and framework.name in ("mocha", "node:test")
