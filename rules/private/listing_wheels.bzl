@@ -13,4 +13,7 @@ def _listing_wheels_impl(rctx):
         fail("pip could not install the wheels in %s:\n%s" % (lock, done.stderr))
     rctx.file("BUILD.bazel")
 
+    # Lets Bazel share one installation between output bases.
+    return rctx.repo_metadata(reproducible = True) if hasattr(rctx, "repo_metadata") else None
+
 listing_wheels = repository_rule(implementation = _listing_wheels_impl)

@@ -11,6 +11,7 @@ from pathlib import Path
 from typing import Any
 
 from codegenie.bazel.locations import path_digest
+from codegenie.gather.remote import Remote
 from codegenie.gather.workspace import Workspace
 from codegenie.sources.git import Git
 from codegenie.sources.listing import DEFAULT_CONTEXT_FOLDER
@@ -25,10 +26,11 @@ def _file(root: Path, out: Path) -> Path:
     return Workspace.of(root).folder / f"arguments-{path_digest(out)}.json"
 
 
-def remember(root: Path, out: Path, options: Namespace) -> None:
-    kept = {
-        name: value for name, value in vars(options).items() if name not in (*_NEVER_REPEATED, *_NOT_OF_THE_CONTEXT)
-    }
+def remember(root: Path, out: Path, options: Namespace, remotes: list[Remote]) -> None:
+    """A credential is never stored, so a server that needs one is left out."""
+    with_credential = [f"remote_{remote.role}" for remote in remotes if remote.credential is not None]
+    left_out = (*_NEVER_REPEATED, *_NOT_OF_THE_CONTEXT, *with_credential)
+    kept = {name: value for name, value in vars(options).items() if name not in left_out}
     _file(root, out).write_text(json.dumps({"folder": str(Path.cwd()), "options": kept}, default=str))
 
 

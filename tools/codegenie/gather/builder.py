@@ -11,7 +11,7 @@ from typing import Literal, NamedTuple
 from codegenie.bazel.install import Bazel, bazelisk_environment
 from codegenie.gather.errors import CommandError, Exit
 from codegenie.gather.execution_log import Spawn, read_spawns
-from codegenie.gather.remote_cache import RemoteCache
+from codegenie.gather.remote import Remote
 from codegenie.gather.terminal import Progress
 from codegenie.gather.workspace import Workspace, build_options, disk_cache_folder
 
@@ -60,22 +60,23 @@ class Builder:
     ) -> None:
         self._bazel, self._workspace, self._progress, self._relist = bazel, workspace, progress, relist
         self._options = [*build_options(), *options]
-        self._remote: RemoteCache | None = None
+        self._remotes: list[Remote] = []
         self.spawns: list[Spawn] = []
         self.warnings: list[str] = []
 
-    def use_remote_cache(self, cache: RemoteCache) -> None:
-        if problem := cache.problem():
-            self.warnings.append(f"the remote cache {cache.url} cannot be reached ({problem}), so it was not used")
+    def use_remote(self, remote: Remote) -> None:
+        if problem := remote.problem():
+            self.warnings.append(f"{remote} cannot be reached ({problem}), so it was not used")
         else:
-            self._remote = cache
+            self._remotes.append(remote)
 
     def _run(self, *arguments: str) -> tuple[int, str]:
         lines = []
+        credentials = {name: value for remote in self._remotes for name, value in remote.environment().items()}
         with subprocess.Popen(
             self._workspace.command(self._bazel, *arguments),
             cwd=self._workspace.module,
-            env={**os.environ, **bazelisk_environment(), **(self._remote.environment() if self._remote else {})},
+            env={**os.environ, **bazelisk_environment(), **credentials},
             stdin=subprocess.DEVNULL,
             stdout=subprocess.PIPE,
             stderr=subprocess.STDOUT,
@@ -98,16 +99,15 @@ class Builder:
         log.unlink(missing_ok=True)
         logging = [f"--execution_log_json_file={log}", "--noexecution_log_sort"]
         progress = "--show_progress_rate_limit=0.1" if self._progress.is_live else "--noshow_progress"
-        remote = self._remote.bazel_options(self._workspace.folder) if self._remote else []
+        remote = [option for remote in self._remotes for option in remote.bazel_options(self._workspace.folder)]
         exit_code, output = self._run("build", *self._options, *remote, *logging, progress, *options, "//:all")
         spawns = read_spawns(log)
         self.spawns += spawns
-        if self._remote and (exit_code in _REMOTE_FAILED or "WARNING: Remote Cache" in output):
-            self.warnings.append(
-                f"the remote cache {self._remote.url} failed or refused a request, so that work was done here"
-            )
+        if self._remotes and (exit_code in _REMOTE_FAILED or "WARNING: Remote Cache" in output):
+            servers = " or ".join(map(str, self._remotes))
+            self.warnings.append(f"{servers} failed or refused a request, so that work was done here")
             if exit_code in _REMOTE_FAILED:
-                self._remote = None
+                self._remotes = []
                 return self._build(*options)
         return _Outcome(exit_code, output, spawns)
 
@@ -127,6 +127,7 @@ class Builder:
             if not new:
                 break
             failed |= new
+            self.warnings += re.findall(r"(?m)^error: (the executor has no \S+)", outcome.output)
             self.warnings += re.findall(r"(?m)^error: (\w+: .*)\nhint: to get the rest", outcome.output)
             # An action that dies while it starts cannot report itself, so Python's last word is all there is.
             self.warnings += [

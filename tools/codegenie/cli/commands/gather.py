@@ -14,7 +14,7 @@ from codegenie.gather.builder import Builder
 from codegenie.gather.errors import CommandError, Exit
 from codegenie.gather.inputs import input_modules
 from codegenie.gather.output_folder import publish
-from codegenie.gather.remote_cache import RemoteCache
+from codegenie.gather.remote import ROLES, Remote
 from codegenie.gather.request import Request
 from codegenie.gather.run_record import make_run_record, run_file_name, summarize
 from codegenie.gather.terminal import Progress, say
@@ -41,6 +41,9 @@ def add_arguments(parser: ArgumentParser) -> None:
         "--profile", choices=["fast", "full"], default="fast", help="`full` also runs scanners and indexers"
     )
     parser.add_argument("--remote-cache", metavar="URL", help="a Bazel cache to share, over HTTP or gRPC")
+    parser.add_argument(
+        "--remote-executor", metavar="URL", help="a gRPC server that runs the actions, and is sent the files"
+    )
     for module in input_modules():
         module.add_arguments(parser)
     parser.add_argument(
@@ -71,7 +74,7 @@ def run(options: Namespace) -> Exit:
         working_folder, earlier = recall(root, out)
         os.chdir(working_folder)
         vars(options).update(earlier)
-    remote_cache = RemoteCache.parse(options.remote_cache) if options.remote_cache else None
+    remotes = [Remote.parse(role, url) for role in ROLES if (url := getattr(options, f"remote_{role}"))]
 
     request = Request(root, {"profile": options.profile}, [("home", home_folder())], bazel_flags=options.bazel_flag)
     for module in input_modules():
@@ -87,8 +90,8 @@ def run(options: Namespace) -> Exit:
             relist()
             progress.clear()
             builder = Builder(find_or_install_bazel(), workspace, progress, request.bazel_flags, relist)
-            if remote_cache:
-                builder.use_remote_cache(remote_cache)
+            for remote in remotes:
+                builder.use_remote(remote)
             builder.build(options.mode)
         except (ListingError, BazelNotFound) as error:
             exit_code = Exit.BAD_ARGUMENTS if isinstance(error, ConfigError) else Exit.NO_CONTEXT
@@ -105,7 +108,7 @@ def run(options: Namespace) -> Exit:
         record["outside_folders"] = request.outside_folders(workspace.output_base)
         text = json.dumps(record, indent=2)
         publish(out, built, run_file_name(started), f"{text}\n".encode())
-        remember(root, out, options)
+        remember(root, out, options, remotes)
 
     Workspace.delete_orphans()
     for warning in dict.fromkeys(builder.warnings):

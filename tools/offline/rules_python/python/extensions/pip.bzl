@@ -5,7 +5,10 @@ def _hub_impl(rctx):
     script = Label("//python/private:install_wheels.py")
     rctx.watch(script)
     rctx.report_progress("Installing wheels")
-    done = rctx.execute([rctx.attr.python, "-I", script, rctx.attr.requirements], timeout = 1800)
+
+    # Not watched: every Python with the same key unpacks the same wheels, wherever it is installed.
+    python = rctx.read(Label("@python_3_11_host//:pip_python.txt"), watch = "no")
+    done = rctx.execute([python, "-I", script, rctx.attr.requirements], timeout = 1800)
     if done.return_code:
         fail(done.stderr)
     rctx.file("BUILD.bazel")
@@ -16,18 +19,16 @@ def _hub_impl(rctx):
 _hub = repository_rule(
     implementation = _hub_impl,
     attrs = {
-        "python": attr.string(),
         "python_key": attr.string(doc = "Makes a new Python version install its own wheels."),
         "requirements": attr.label(),
     },
 )
 
 def _pip_impl(mctx):
-    python = mctx.read(Label("@python_3_11_host//:pip_python.txt"))
     python_key = mctx.read(Label("@python_3_11_host//:python.key"))
     hubs = {tag.hub_name: tag.requirements_lock for module in mctx.modules for tag in module.tags.parse}
     for name, requirements in hubs.items():
-        _hub(name = name, python = python, python_key = python_key, requirements = requirements)
+        _hub(name = name, python_key = python_key, requirements = requirements)
     return mctx.extension_metadata(reproducible = True)
 
 pip = module_extension(

@@ -19,6 +19,7 @@ def _host_python_impl(rctx):
 
             # pip may be installed in a virtual environment alone, which only this path reaches.
             rctx.file("pip_python.txt", as_called)
+            rctx.file("settings.bzl", "REMOTE_EXECUTION = %r\n" % bool(rctx.getenv("CODEGENIE_REMOTE_EXECUTION")))
             rctx.file("BUILD.bazel", 'exports_files(["python", "python.key"])\n')
             return
     fail("Python 3.11 or newer was not found.\nhint: put it on PATH, or pass --repo_env=CODEGENIE_PYTHON=/path/to/python3")

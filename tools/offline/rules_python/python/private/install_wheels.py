@@ -13,11 +13,14 @@ import sys
 import sysconfig
 import tempfile
 import zipfile
+from concurrent.futures import ProcessPoolExecutor
+from functools import partial
 from pathlib import Path
+from py_compile import PycInvalidationMode
 
 BUILD = """load("@rules_python//python/private:rules.bzl", "wheel")
 
-wheel(name = {name!r}, key = "site.key", deps = {deps!r}, visibility = ["//visibility:public"])
+wheel(name = {name!r}, key = "site.key", site = "site", deps = {deps!r}, visibility = ["//visibility:public"])
 """
 
 
@@ -42,7 +45,10 @@ def unpack(wheel: Path, package: Path, installed: set[str]) -> None:
     site = package / "site"
     with zipfile.ZipFile(wheel) as archive:
         archive.extractall(site)
-    compileall.compile_dir(site, quiet=2, rx=re.compile(r"/tests/"))
+    # With no time in it, the bytecode is the same on every machine, and still valid on a remote executor.
+    compileall.compile_dir(
+        site, quiet=2, rx=re.compile("/tests/"), invalidation_mode=PycInvalidationMode.UNCHECKED_HASH
+    )
     metadata = email.message_from_bytes(next(site.glob("*.dist-info/METADATA")).read_bytes())
     required = {package_name(line) for line in metadata.get_all("Requires-Dist", []) if "extra ==" not in line}
     deps = [f"//{name}" for name in sorted(required & installed)]
@@ -56,8 +62,8 @@ def main(requirements: str) -> None:
         if subprocess.run([*pip_command(), "download", *options, "-r", requirements], check=False).returncode:
             sys.exit(f"pip could not download the wheels in {requirements}")
         wheels = {package_name(wheel.name.partition("-")[0]): wheel for wheel in Path(downloads).iterdir()}
-        for name, wheel in wheels.items():
-            unpack(wheel, Path(name), set(wheels))
+        with ProcessPoolExecutor() as pool:
+            list(pool.map(partial(unpack, installed=set(wheels)), wheels.values(), map(Path, wheels)))
 
 
 if __name__ == "__main__":

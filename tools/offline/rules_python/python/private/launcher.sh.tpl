@@ -11,7 +11,8 @@ PYTHONPATH="%import_paths%"
 IFS='
 '
 for key in $(readlink -f %keys%); do
-  if [ -z "$python" ]; then python="${key%.key}"; else PYTHONPATH="$PYTHONPATH:${key%.key}"; fi
+  if [ -n "$python" ]; then PYTHONPATH="$PYTHONPATH:${key%.key}"; continue; fi
+  %find_python%
 done
 export PYTHONPATH PYTHONHASHSEED=0 PYTHONUTF8=1
 exec "$python" -sSPB "$runfiles/%main%" "$@"

@@ -1,5 +1,16 @@
 """`py_library`, `py_binary` and `py_test` on the host's Python."""
 
+load("@python_3_11_host//:settings.bzl", "REMOTE_EXECUTION")
+
+# The host's interpreter lies beside the file that its key links to. A remote executor gets the key as a plain file,
+# which starts like "cpython-311", and must have that version of Python itself.
+_FIND_PYTHON = """python="${key%.key}"
+if [ ! -x "$python" ]; then
+  IFS=' ' read -r tag _ <"$key"
+  name="python3.${tag#*-3}"
+  python=$(PATH="/usr/local/bin:$PATH" command -v "$name") || { echo "error: the executor has no $name" >&2; exit 127; }
+fi"""
+
 _ImportsInfo = provider(
     doc = "Where a library's modules are found.",
     fields = {
@@ -41,7 +52,7 @@ def _precompile(ctx):
     for source in ctx.files.srcs + ctx.files.data:
         arguments.add(source).add(_runfiles_path(ctx, source).removeprefix(root))
     ctx.actions.run_shell(
-        command = 'key=$(readlink -f "$1"); shift; exec "${key%.key}" -sSPB "$@"',
+        command = 'key=$(readlink -f "$1")\n%s\nshift; exec "$python" -sSPB "$@"' % _FIND_PYTHON,
         arguments = [arguments],
         env = {"PATH": "/usr/bin:/bin", "PYTHONHASHSEED": "0"},
         inputs = ctx.files.srcs + ctx.files.data + [ctx.file._python, ctx.file._precompile],
@@ -60,7 +71,7 @@ def _py_library_impl(ctx):
     return [info, DefaultInfo(files = depset(ctx.files.srcs), runfiles = runfiles)]
 
 def _wheel_impl(ctx):
-    info, runfiles = _collect(ctx, [], [], [ctx.file.key])
+    info, runfiles = _collect(ctx, [ctx.file.site] if REMOTE_EXECUTION else [], [], [ctx.file.key])
     return [info, DefaultInfo(runfiles = runfiles)]
 
 def _py_executable_impl(ctx):
@@ -78,6 +89,7 @@ def _py_executable_impl(ctx):
         output = launcher,
         is_executable = True,
         substitutions = {
+            "%find_python%": _FIND_PYTHON,
             "%import_paths%": ":".join(["$runfiles/" + path for path in info.paths.to_list()]),
             "%keys%": " ".join(['"$runfiles/%s"' % _runfiles_path(ctx, key) for key in keys]),
             "%main%": _runfiles_path(ctx, main),
@@ -114,4 +126,10 @@ py_binary = rule(implementation = _py_executable_impl, attrs = _EXECUTABLE_ATTRS
 
 py_test = rule(implementation = _py_executable_impl, attrs = _EXECUTABLE_ATTRS, test = True)
 
-wheel = rule(implementation = _wheel_impl, attrs = _DEPENDENCY_ATTRS | {"key": attr.label(allow_single_file = True)})
+wheel = rule(
+    implementation = _wheel_impl,
+    attrs = _DEPENDENCY_ATTRS | {
+        "key": attr.label(allow_single_file = True),
+        "site": attr.label(doc = "The unpacked wheel, which only a remote executor needs as an input.", allow_single_file = True),
+    },
+)
