@@ -1,12 +1,16 @@
 """Fixtures for tests that run the real Bazel. Each kind shares one warm server, which is stopped at the end."""
 
 import os
+import signal
 
 import pytest
 
 from codegenie.bazel.install import find_or_install_bazel
 from codegenie.toolbox.catalog import tools_folder
 from tests.support.command_line import CommandLine
+
+# A shell's background job ignores Ctrl-C, and so would every program that a test starts.
+signal.signal(signal.SIGINT, signal.default_int_handler)
 
 
 @pytest.fixture(scope="session")
@@ -20,6 +24,7 @@ def session_cli(tmp_path_factory, bazel):
     command_line = CommandLine(
         base, {**os.environ, "CODEGENIE_BAZEL": str(bazel.executable), "CODEGENIE_TOOLS": str(tools_folder())}
     )
+    command_line.share_wheels()
     yield command_line
     command_line.run("shutdown")
 

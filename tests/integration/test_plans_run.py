@@ -9,7 +9,7 @@ import pytest
 
 from codegenie.query import Context
 from tests.support.publishing import publish_gather
-from tests.support.real_runners import conda_package, npm_packages
+from tests.support.real_runners import conda_package, javascript_runners
 
 
 @pytest.fixture
@@ -79,7 +79,7 @@ def test_jest_and_vitest_with_scripts_that_watch_filter_and_export(tests_run, sc
         "unit/b.test.js": case("b", "other"),
         "wide/[id].test.js": case("c", "changed"),
     }
-    assert tests_run(files, "changed.cjs", node_modules=npm_packages("jest@29.7.0", "vitest@3.2.4")) == [
+    assert tests_run(files, "changed.cjs", node_modules=javascript_runners()) == [
         "a-test",
         "c-test",
     ]

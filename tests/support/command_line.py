@@ -5,8 +5,10 @@ import shutil
 import subprocess
 import sys
 
+from codegenie.bazel.ownership import MARK
 from tests.support.context import Context
 from tests.support.declarations import CHECKOUT
+from tests.support.real_runners import unpacked_wheels
 
 
 class CommandLine:
@@ -18,6 +20,12 @@ class CommandLine:
             "CODEGENIE_CACHE": str(self.cache),
             "PYTHONPATH": f"{CHECKOUT / 'tools'}:{CHECKOUT / 'schemas'}",
         }
+
+    def share_wheels(self):
+        self.cache.mkdir(mode=0o700)
+        (repositories := self.cache / "repositories").mkdir(mode=0o700)
+        (repositories / MARK).touch()
+        (repositories / "contents").symlink_to(unpacked_wheels())
 
     def start_afresh(self):
         for folder in (self.repo, self.home, self.out):

@@ -10,7 +10,10 @@ from codegenie.bazel.install import bazelisk_environment
 from codegenie.gather.execution_log import read_spawns
 from tests.support.context import Context
 from tests.support.declarations import CHECKOUT
+from tests.support.real_runners import unpacked_wheels
 from tests.support.repository import write_files
+
+QUICK_JVM = ["--host_jvm_args=-XX:TieredStopAtLevel=1", "--host_jvm_args=-XX:+UseSerialGC"]
 
 
 class Build(NamedTuple):
@@ -30,6 +33,7 @@ class Consumer:
         self._offline = subprocess.run(
             [CHECKOUT / "tools/offline/bazelrc"], capture_output=True, text=True, check=True
         ).stdout
+        self._offline += f"common '--repo_contents_cache={unpacked_wheels()}'\nbuild --nobuild_runfile_links\n"
 
     def lay_out(self, files=None, example="smoke"):
         """Starts again from one of `tests/e2e`, in the same folder, so that the warm server must notice it all."""
@@ -41,7 +45,7 @@ class Consumer:
         return write_files(self.root, {"MODULE.bazel": module, ".bazelrc": self._offline, **(files or {})})
 
     def bazel(self, *arguments):
-        startup = [f"--output_base={self.base / 'output'}", "--nohome_rc", "--host_jvm_args=-XX:TieredStopAtLevel=1"]
+        startup = [f"--output_base={self.base / 'output'}", "--nohome_rc", *QUICK_JVM]
         command = self._bazel.command(*startup, *arguments)
         environment = os.environ | bazelisk_environment()
         return subprocess.run(

@@ -7,6 +7,7 @@ import signal
 import subprocess
 import threading
 import time
+from contextlib import contextmanager, suppress
 
 import psutil
 import pytest
@@ -18,16 +19,16 @@ _serial = itertools.count()
 
 
 def slow_edit(cli):
-    """New content that takes a few seconds to parse. Returns the edge that it adds."""
+    """New content that takes long enough to parse for `paused_parser` to catch it. Returns the edge that it adds."""
     number = next(_serial)
-    filler = f"export const a{number} = [{'[1, 2], ' * 400_000}]\n"
-    write_files(cli.repo, {"a.ts": f"import './new{number}'\n{filler}", f"new{number}.ts": "export {}\n"})
-    return ("a.ts", f"new{number}.ts")
+    filler = f"export const a{number} = [{'[1, 2], ' * 15_000}]\n"
+    write_files(cli.repo, {"a.ts": f"import './c'\n{filler}"})
+    return ("a.ts", "c.ts")
 
 
 @pytest.fixture
 def good(cli):
-    write_files(cli.repo, {"a.ts": "import './b'\n", "b.ts": "export {}\n"})
+    write_files(cli.repo, {"a.ts": "import './b'\n", "b.ts": "export {}\n", "c.ts": "export {}\n"})
     return cli.gather().files()
 
 
@@ -50,6 +51,18 @@ def parsing_process(cli):
     raise AssertionError("the extractor never started")
 
 
+@contextmanager
+def paused_parser(cli):
+    """Holds the gather at its midpoint, however slow the machine is."""
+    parser = parsing_process(cli)
+    parser.suspend()
+    try:
+        yield parser
+    finally:
+        with suppress(psutil.NoSuchProcess):
+            parser.resume()
+
+
 def start_gather(cli):
     return cli.start("gather", cli.repo, "--out", cli.out)
 
@@ -57,18 +70,18 @@ def start_gather(cli):
 @pytest.mark.parametrize(("sent", "exit_code"), [(signal.SIGINT, 130), (signal.SIGKILL, -9)], ids=["ctrl-c", "kill"])
 def test_the_command_is_stopped_mid_gather(cli, good, sent, exit_code):
     edge, gather = slow_edit(cli), start_gather(cli)
-    parsing_process(cli)
-    gather.send_signal(sent)
+    with paused_parser(cli):
+        gather.send_signal(sent)
     stderr = gather.communicate()[1]
-    assert (gather.returncode, stderr) == (exit_code, "error: interrupted\n" * (sent == signal.SIGINT))
+    assert (gather.returncode, stderr) == (exit_code, "error: interrupted\n" if sent == signal.SIGINT else "")
     assert Context(cli.out).files() == good
     assert cli.gather().edges() == {edge}
 
 
 def test_the_server_is_killed_mid_gather(cli, good):
     edge, gather = slow_edit(cli), start_gather(cli)
-    parsing_process(cli)
-    server_of(cli).kill()
+    with paused_parser(cli):
+        server_of(cli).kill()
     stderr = gather.communicate()[1]
     assert (gather.returncode, Context(cli.out).edges()) == (0, {edge}), stderr
 
@@ -84,9 +97,9 @@ def test_a_killed_probe_is_reported_and_not_cached(cli, good):
 def test_files_change_during_a_gather(cli, good):
     edge = slow_edit(cli)
     before, gather = (cli.repo / "a.ts").read_text(), start_gather(cli)
-    parsing_process(cli)
-    write_files(cli.repo, {"a.ts": "export {}\n"})
-    (cli.repo / "b.ts").unlink()
+    with paused_parser(cli):
+        write_files(cli.repo, {"a.ts": "export {}\n"})
+        (cli.repo / "b.ts").unlink()
     stderr = gather.communicate()[1]
     assert gather.returncode == 0, stderr
     assert cli.gather().edges() == set()
@@ -103,12 +116,17 @@ def test_two_gathers_at_once_take_turns_and_a_reader_always_sees_a_whole_context
 
     reader = threading.Thread(target=ask)
     reader.start()
-    gathers = [start_gather(cli), start_gather(cli)]
-    printed = "".join(gather.communicate()[1] for gather in gathers)
-    done.set()
-    reader.join()
+    try:
+        gathers = [start_gather(cli)]
+        with paused_parser(cli):
+            gathers.append(start_gather(cli))
+            assert "Waiting for another gather" in gathers[1].stderr.readline()
+        for gather in gathers:
+            gather.communicate()
+    finally:
+        done.set()
+        reader.join()
     assert ([gather.returncode for gather in gathers], set(answers)) == ([0, 0], {0})
-    assert "Waiting for another gather" in printed
     assert (Context(cli.out).edges(), len(list(cli.out.glob("runs/*.json")))) == ({edge}, 3)
 
 

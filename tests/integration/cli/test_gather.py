@@ -6,7 +6,10 @@ import stat
 import subprocess
 
 import pytest
+import yaml
 
+from codegenie.cli.main import main
+from tests.support.context import Context
 from tests.support.repository import Link, commit, fake_secret, git, write_files
 
 
@@ -75,6 +78,22 @@ def test_a_planted_secret_is_in_no_output_and_no_cache_entry(cli):
     )
 
 
+def test_each_bazel_package_gets_a_context(cli):
+    files = {
+        "MODULE.bazel": "",
+        "app/BUILD": 'cc_binary(name = "app", srcs = ["main.cc"], deps = ["//lib"])\n',
+        "app/main.cc": '#include "lib/sum.h"\n',
+        "lib/BUILD": 'cc_library(name = "lib", hdrs = ["sum.h"])\n',
+        "lib/sum.h": "int sum();\n",
+    }
+    write_files(cli.repo, files)
+    cli.gather("--per-target")
+    joined = yaml.safe_load((cli.out / "monorepo-context.yaml").read_text())
+    assert [(edge["from"], edge["to"]) for edge in joined["edges"]] == [("//app", "//lib")]
+    app, lib = (Context(cli.out / "targets" / name) for name in ("app", "lib"))
+    assert (app.edges(), lib.holds("main.cc")) == ({("app/main.cc", "lib/sum.h")}, False)
+
+
 def test_nothing_that_the_repository_plants_is_run(cli, tmp_path):
     mark = tmp_path / "ran"
     program, python = f"#!/bin/sh\ntouch '{mark}'\n", f"open({str(mark)!r}, 'w')\n"
@@ -136,23 +155,59 @@ def test_progress_is_shown_on_a_terminal_alone(cli):
     assert "\r" not in cli.gather().printed
 
 
-def test_any_series_of_edits_gives_the_bytes_of_a_cold_gather(cli):
+QUESTIONS = [
+    ("reverse-lookup", "b.ts"),
+    ("blast-radius", "d/c.ts"),
+    ("symbols", "A"),
+    ("refs", "A"),
+    ("outline", "a.ts"),
+]
+CONTENTS = {
+    "a.ts": ["import './b'\n", "import './d/c'\n", "export class A {}\n"],
+    "b.ts": ["export {}\n", "import('./a')\n", "import { A } from './a'\nnew A()\n"],
+    "d/c.ts": ["import '../b'\n", "eval('x')\n"],
+    "d/package.json": ['{"name": "d"}', "{"],
+    "Dockerfile": ["FROM a\n", "FROM b\nUSER c\n"],
+    ".gitignore": ["d/\n", "b.ts\n"],
+}
+
+
+def change_at_random(root, generator):
+    """An edit, an addition, a rename or a deletion."""
+    name, action = generator.choice(sorted(CONTENTS)), generator.choice(["write", "write", "rename", "delete"])
+    if action == "write" or not (root / name).exists():
+        write_files(root, {name: generator.choice(CONTENTS[name])})
+    elif action == "rename":
+        (root / name).replace(root / generator.choice(["a.ts", "b.ts", "d/c.ts", "d/moved.ts"]))
+    else:
+        (root / name).unlink()
+
+
+def answers(cli, capsys):
+    umask = os.umask(0o077)  # The command would leave this set for the tests that follow.
+    codes = [main(["query", *question, "--json", "--context", str(cli.out)]) for question in QUESTIONS]
+    os.umask(umask)
+    return codes, capsys.readouterr().out
+
+
+def test_any_series_of_changes_gives_the_context_and_the_answers_of_a_cold_gather(
+    cli, gather, capsys, monkeypatch, tmp_path
+):
+    monkeypatch.setenv("CODEGENIE_CACHE", str(cli.cache))
     generator = random.Random(6)
-    choices = {
-        "a.ts": ["import './b'\n", "import './d/c'\n", "export class A {}\n"],
-        "b.ts": ["export {}\n", "import('./a')\n"],
-        "d/c.ts": ["import '../b'\n", "eval('x')\n"],
-        "d/package.json": ['{"name": "d"}', "{"],
-        "Dockerfile": ["FROM a\n", "FROM b\nUSER c\n"],
-        ".gitignore": ["d/\n", "b.ts\n"],
-    }
-    commit(cli.repo)
-    for _ in range(5):
-        for name in generator.sample(sorted(choices), 3):
-            (cli.repo / name).unlink(missing_ok=True)
-            if generator.random() < 0.8:
-                write_files(cli.repo, {name: generator.choice(choices[name])})
+    commit(cli.repo, {name: texts[-1] for name, texts in CONTENTS.items() if name != ".gitignore"})
+    seen = set()
+    for step in range(5):
+        for _ in range(3):
+            change_at_random(cli.repo, generator)
         incremental = cli.gather().files()
+        assert gather(cli.repo).files() == incremental, step
+        warm = answers(cli, capsys)
+        with monkeypatch.context() as elsewhere:
+            elsewhere.setenv("CODEGENIE_CACHE", str(tmp_path / f"empty-{step}"))
+            assert answers(cli, capsys) == warm, step
+        seen.add(warm[1])
+    assert len(seen) == 5 and '"A"' in "".join(seen)
     assert cli.gather("--mode", "force-refresh").files() == incremental
 
 

@@ -10,10 +10,10 @@ import sys
 import pytest
 import yaml
 
-from codegenie.bazel.install import conda_program
-from codegenie.bazel.locations import cache_folder
+from tests.support.consumer import QUICK_JVM
 from tests.support.context import Context
 from tests.support.declarations import CHECKOUT
+from tests.support.real_runners import actionlint, pip_install
 from tests.support.repository import commit, git, write_files
 
 
@@ -39,14 +39,19 @@ def test_the_launcher_installs_bazel_describes_the_project_and_runs_its_tests(cl
     python = os.path.dirname(sys.executable)  # A version manager's shim would need the real HOME.
     environment = {name: value for name, value in os.environ.items() if not name.startswith(("CODEGENIE_", "XDG_"))}
     environment |= {"HOME": str(tmp_path), "PATH": f"{python}:{os.environ['PATH']}"}
+    write_files(tmp_path, {".bazelrc": f"startup {' '.join(QUICK_JVM)}\n"})
     try:
+        assert "bazel 9.0.0" in run("tools/bazel", "--version", cwd=clone, env=environment)
         run("tools/bazel", "build", "//:repo_context", cwd=clone, env=environment)
         context = Context(clone / "bazel-bin/repo_context")
         assert (context.yaml["gather_status"], context.yaml["language_stack"]["primary"]) == ("complete", "python")
         assert ("tools/codegenie/cli/main.py", "tools/codegenie/gather/errors.py") in context.edges()
         second = run("tools/bazel", "build", "//:repo_context", cwd=clone, env=environment)
         assert re.search(r"INFO: 1 process: (\d+ action cache hit, )?1 internal\.", second), second
-        assert "tests pass" in run("tools/bazel", "test", "//...", cwd=clone, env=environment)
+        # The unit tests have run already. Collecting them shows that each suite has its files and wheels under Bazel.
+        collected = run("tools/bazel", "test", "//...", "--test_arg=--collect-only", cwd=clone, env=environment)
+        assert "tests pass" in collected
+        assert "1 test passes" in run("tools/bazel", "test", "//tests:schemas_test", cwd=clone, env=environment)
     finally:
         subprocess.run(["tools/bazel", "shutdown"], cwd=clone, env=environment, check=False)
 
@@ -63,29 +68,34 @@ def test_the_launcher_serves_as_bazelisks_wrapper_or_says_what_to_install(tmp_pa
     assert (done.returncode, "hint: install bazelisk or Bazel on PATH, or micromamba" in done.stderr) == (1, True)
 
 
+@pytest.fixture(scope="module")
+def venv(tmp_path_factory):
+    return tmp_path_factory.mktemp("installed") / "venv"
+
+
 @pytest.mark.parametrize("route", ["wheel", "git"])
-def test_an_installed_codegenie_gathers_and_answers(clone, cli, tmp_path, route):
+def test_an_installed_codegenie_gathers_and_answers(clone, cli, venv, tmp_path, route):
     source = f"git+{clone.as_uri()}"
     if route == "wheel":
         run(sys.executable, "-m", "hatchling", "build", "--target=wheel", f"--directory={tmp_path}", cwd=clone)
         (source,) = tmp_path.glob("*.whl")
-    run(sys.executable, "-m", "venv", tmp_path / "venv", cwd=tmp_path)
-    run(tmp_path / "venv/bin/pip", "install", "--quiet", "--no-compile", source, cwd=tmp_path)
+    pip_install(venv, source)
 
-    write_files(cli.repo, {"a.ts": f"import './{route}'\n", f"{route}.ts": "export {}\n"})
-    codegenie, environment = tmp_path / "venv/bin/codegenie", cli.environment | {"PYTHONPATH": ""}
+    write_files(cli.repo, {"a.ts": f"import './{route}'\n", f"{route}.ts": "export function run() {}\n"})
+    codegenie, environment = venv / "bin/codegenie", cli.environment | {"PYTHONPATH": ""}
     run(codegenie, "gather", cwd=cli.repo, env=environment)
-    answer = json.loads(
-        run(codegenie, "query", "reverse-lookup", f"{route}.ts", "--json", cwd=cli.repo, env=environment)
-    )
+
+    def ask(*question):
+        return json.loads(run(codegenie, "query", *question, "--json", cwd=cli.repo, env=environment))
+
+    answer = ask("reverse-lookup", f"{route}.ts")
     assert ([found["file"] for found in answer["results"]], answer["confidence"]) == (["a.ts"], {"kind": "trusted"})
+    assert [found["name"] for found in ask("outline", f"{route}.ts")["results"]] == ["run"]
+    run(sys.executable, "-m", "pip", "--python", venv / "bin/python", "uninstall", "--yes", "codegenie", cwd=tmp_path)
+    assert not codegenie.exists(), "the next route must bring its own"
 
 
-def test_actionlint_accepts_the_github_recipe_and_action(tmp_path):
-    prefix = cache_folder() / "test-tools/actionlint-1.7.12"
-    if not (prefix / "bin/actionlint").exists():
-        options = ["--yes", "--quiet", "--prefix", prefix, "--override-channels", "--channel", "conda-forge"]
-        run(conda_program(), "create", *options, "actionlint=1.7.12", cwd=tmp_path)
+def test_actionlint_accepts_the_github_workflows_and_action(tmp_path):
     # actionlint reads only workflows, so the composite action's steps are also put into one.
     action = yaml.safe_load((CHECKOUT / "tools/ci/github/action.yml").read_text())
     on = {"workflow_call": {"inputs": {name: {"type": "string"} for name in action["inputs"]}}}
@@ -99,5 +109,6 @@ def test_actionlint_accepts_the_github_recipe_and_action(tmp_path):
         ".github/workflows/a.yml": yaml.safe_dump({"on": on, "jobs": jobs}),
     }
     write_files(tmp_path, files)
-    assert run(prefix / "bin/actionlint", CHECKOUT / "docs/ci/github-actions.yml", cwd=tmp_path) == ""
-    assert run(prefix / "bin/actionlint", cwd=tmp_path) == ""
+    workflows = [CHECKOUT / "docs/ci/github-actions.yml", CHECKOUT / ".github/workflows/registry.yml"]
+    assert run(actionlint(), *workflows, cwd=tmp_path) == ""
+    assert run(actionlint(), cwd=tmp_path) == ""

@@ -5,6 +5,9 @@ import pytest
 from tests.support.repository import Link, commit, fake_secret, git, write_files
 
 STEPS = ("CodegenieExtract", "CodegenieProbe", "CodegenieAggregate")
+DOCKERFILES_ALONE = """load("@rules_codegenie//rules:defs.bzl", "repo_context")
+repo_context(name = "repo_context", probes = ["@rules_codegenie//probes/container/dockerfile"])
+"""
 
 
 def test_only_what_a_change_touches_runs_again(consumer):
@@ -39,7 +42,8 @@ def test_only_what_a_change_touches_runs_again(consumer):
 def test_the_listing_never_goes_stale(consumer, with_git):
     secret = fake_secret("outside-", 10)
     outside = write_files(consumer.base / "outside", {"Dockerfile": f"FROM {secret}\n"})
-    root = consumer.lay_out({"notes": "", "a/Dockerfile": "FROM a\n", "logs/x.log": "", ".gitignore": "*.log\n"})
+    files = {"notes": "", "a/Dockerfile": "FROM a\n", "logs/x.log": "", ".gitignore": "*.log\n"}
+    root = consumer.lay_out({**files, "BUILD.bazel": DOCKERFILES_ALONE})
     (root / "empty/deeper").mkdir(parents=True)
     if with_git:
         commit(root)

@@ -65,3 +65,40 @@ def test_the_gate_fails_on_a_violation_until_it_is_waived(consumer, root):
     assert "error: services/pay/Dockerfile: the convention pinned is violated\nhint: meet the" in failed.output
     write_files(root, {".codegenie/exceptions.yaml": "exceptions: [{id: pinned, reason: Soon, expires: 2026-01-01}]"})
     assert gate().exit_code == 0
+
+
+HIDDEN = """
+def _impl(ctx):
+    out = ctx.actions.declare_file(ctx.label.name + ".out")
+    ctx.actions.run_shell(outputs = [out], command = "exit 1")
+    return [DefaultInfo(executable = out)]
+
+check_test = rule(
+    implementation = _impl,
+    test = True,
+    attrs = {"srcs": attr.label_list(allow_files = True), "deps": attr.label_list()},
+)
+
+def checks(name):
+    check_test(name = "".join(reversed(name.elems())), srcs = ["a.txt"], deps = ["//lib/" + "money"], visibility = ["//visibility:public"])
+"""
+ASPECT_BUILD = """load("@rules_codegenie//rules:defs.bzl", "repo_context")
+repo_context(
+    name = "repo_context",
+    probes = ["@rules_codegenie//probes/repo_map/bazel_graph"],
+    targets = ["//checks:cba"],
+    testonly = True,
+)
+"""
+
+
+def test_an_aspect_gives_the_targets_that_a_macro_hides_and_builds_none(consumer):
+    checks = {"checks/defs.bzl": HIDDEN, "checks/BUILD": 'load(":defs.bzl", "checks")\nchecks(name = "abc")\n'}
+    consumer.lay_out({**checks, "checks/a.txt": "", "BUILD.bazel": ASPECT_BUILD}, example="monorepo")
+    consumer.build()
+    targets = {target["label"]: target for target in consumer.context().raw("bazel_graph")["targets"]}
+    hidden = targets["//checks:cba"]
+    assert (hidden["rule"], hidden["test"], hidden["exact"]) == ("check_test", True, True)
+    assert (hidden["test_sources"], hidden["needs"]) == (["checks/a.txt"], ["//lib/money:money"])
+    assert targets["//lib/money:money"]["sources"] == ["lib/money/index.ts"]
+    assert consumer.context().warnings("bazel_graph") == []

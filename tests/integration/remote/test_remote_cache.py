@@ -23,6 +23,7 @@ def other_machine(tmp_path_factory, session_cli):
     machine = CommandLine(
         base, session_cli.environment | {"HOME": str(base), "USER": "other", "STRAY": "1", "TZ": "Asia/Tokyo"}
     )
+    machine.share_wheels()
     yield machine
     machine.run("shutdown")
 
