@@ -249,3 +249,19 @@ def test_deployment_files_get_their_own_checks(ask):
         ["helm lint chart"],
         ["kustomize build k"],
     ]
+
+
+def test_a_called_workflow_publishes_only_if_its_inputs_say_so(ask):
+    step = {
+        "uses": "docker/build-push-action@v6",
+        "with": {"push": "${{ inputs.push && !github.event.repository.fork }}"},
+    }
+    callers = {
+        str(push): {"uses": "./.github/workflows/b.yml", "with": {"push": push}, "steps": []} for push in (False, True)
+    }
+    files = {
+        ".github/workflows/a.yml": workflow("push", **callers),
+        ".github/workflows/b.yml": workflow("workflow_call", b={"steps": [step]}),
+    }
+    (image,) = ask(files | {"Dockerfile": "FROM scratch"}).artifacts().results
+    assert image.jobs == [".github/workflows/a.yml#True"]

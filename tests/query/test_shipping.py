@@ -242,3 +242,24 @@ def test_runtime_requirements_are_the_final_stages(ask):
     assert (found.native_modules, found.shell_outs, found.user, found.env) == (None, None, "nonroot", ["TZ", "WORKERS"])
     assert "WORKERS=4" in found.settings
     assert not [flag for flag in context.summary().results[0].risk_flags if "USER" in flag]
+
+
+def test_a_chart_in_a_build_stage_changes_only_its_own_workloads(ask):
+    files = {
+        "Dockerfile": "FROM golang AS b\nCOPY . .\nFROM scratch\nCOPY --from=b /a /a\n",
+        "chart/Chart.yaml": "{name: c}",
+        "chart/templates/a.yaml": workload("charted", "redis"),
+        "compose.yaml": "services: {app: {build: .}}",
+    }
+    assert reached(ask(files), "chart/templates/a.yaml") == ["charted"]
+
+
+def test_a_program_is_no_argument_for_a_bases_entrypoint(ask):
+    def check(command):
+        return needs(
+            ask({"Dockerfile": f"FROM gcr.io/distroless/python3\nCMD {json.dumps(command)}\n"}).image_check(
+                "Dockerfile"
+            )
+        )
+
+    assert (check(["gunicorn", "app:app"]), check(["app.py"])) == (["entrypoint gunicorn"], [])

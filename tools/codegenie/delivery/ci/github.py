@@ -5,12 +5,14 @@ from collections.abc import Iterator
 from functools import cache
 
 from codegenie import sdk
+from codegenie.delivery.ci.expressions import Expression, Open, Value
 from codegenie.delivery.ci.github_starts import JobStarts
 from codegenie.delivery.ci.jobs import JobBuilder, Scope, combinations
 from codegenie.delivery.ci.shell import expand
 from codegenie.delivery.kubernetes_objects import descendants
 from codegenie.sdk.paths import ROOT, join
 from codegenie.sdk.sequences import distinct
+from codegenie_schemas.conditions import NEVER
 from codegenie_schemas.slices.ci import Include, Job, PathFilter, Pipeline, Purpose
 
 _EXPRESSION = re.compile(r"\$\{\{((?:(?!\}\}|\$\{\{).)*+)\}\}", re.DOTALL)
@@ -58,6 +60,21 @@ def _list(node: sdk.Node) -> list[str]:
 def _inputs(declared: sdk.Node, given: sdk.Node, caller: Scope) -> dict[str, str]:
     defaults = {name: text for name, each in declared.items() if (text := each["default"].text) is not None}
     return defaults | {name: expand(value, caller.variables) for name, value in given.text_items().items()}
+
+
+def _may_hold(text: str, scope: Scope) -> bool:
+    """For an action's switch, which may be an expression of the workflow's inputs."""
+
+    def look_up(name: str) -> Value:
+        value = scope.variables.get(name, "$")
+        return Open() if "$" in value else {"true": True, "false": False}.get(value.lower(), value)
+
+    found = _EXPRESSION.fullmatch(text.strip())
+    return (
+        Expression(found[1], look_up, is_loose=True).condition() != NEVER
+        if found
+        else sdk.Node(text).boolean is not False
+    )
 
 
 def _exported(step: sdk.Node) -> dict[str, str]:
@@ -125,8 +142,7 @@ class _Workflow:
             job.builds_image("buildah", step.line, scope, context, file, tags)
         else:
             return []
-        pushes = expand(given["push"].text or "false", scope.variables).lower() not in ("false", "no", "off")
-        return ["image_build", "publish"] if pushes else ["image_build"]
+        return ["image_build", "publish"] if _may_hold(given["push"].text or "false", scope) else ["image_build"]
 
     def _steps(self, job: JobBuilder, steps: sdk.Node, outer: Scope) -> None:
         for step in steps.elements():

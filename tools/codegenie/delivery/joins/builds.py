@@ -54,7 +54,16 @@ def build_of(known: Known, found: BuiltImage | ImageBuild, said_in: str) -> Buil
         if file and any(with_arguments(source, file, {name: "\0"}) != source for source in context_sources(file))
     }
     names = found.tags if isinstance(found, BuiltImage) else found.images
-    return Build(found.dockerfile, known.known_folder(found.context), names, said_in, found.contexts, choosing)
+    # These always use a Dockerfile. Where it is not known which, the context says nothing of what goes in.
+    is_lost = isinstance(found, BuiltImage) and not found.dockerfile and found.tool not in ("jib", "ko", "buildpacks")
+    return Build(
+        found.dockerfile,
+        None if is_lost else known.known_folder(found.context),
+        names,
+        said_in,
+        found.contexts,
+        choosing,
+    )
 
 
 def _gradle_builds(known: Known, script: str) -> Iterator[Build]:

@@ -19,6 +19,8 @@ from codegenie_schemas.slices.ci import Call
 
 _CHECKS_TYPES = re.compile(r"\b(?:mypy|pyright|tsc|type-?check)\b")
 _REWRITES_FILES = re.compile(r"\b(?:fmt|format|black|isort)\b(?!.*(?:check|--diff| -l\b))|--(?:fix|write)\b")
+_NOT_KNOWN = re.compile(r"\$|<REDACTED")
+_OF_A_TOOL = re.compile(r"_VERSION$")  # What the job installs.
 _GENERATES = re.compile(r"(?:protoc|mockgen|controller-gen|(?:buf|go|sqlc|openapi-generator(?:-cli)?) generate)\b")
 
 
@@ -47,11 +49,14 @@ def _from_calls(calls: Iterable[Call], said_in: str) -> Iterator[Declared]:
             and purpose
             and (ecosystem or purpose == "generate" or words[0] == "helm")
         ):
-            env = {name: value for name, value in call.env.items() if not re.search(r"\$|<REDACTED", value)}
-            if not re.search(r"\$|<REDACTED", first.command):
-                yield Declared(
-                    purpose, ecosystem, first.command, first.folder, call.command, call.folder, said_in, env=env
-                )
+            env = {
+                name: value
+                for name, value in call.env.items()
+                if not (_NOT_KNOWN.search(value) or _OF_A_TOOL.search(name))
+            }
+            if typed := next((found for found in (first, call) if not _NOT_KNOWN.search(found.command)), None):
+                folder = typed.folder or call.folder
+                yield Declared(purpose, ecosystem, typed.command, folder, call.command, call.folder, said_in, env=env)
 
 
 def _from_tox(text: str, path: str) -> Iterator[Declared]:

@@ -182,6 +182,8 @@ def join_jobs(known: Known) -> Iterator[RouteJob]:
             images = list(dict.fromkeys(built_images(known, job)))
             is_told = images or any(scope.ecosystem or scope.deploys for scope in scopes)
             is_remote = bool(job.uses and not job.steps and job.uses not in known.files)
+            # A GitHub job has the files only once it has checked them out.
+            has_files = pipeline.provider != "github_actions" or any("checkout" in (step.uses or "") for step in steps)
             yield RouteJob(
                 name=f"{pipeline.path}#{job.name}",
                 path=pipeline.path,
@@ -198,5 +200,6 @@ def join_jobs(known: Known) -> Iterator[RouteJob]:
                 needs=[f"{pipeline.path}#{name}" for name in job.needs],
                 starts=starts_of(pipeline, job),
                 commands=_commands(job, steps),
-                is_opaque=not is_told and (is_remote or any(_does_something(known, step) for step in steps)),
+                is_opaque=not is_told
+                and (is_remote or (has_files and any(_does_something(known, step) for step in steps))),
             )

@@ -13,7 +13,7 @@ from codegenie.delivery.ci.purposes import unwrapped
 from codegenie.delivery.ci.shell import ASSIGNMENT, expand, invocations, locate, script_lines
 from codegenie.delivery.scripts import makefile
 from codegenie.sdk.json_reader import parse_json
-from codegenie.sdk.paths import folder_of, join, name_of
+from codegenie.sdk.paths import folder_of, join
 from codegenie.sdk.redaction import redact_variable
 
 Lines = tuple[tuple[int | None, str], ...]
@@ -28,6 +28,7 @@ _TOP_FOLDER = re.compile(r"\$\(git rev-parse --show-toplevel\)")
 _MADE_ABSOLUTE = re.compile(r"""\$\(\s*cd (?:-- )?([^()&;>\s]++)[^();]*?(?:&&|;)\s*pwd(?: -P)?\s*\)""")
 _LEADING_VARIABLES = re.compile(r"""(?:^|[;&]\s*)((?:[A-Za-z_]\w*=(?:"[^"]*+"|'[^']*+'|[^\s"';&]*+)\s++)++)""")
 _CHANGES_FOLDER = ("-C", "--prefix", "--cwd", "--dir", "--directory")
+_BUILT_IN = ("install", "i", "ci", "add", "publish")
 _IN_OTHER_PACKAGES = ("--filter", "-F", "-r", "--recursive", "-w", "--workspace", "--workspaces", "-ws")
 
 
@@ -188,15 +189,12 @@ class Follower:
         if not (path and names[is_named:]) or any(word in _IN_OTHER_PACKAGES for word in rest):
             return
         name, scripts = names[is_named], _package_scripts(self._text_of(path) or "")
-        if (is_named or name_of(run.words[0]) != "npm" or name in ("test", "start")) and name not in (
-            "install",
-            "publish",
-        ):
-            for key in (f"pre{name}", name, f"post{name}") if name in scripts else ():
-                if key in scripts and f"{path}:{key}" not in callers:
-                    line, text = scripts[key]
-                    place = _Place(path, folder, run.env, (*callers, f"{path}:{key}"))
-                    yield from self._runs(_lines_of(text, line), variables, place)
+        is_built_in = name in _BUILT_IN or (run.words[0] == "npm" and name not in ("test", "start"))
+        for key in (f"pre{name}", name, f"post{name}") if name in scripts and (is_named or not is_built_in) else ():
+            if key in scripts and f"{path}:{key}" not in callers:
+                line, text = scripts[key]
+                place = _Place(path, folder, run.env, (*callers, f"{path}:{key}"))
+                yield from self._runs(_lines_of(text, line), variables, place)
 
 
 parsed_makefile = cache(makefile.Makefile)

@@ -63,6 +63,8 @@ class DeliveryRule:
         if self._layout.role_of(file) == "document":
             is_of_documents = is_singled_out and role_by_name(f"{source.pattern}/any") == "document"
             return not (image.ships_documents or is_of_documents)
+        if self._layout.role_of(file) == "delivery":  # Such as a chart, which a build stage has no use for.
+            return source.pattern == image.context and not source.in_final_stage
         if not (self._layout.is_only_a_test(file) or _TEST_FOLDER.search(file)):
             return False
         runs_tests = source.in_final_stage and (source.pattern == file or _TEST_FOLDER.search(f"{source.pattern}/"))

@@ -53,7 +53,7 @@ def _bundle_checks(impact: Impact) -> Iterator[Check]:
         place for file in impact.changed if impact.layout.role_of(file) != "document" for place in with_folders(file)
     }
     bundles = [bundle for bundle in route.bundles if places.intersection(bundle.files)]
-    declared = {found.runs for found in route.declared}
+    declared = {re.sub(r"(?<= )\./|/$", "", found.runs) for found in route.declared}
     built = {file for bundle in bundles if bundle.kind == "kustomization" for file in bundle.files}
     for bundle in (bundle for bundle in bundles if bundle.kind != "manifest" or bundle.path not in built):
         file, folder = (shlex.quote(as_operand(path)) for path in (bundle.path, folder_of(bundle.path)))

@@ -51,6 +51,11 @@ class MissingProgram:
     line: int | None = None
 
 
+def _is_an_argument(word: str, base: Base) -> bool:
+    """A base's own entrypoint takes CMD as its arguments. A file is right there, and a program's name is a mistake."""
+    return base.has_entrypoint and program_name(word) not in WELL_KNOWN and bool(re.search(r"[./]", word))
+
+
 def _of_instructions(snapshot: Snapshot, file: Dockerfile, base: Base) -> Iterator[MissingProgram]:
     usage, final = snapshot.index.facts(ShellUsageFacts), file.stages[-1]
     for use in (use for use in (usage.image_uses if usage else ()) if use.path == file.path):
@@ -68,8 +73,7 @@ def _of_instructions(snapshot: Snapshot, file: Dockerfile, base: Base) -> Iterat
                 final.cmd.command if instruction == "ENTRYPOINT" and final.cmd and final.cmd.form == "exec" else []
             )
             for program, *_ in unwrap(command.command + following):
-                # A base's own entrypoint takes CMD as its arguments, so only a usual program is a mistake there.
-                if instruction != "CMD" or not base.has_entrypoint or program_name(program) in WELL_KNOWN:
+                if instruction != "CMD" or not _is_an_argument(program, base):
                     yield MissingProgram(program, _KINDS[instruction], file.path, command.line)
 
 
@@ -100,9 +104,7 @@ def _of_others(snapshot: Snapshot, file: Dockerfile, base: Base) -> Iterator[Mis
     last = program_name(unwrap(entrypoint.command)[-1][0]) if entrypoint and entrypoint.command else None
     hands_over = last is None or last in INITS or last.endswith(".sh") or "entrypoint" in last
     for need in snapshot.index.view(load_route).needs:
-        is_argument = need.follows_entrypoint and (
-            not hands_over or (base.has_entrypoint and program_name(need.program) not in WELL_KNOWN)
-        )
+        is_argument = need.follows_entrypoint and (not hands_over or _is_an_argument(need.program, base))
         if need.image == file.path and not is_argument:
             yield MissingProgram(need.program, need.kind, need.path, need.line)
 
