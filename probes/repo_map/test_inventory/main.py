@@ -4,7 +4,7 @@ import re
 from collections import defaultdict
 
 from codegenie import sdk
-from codegenie.languages import bazel_tests
+from codegenie.languages import bazel_tests, script_tests
 from codegenie.languages.parts import parts_named
 from codegenie.languages.repository import Found, Repository
 from codegenie.sdk.paths import name_of
@@ -53,6 +53,7 @@ def gather(probe: sdk.Probe) -> InventoryFacts | sdk.Skip:
     if not repository.names:
         return sdk.Skip()
     tests: list[Found] = [found for part in parts_named("testing", repository.names) for found in part.find(repository)]
+    tests += script_tests.find(repository)
     tests += bazel_tests.find(probe, {test.path for test in tests})
     tests.sort(key=lambda found: found.path)
     groups: dict[tuple[str, str], list[Found]] = defaultdict(list)

@@ -2,14 +2,14 @@
 
 from codegenie import sdk
 from codegenie.languages.parts import parts_named
-from codegenie.languages.references import applications, literals
+from codegenie.languages.references import applications, literals, native
 from codegenie.languages.references.sources import Sources
 from codegenie_schemas.slices.file_references import FileReferences, Reference, SuiteInput
 
 
 def gather(probe: sdk.Probe) -> FileReferences:
     sources = Sources(probe)
-    for part in (literals, applications, *parts_named("conventions", sources.files)):
+    for part in (literals, applications, native, *parts_named("conventions", sources.files)):
         part.find(sources)
     return FileReferences(
         references=[Reference(from_=source, to=to, kind=kind) for source, to, kind in sorted(sources.references)],

@@ -8,10 +8,11 @@ from pydantic import Field
 
 from codegenie_schemas.base import Facts, Model, RepoPath, Summary
 
-# names: it spells out the file, or for a folder any file in it. opens: the same, for a folder's files that are not code.
+# names: it spells out the file, or for a folder any file in it. opens: the same, less the code that something imports.
 # embeds, loads, extends: by a rule of its language or runner, which says all that the file is for.
 # drives: it starts or calls the program that the package in that folder builds. shares: it is compiled with that package.
-Kind = Literal["names", "opens", "embeds", "loads", "extends", "drives", "shares"]
+# discovers: it loads whatever code it finds in that package, or in those that the package depends on.
+Kind = Literal["names", "opens", "embeds", "loads", "extends", "drives", "shares", "discovers"]
 
 
 class Reference(Model):

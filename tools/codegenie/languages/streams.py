@@ -3,7 +3,7 @@
 import importlib
 
 from codegenie import sdk
-from codegenie.languages import generated, records, shell_outs
+from codegenie.languages import discovery, generated, records, shell_outs
 from codegenie.languages.ecmascript import reflection
 from codegenie.languages.records import Definition, Record
 from codegenie.languages.unit import Parsed, SourceUnit
@@ -58,6 +58,7 @@ def streams_of(file: sdk.SourceFile) -> dict[str, object]:
     # On demand: a shard seldom holds more than one language, and each reader compiles its patterns.
     parsed: Parsed = importlib.import_module(f"codegenie.languages.{language.reader}.reader").read(unit)
     record = parsed.record
+    markers = {*parsed.test_markers, *(["discovers"] if discovery.discovers_code(unit) else [])}
     streams = {
         # As text, since its free text is redacted already, and the aggregate only passes it on.
         "code": record and Identifier(record.to_json()),
@@ -67,6 +68,6 @@ def streams_of(file: sdk.SourceFile) -> dict[str, object]:
         "reflection": reflection.extract(unit),
         "shell_outs": shell_outs.extract(unit),
         "symbols": _symbols(parsed, record, unit) if record and not generated.is_minified(unit) else None,
-        "test_markers": sorted(set(parsed.test_markers)) or None,
+        "test_markers": sorted(markers) or None,
     }
     return {stream: facts for stream, facts in streams.items() if facts is not None}

@@ -7,6 +7,7 @@ from collections.abc import Iterator
 _CASE = re.compile(
     r"(?m)^[^\n\"*/@]*+(?:@\w++\s++)*?@(?:\w++\.)*+(?:(?:Parameterized|Repeated|Arch)?Test|TestFactory|TestTemplate)\b"
 )
+_OTHER_CASE = re.compile(r"@(?:RunWith|Suite|Property|Theory|\w*Test)\b")
 _CLASS = re.compile(r"\n((?:[a-z]++ )*?)(?:class|interface) (\w++)\s*+(extends\b|:)?")
 _TAG = re.compile(r'\n@Tag\("(integration|e2e|smoke)"')
 _STARTS_THE_APPLICATION = re.compile(
@@ -27,5 +28,6 @@ def markers_of(text: str, name: str) -> Iterator[str]:
     modifiers, parent = next(((m, p) for m, found, p in _CLASS.findall(text) if found == stem), ("", ""))
     if "abstract" in modifiers:
         return
-    if _CASE.search(text) or "extends TestCase" in text or (parent and stem.endswith(("Test", "Tests", "IT", "Spec"))):
+    is_named = stem.endswith(("Test", "Tests", "IT", "Spec"))
+    if _CASE.search(text) or "extends TestCase" in text or (is_named and (parent or _OTHER_CASE.search(text))):
         yield from ("cases", *filter(None, [framework]), *_TAG.findall(text))

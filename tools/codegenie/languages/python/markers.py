@@ -15,6 +15,8 @@ _TAG = re.compile(r"\npytestmark ?=[^\n]{0,200}?mark\.(integration|e2e|smoke)\b"
 def markers_of(text: str, name: str) -> Iterator[str]:
     text = "\n" + text
     found = []
+    if ">>> " in text:
+        yield "doctest"
     if "test" in text or "Test" in text:
         patterns = {"functions": _FUNCTION, "methods": _METHOD, "unittest": _CASE_CLASS}
         found = [marker for marker, pattern in patterns.items() if pattern.search(text)]

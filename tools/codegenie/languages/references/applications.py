@@ -9,6 +9,10 @@ from codegenie.syntax.roles import is_among_tests
 
 # With one of these, a framework loads the application's classes by name for any test.
 _AUTOLOADING = ("config/application.rb", "artisan", "config/bundles.php")
+_AUTOLOADERS = {
+    *("nuxt", "unplugin-auto-import", "unplugin-vue-components", "ember-source", "@adonisjs/core", "sails", "egg"),
+    *("rails", "railties", "laravel/framework", "symfony/framework-bundle"),
+}
 _SERVES = ("dev", "preview", "serve", "start")
 _RUNS_OWN_CODE = re.compile(
     r"(?:python|pypy)[\d.]*|node|nodejs|tsx|ts-node|bun|deno|npm|npx|pnpm|yarn|uv|poetry|go|cargo|java|ruby|php|dotnet"
@@ -48,7 +52,18 @@ def find(sources: Sources) -> None:
     for path, markers in sources.probe.stream("test_markers", concerns=lambda _: False).items():
         if "application" in markers:
             sources.refer(path, [sources.package_of(path)], "drives")
+        if "application" in markers or "discovers" in markers:
+            sources.refer(path, [sources.package_of(path)], "discovers")
+    autoloaded = {
+        manifest.folder
+        for manifest in sources.manifests
+        if any(dependency.name in _AUTOLOADERS for dependency in manifest.dependencies)
+    }
     for test in sources.tests:
         package = sources.package_of(test.path)
-        if test.path.endswith((".rb", ".php")) and any(join(package, name) in sources.files for name in _AUTOLOADING):
+        has_own_sign = test.path.endswith((".rb", ".php")) and any(
+            join(package, name) in sources.files for name in _AUTOLOADING
+        )
+        # A shell's or a robot's test has no imports: it can only start the program.
+        if has_own_sign or package in autoloaded or test.framework in ("bats", "robot"):
             sources.refer(test.path, [package], "drives")

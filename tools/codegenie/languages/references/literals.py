@@ -12,6 +12,8 @@ from codegenie.syntax.roles import is_among_tests, is_build_script, role_by_name
 _DOTTED = re.compile(r"([A-Za-z_]\w*(?:\.[A-Za-z_]\w*)*)(:[\w.]+)?")
 _MODULE_ENDINGS = {"python": (".py", "/__init__.py"), "jvm": (".java", ".kt")}
 _LEADING = re.compile(r"^(?:[.~@]*/)+")
+_CODE_GLOB = re.compile(r"[.,{](?:[cm]?[jt]sx?|py|rb|php)\b")
+_LOADS_PLUGINS = re.compile(r"(?:babel|postcss)[^/]*$")
 _SCRIPT_ENDINGS = (".js", ".ts", ".mjs", ".cjs", ".tsx")
 
 
@@ -29,7 +31,7 @@ def modules_named(sources: Sources, text: str, user: str, family: str) -> list[s
 
 def _spellings(text: str, user: str) -> Iterator[str]:
     yield text
-    if family_of(user) == "ecmascript" and "/" in text:  # It may leave out the extension, or name what is compiled.
+    if family_of(user) == "ecmascript":  # It may leave out the extension, or name what is compiled.
         yield from (text.removesuffix(".js") + ending for ending in _SCRIPT_ENDINGS)
 
 
@@ -54,7 +56,8 @@ def find(sources: Sources) -> None:
         is_for_tests, above = user in tests or is_among_tests(user), {ROOT, *ancestors(user)}
         for place in _places_named(sources, text, user) or modules_named(sources, text, user, family_of(user) or ""):
             if place in sources.folders:
-                sources.refer(user, [] if place in above else [place], "names" if is_for_tests else "opens")
+                takes_code = is_for_tests or ("*" in text and _CODE_GLOB.search(text) and not is_build_script(user))
+                sources.refer(user, [] if place in above else [place], "names" if takes_code else "opens")
             # A bundler's settings name its entry points, but do not change when those do.
-            elif not (is_build_script(user) and role_by_name(place) == "source"):
+            elif not (is_build_script(user) and role_by_name(place) == "source") or _LOADS_PLUGINS.search(user):
                 sources.refer(user, [place], "names")

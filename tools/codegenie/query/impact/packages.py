@@ -60,6 +60,8 @@ class PackageRule:
             return False
         if is_changed and (is_gone(self._snapshot, file) or is_unread(self._snapshot, file)):
             return True
+        if is_changed and file.endswith((".d.ts", ".d.mts", ".d.cts")):
+            return not self._is_explained(file)  # Then it declares what every file of its project sees.
         # A program among the tests that nothing imports is one that some test opens or starts.
         return is_among_tests(file) and file not in self._layout.tests and not self._is_explained(file)
 

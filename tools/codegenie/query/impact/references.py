@@ -1,17 +1,19 @@
 """From a file to those that name it or load it by convention, and from a package to the tests that run its program."""
 
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 
 from codegenie.query.graph import Edge, Evidence
+from codegenie.query.impact.layout import Layout
 from codegenie.query.impact.nodes import Edges, Node, file_node
 from codegenie.query.snapshot import Snapshot, with_folders
 from codegenie.query.store.index import Index
-from codegenie.syntax.roles import role_by_name
+from codegenie.syntax.roles import is_build_script, role_by_name
 
 _SAY_ALL = ("embeds", "loads", "extends")
 _OF_A_PACKAGE: dict[str, tuple[str, Evidence]] = {
     "drives": ("runs what is built from", "service"),
+    "discovers": ("loads what it finds in", "package"),
     "shares": ("is compiled with", "package"),
 }
 
@@ -24,14 +26,19 @@ def _by_place(index: Index) -> dict[str, list[tuple[str, str]]]:
 
 
 class ReferenceRule:
-    def __init__(self, snapshot: Snapshot) -> None:
-        self._by_place = snapshot.index.view(_by_place)
+    def __init__(self, snapshot: Snapshot, is_imported: Callable[[str], bool]) -> None:
+        self._by_place, self._layout = snapshot.index.view(_by_place), snapshot.index.view(Layout)
+        self._is_imported = is_imported
+
+    def _may_be_opened(self, file: str, user: str) -> bool:
+        """Code that nothing imports, in a folder that other code names, is loaded by its being there."""
+        return role_by_name(file) != "source" or not (is_build_script(user) or self._is_imported(file))
 
     def users_of(self, file: str) -> Iterator[tuple[str, str]]:
         """Each with the kind of its reference."""
         for place in with_folders(file):
             for user, kind in self._by_place.get(place, ()):
-                if kind not in _OF_A_PACKAGE and (kind != "opens" or role_by_name(file) != "source"):
+                if kind not in _OF_A_PACKAGE and (kind != "opens" or self._may_be_opened(file, user)):
                     yield user, kind
 
     def explains(self, file: str) -> bool:
@@ -42,7 +49,10 @@ class ReferenceRule:
         if node.kind == "file":
             for user, kind in self.users_of(node.path):
                 yield Edge(file_node(user), f"{user} {kind} {node.path}", "reads")
-        for user, kind in self._by_place.get(node.path or ".", ()) if node.kind == "some_code" else ():
-            if kind in _OF_A_PACKAGE:
-                verb, evidence = _OF_A_PACKAGE[kind]
-                yield Edge(file_node(user), f"{user} {verb} {node.name}", evidence)
+        elif node.kind == "some_code":
+            own = node.path or "."
+            for package in sorted(self._layout.with_consumers({own})):
+                for user, kind in self._by_place.get(package, ()):
+                    if kind == "discovers" or (package == own and kind in _OF_A_PACKAGE):
+                        verb, evidence = _OF_A_PACKAGE[kind]
+                        yield Edge(file_node(user), f"{user} {verb} {node.name}", evidence)

@@ -42,7 +42,7 @@ class Impact:
         self.targets = snapshot.index.view(Targets)
         self._to_production = to_production
         self._code = CodeRule(snapshot, self.changed)
-        self._references = ReferenceRule(snapshot)
+        self._references = ReferenceRule(snapshot, lambda file: any(self._code.exact_edges(file)))
         widening = PackageRule(snapshot, self.changed, self._is_explained, self._is_named, since)
         self._rules: list[Rule] = [self._code, self._references, widening]
         if self.targets.by_id:

@@ -31,7 +31,9 @@ class _Projects:
 
     def _by_pytest(self, path: str, project: str, settings: PytestSettings) -> Found | None:
         markers, name = self._repository.markers(path), name_of(path)
-        if name == "conftest.py" or not settings.selects(relative(path, project) or path):
+        is_selected = settings.selects(inner := relative(path, project) or path)
+        has_doctests = settings.runs_doctests and "doctest" in markers and settings.enters(inner)
+        if name == "conftest.py" or not (is_selected or has_doctests):
             return None
         if any(fnmatchcase(place, glob) for glob in self._ignored for place in (path, *ancestors(path))):
             return None
@@ -39,12 +41,12 @@ class _Projects:
         is_empty = "helper" in markers or (
             "cases" not in markers and ("*.py" in settings.names or name == "__init__.py")
         )
-        if is_empty and not settings.renames_tests:
+        if is_empty and not (settings.renames_tests or has_doctests):
             return None
         launcher = launcher_of(self._repository, path)
         # `python -m` puts the folder on the import path, which a project that is not installed needs.
         invocation = Invocation(command=" ".join([f"{launcher}python -m pytest", *settings.overrides]))
-        found = Found(path, "pytest", project, f"{launcher}pytest", settings.configs)
+        found = Found(path, "pytest", project, f"{launcher}pytest", settings.configs, inline=not is_selected)
         return found._replace(invocation=invocation, argument=relative(path, project))
 
     def _by_own_runner(self, path: str, folder: str, runner: str) -> Found:

@@ -34,6 +34,7 @@ class PytestSettings:
     not_entered: tuple[str, ...] = _NOT_ENTERED
     ignored: tuple[str, ...] = ()
     renames_tests: bool = False  # So a test need not start with "test".
+    runs_doctests: bool = False
     overrides: tuple[str, ...] = ()  # Options that take back what `addopts` would do to a run of chosen files.
 
     def _start(self, path: str) -> str | None:
@@ -43,8 +44,9 @@ class PytestSettings:
 
     def selects(self, path: str) -> bool:
         """`path` is from the project's folder."""
-        if path not in self.testpaths and not any(_named(name, path) for name in self.names):
-            return False
+        return (path in self.testpaths or any(_named(name, path) for name in self.names)) and self.enters(path)
+
+    def enters(self, path: str) -> bool:
         start = self._start(path)
         if start is None or any(
             fnmatchcase(place, glob) for glob in self.ignored for place in (path, *ancestors(path))
@@ -101,6 +103,7 @@ def _settings(repository: Repository, file: sdk.SourceFile, table: dict[str, lis
                 undo for word in table.get("addopts", []) for flag, undo in _UNDONE.items() if word.startswith(flag)
             )
         ),
+        runs_doctests="--doctest-modules" in table.get("addopts", []),
         renames_tests="python_functions" in table or "python_classes" in table,
     )
 
