@@ -3,6 +3,8 @@
 import ast
 import sys
 
+import grimp
+import networkx
 import pytest
 
 from tests.support.declarations import CHECKOUT
@@ -96,3 +98,10 @@ def test_no_probe_imports_another():
     for file, module in imports_by_file():
         own = file.replace("/", ".").split(".")[:3]
         assert not module.startswith("probes.") or module.split(".")[:3] == own, file
+
+
+def test_no_modules_import_one_another_in_a_circle():
+    graph = grimp.build_graph("codegenie", "codegenie_schemas", cache_dir=None, exclude_type_checking_imports=True)
+    edges = networkx.DiGraph({module: graph.find_modules_directly_imported_by(module) for module in graph.modules})
+    assert len(edges) > 500
+    assert [circle for circle in networkx.strongly_connected_components(edges) if len(circle) > 1] == []

@@ -13,7 +13,8 @@ from codegenie.query.location import find_context, find_repository, find_target
 from codegenie.query.protocols import DepGraphAdapter, ImportGraphAdapter, ScipAdapter, TestInventoryAdapter
 from codegenie.query.snapshot import Snapshot
 from codegenie.query.staleness import Changes, Staleness
-from codegenie.query.store.index import Index, open_index
+from codegenie.query.store.index import Index
+from codegenie.query.store.opening import open_index
 from codegenie.query.verbs import VERBS, verb_named
 
 if TYPE_CHECKING:

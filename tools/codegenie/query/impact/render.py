@@ -2,7 +2,7 @@
 
 from codegenie.aggregate.markdown import Code, Page, count
 from codegenie.query.impact.nodes import Kind
-from codegenie.query.verbs.blast_radius import Affected, BlastRadius
+from codegenie.query.impact.radius import Affected, BlastRadius
 from codegenie_schemas.confidence import Trusted
 
 NOUNS: dict[Kind, str] = {

@@ -1,33 +1,23 @@
-"""Opens a context's index, and first brings it up to date if the cache has no sound one.
-
-An index is never changed in place. So an open one stays whole, and its name can hold its checksum.
-"""
+"""A context's SQLite index, as queries read it."""
 
 import json
 import os
 import sqlite3
-import time
 from collections.abc import Callable, Iterable
 from contextlib import suppress
-from functools import cache, cached_property
+from functools import cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, TypedDict, TypeVar
 
 from blake3 import blake3
 
-import codegenie_schemas
-from codegenie.bazel.locations import path_digest
-from codegenie.query.errors import NoContext
-from codegenie.query.store.cache import keep, kept, mark_used
+from codegenie.query.store.cache import kept, mark_used
 
 if TYPE_CHECKING:
     from codegenie_schemas.base import Facts
 
 F = TypeVar("F", bound="Facts")
 T = TypeVar("T")
-
-_ATTEMPTS = 5
-_RETRY_SECONDS = 0.05
 
 Stamps = dict[str, tuple[int, ...]]
 
@@ -59,7 +49,7 @@ class Index:
 
     def is_current(self, folder: Path) -> bool:
         try:
-            return _stamps(folder / "raw") == self._stamps and _file_stamp(self._file) == self._own_stamp
+            return stamps_of(folder / "raw") == self._stamps and _file_stamp(self._file) == self._own_stamp
         except OSError:
             return False
 
@@ -117,43 +107,19 @@ class Index:
         self._database.close()  # An adapter may outlive its context's turn to a newer index.
 
 
-def _stamps(folder: Path, prefix: str = "") -> Stamps:
+def stamps_of(folder: Path, prefix: str = "") -> Stamps:
     stamps: Stamps = {}
     for entry in os.scandir(folder):
         if entry.name.endswith(".json"):
             status = entry.stat()
             stamps[prefix + entry.name] = (status.st_ino, status.st_size, status.st_mtime_ns, status.st_ctime_ns)
         elif entry.is_dir(follow_symlinks=False):
-            stamps |= _stamps(Path(entry), f"{prefix}{entry.name}/")
+            stamps |= stamps_of(Path(entry), f"{prefix}{entry.name}/")
     return stamps
-
-
-def _read_whole(folder: Path) -> tuple[dict[str, bytes], Stamps]:
-    """A gather may replace the files as they are read, so the read counts only if none has changed by its end."""
-    problem = "it keeps changing"
-    for attempt in range(_ATTEMPTS):
-        time.sleep(attempt * _RETRY_SECONDS)
-        try:
-            stamps = _stamps(folder / "raw")
-            files = {name: (folder / "raw" / name).read_bytes() for name in sorted(stamps)}
-            if _stamps(folder / "raw") == stamps:
-                return files, stamps
-        except OSError as error:
-            problem = f"{error.filename}: {error.strerror}"
-    raise NoContext(f"the context in {folder} cannot be read: {problem}", "run `codegenie gather`")
 
 
 def digest_of(texts: Iterable[str]) -> str:
     return blake3("\0".join(texts).encode(errors="replace")).hexdigest()[:32]
-
-
-@cache
-def _program_version() -> str:
-    """Tells this code from any other, since any module may shape an index."""
-    roots = (Path(__file__).parents[2], Path(codegenie_schemas.__file__).parent)
-    files = (f"{folder}/{name}" for root in roots for folder, _, names in os.walk(root) for name in names)
-    statuses = ((file, os.stat(file)) for file in sorted(files) if file.endswith(".py"))
-    return digest_of(f"{file} {status.st_size} {status.st_mtime_ns}" for file, status in statuses)
 
 
 def sound_file(pattern: str) -> Path | None:
@@ -173,27 +139,3 @@ def open_read_only(file: Path | None) -> sqlite3.Connection | None:
         if file:
             return sqlite3.connect(f"{file.as_uri()}?immutable=1", uri=True, check_same_thread=False)
     return None
-
-
-def open_index(folder: Path) -> Index:
-    files, stamps = _read_whole(folder)
-    digests = {name: blake3(content).hexdigest() for name, content in files.items()}
-    key = digest_of([_program_version(), *digests, *digests.values()])
-    if database := open_read_only(file := sound_file(rf"\w+-{key}")):
-        return Index(database, file, stamps)
-
-    from codegenie.query.store.build import update
-    from codegenie.query.store.raw import RawFiles
-
-    database, place = sqlite3.connect(":memory:", check_same_thread=False), path_digest(folder / _program_version())
-    if earlier := open_read_only(replaced := sound_file(rf"{place}-\w+")):
-        earlier.backup(database)
-        earlier.close()
-    update(database, RawFiles(folder, files, digests))
-    content = database.serialize()
-    if on_disk := open_read_only(file := keep(f"{place}-{key}-{blake3(content).hexdigest()[:32]}.sqlite", content)):
-        database.close()
-        if replaced and replaced != file:
-            replaced.unlink(missing_ok=True)
-        return Index(on_disk, file, stamps)
-    return Index(database, None, stamps)

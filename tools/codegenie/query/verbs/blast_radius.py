@@ -1,56 +1,23 @@
 """`blast-radius`."""
 
 from collections import Counter
-from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import dataclass, replace
-from itertools import chain, zip_longest
-from typing import Annotated, Literal, Self, TypeVar, get_args
+from collections.abc import Iterator, Sequence
+from typing import Annotated, Literal
 
-from codegenie.query.answer import Answer
 from codegenie.query.impact.changes import changed_files
 from codegenie.query.impact.layout import Layout, load_route
 from codegenie.query.impact.nodes import Kind, Node
+from codegenie.query.impact.radius import KINDS, Affected, BlastRadius, in_turn
 from codegenie.query.impact.trace import Impact
 from codegenie.query.snapshot import Snapshot
 from codegenie.query.verb import Limit, Offset, Since, Tool, Verb
 from codegenie.query.verbs.owners import Owner, owners_basis, owners_of
 from codegenie.syntax.roles import role_by_name
 
-T = TypeVar("T")
 ChangeType = Annotated[
     Literal["base_image", "dependency"] | None,
     "stands for the Dockerfiles, or the manifests and lockfiles, among FILE...",
 ]
-
-KINDS: tuple[Kind, ...] = get_args(Kind)
-
-
-@dataclass(frozen=True)
-class Affected:
-    kind: Kind
-    name: str
-    path: str
-    via: list[str]
-    """The reasons, from the change onward. All but the last are the `via` of what this follows from."""
-    environment: str | None = None
-    """Of a workload, where its files name one."""
-
-
-@dataclass(frozen=True)
-class BlastRadius(Answer[Affected]):
-    counts: dict[Kind, int]
-    """Of each kind, before the limit."""
-
-    def page(self, offset: int, limit: int) -> Self:
-        """It is shared out among the kinds, so that many files never hide one workload."""
-        groups = ([found for found in self.results if found.kind == kind] for kind in KINDS)
-        cut = Answer.page(replace(self, results=_in_turn(groups)), offset, limit)
-        return replace(cut, results=sorted(cut.results, key=lambda found: KINDS.index(found.kind)))
-
-
-def _in_turn(groups: Iterable[list[T]]) -> list[T]:
-    return list(filter(None, chain.from_iterable(zip_longest(*groups))))
-
 
 _Found = tuple[Kind, Node, Owner | None]
 
@@ -97,7 +64,7 @@ def blast_radius(
     impact = Impact(snapshot, changed, to_production=True, since=None if files else since)
     groups = [list(_of_kind(impact, kind)) for kind in KINDS]
     basis = owners_basis(impact.basis(), required=False)
-    page = basis.answer(_in_turn(groups)).page(offset, limit)
+    page = basis.answer(in_turn(groups)).page(offset, limit)
     results = [_described(impact, *found) for found in sorted(page.results, key=lambda found: KINDS.index(found[0]))]
     counts = Counter(kind for group in groups for kind, _, _ in group)
     return BlastRadius(results, page.total, page.truncated, page.confidence, dict(counts))
