@@ -263,3 +263,12 @@ def test_a_program_is_no_argument_for_a_bases_entrypoint(ask):
         )
 
     assert (check(["gunicorn", "app:app"]), check(["app.py"])) == (["entrypoint gunicorn"], [])
+
+
+def test_a_script_that_a_workload_runs_brings_its_own_needs(ask):
+    files = {
+        "Dockerfile": "FROM scratch\nCOPY . /app\n",
+        "compose.yaml": "services: {app: {build: ., healthcheck: {test: [CMD, /app/bin/alive.sh]}}}",
+        "bin/alive.sh": "#!/usr/bin/env bash\npg_isready\n",
+    }
+    assert needs(ask(files).image_check("app")) == ["healthcheck bash", "healthcheck pg_isready"]

@@ -10,7 +10,7 @@ from codegenie.delivery.joins.jobs import join_jobs
 from codegenie.delivery.joins.known import Known
 from codegenie.delivery.joins.local import local_tasks
 from codegenie.delivery.joins.names import ImageNames
-from codegenie.delivery.joins.needs import call_needs, job_needs, workload_needs
+from codegenie.delivery.joins.needs import call_needs, job_needs, with_scripts, workload_needs
 from codegenie.delivery.joins.published import published
 from codegenie.delivery.joins.workloads import join_callers, join_workloads
 from codegenie_schemas.route import Hook
@@ -34,7 +34,7 @@ def join_delivery(known: Known, hooks: Iterable[Hook] = ()) -> DeliveryGraph:
         callers=list(join_callers(known.topology)) if known.topology else [],
         jobs=jobs,
         hooks=list(hooks),
-        needs=list(dict.fromkeys(needs)),
+        needs=list(dict.fromkeys(with_scripts(known, needs))),
         declared=list({repr(command): command for command in declared_commands(known, tasks)}.values()),
         bundles=list(bundles(known.deployment)),
         published=list(published(known, names, images, jobs, workloads)),

@@ -2,12 +2,14 @@
 
 import re
 from collections.abc import Iterable, Iterator
+from dataclasses import replace
 from typing import Literal
 
 from codegenie.delivery.ci.purposes import words_of
 from codegenie.delivery.joins.known import Known
 from codegenie.delivery.joins.names import ImageNames
-from codegenie.syntax.programs import is_computed, is_shell, shell_call, unwrap
+from codegenie.sdk.paths import ancestors, folder_of, name_of
+from codegenie.syntax.programs import interpreter_of, is_computed, is_shell, shell_call, unwrap
 from codegenie.syntax.shell_script import Script
 from codegenie_schemas.route import ImageUse, Need, RouteWorkload
 from codegenie_schemas.slices.ci import Call
@@ -50,6 +52,18 @@ def _needs(
             Need(use.image, program, kind, path, line, follows, use.if_repository_is)
             for program in programs_of(command)
         )
+
+
+def with_scripts(known: Known, needs: Iterable[Need]) -> Iterator[Need]:
+    """Adds what the shell scripts among them need: their shell, and their programs if it is plain which file one is."""
+    for need in needs:
+        yield need
+        if need.program.endswith((".sh", ".bash")):
+            paths = [path for path in known.readable if name_of(path) == name_of(need.program)]
+            near = [path for path in paths if folder_of(need.image) in ancestors(path)] if len(paths) > 1 else paths
+            text = known.text_of(near[0]) or "" if len(near) == 1 else ""
+            shell = interpreter_of(text.partition("\n")[0])[-1:] or ["sh"]
+            yield from (replace(need, program=program) for program in (*shell, *Script(text).programs()))
 
 
 def workload_needs(known: Known, joined: list[RouteWorkload]) -> Iterator[Need]:

@@ -1,6 +1,7 @@
 """The files that import a package, which code may know by another name."""
 
 import re
+from functools import cache
 
 from codegenie.query.store.index import Index
 from codegenie.syntax.languages import ecosystem_of
@@ -27,6 +28,7 @@ _MAVEN_PACKAGES = {
 }
 
 
+@cache
 def _python_modules(name: str) -> set[str]:
     bare = re.sub(r"^(?:python|py|django|apache)-|-(?:python|py|binary)$", "", name)
     names = {name, bare, bare.removeprefix("py"), name.replace("-", ""), _PYTHON_MODULES.get(name, name)}

@@ -80,6 +80,8 @@ def _of_instructions(snapshot: Snapshot, file: Dockerfile, base: Base) -> Iterat
 def _of_start_script(snapshot: Snapshot, file: Dockerfile) -> Iterator[MissingProgram]:
     facts = snapshot.index.facts(EntrypointFacts)
     for start in (start for start in (facts.entrypoints if facts else ()) if start.path == file.path):
+        if start.starts and start.starts.interpreter:
+            yield MissingProgram(start.starts.interpreter, "entrypoint", file.path, start.line)
         if isinstance(script := start.starts, ShellScript):
             yield from (MissingProgram(used.name, "entrypoint", script.path, used.line) for used in script.programs)
         steps = (
