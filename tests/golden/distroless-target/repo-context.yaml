@@ -172,6 +172,7 @@ manifests:
     name: reports
     version: 3.0.0
     dependency_counts: {runtime: 1}
+    indirect_count: 0
     lock: missing
     runtime_dependencies: [fastify]
 deployment:

@@ -121,6 +121,7 @@ manifests:
     name: greeter
     version: 1.0.0
     dependency_counts: {dev: 2}
+    indirect_count: 0
     lock: missing
     runtime_dependencies: []
 test_inventory:

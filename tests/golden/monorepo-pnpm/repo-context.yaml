@@ -163,24 +163,28 @@ manifests:
     name: shop
     version: null
     dependency_counts: {dev: 1}
+    indirect_count: 0
     lock: agrees
     runtime_dependencies: []
   - path: packages/money/package.json
     name: '@acme/money'
     version: 1.0.0
     dependency_counts: {}
+    indirect_count: 0
     lock: agrees
     runtime_dependencies: []
   - path: services/pay/package.json
     name: pay
     version: null
     dependency_counts: {runtime: 2}
+    indirect_count: 0
     lock: agrees
     runtime_dependencies: ['@acme/money', express]
   - path: services/web/package.json
     name: web
     version: null
     dependency_counts: {runtime: 1}
+    indirect_count: 0
     lock: agrees
     runtime_dependencies: [express]
 ci:

@@ -146,6 +146,7 @@ manifests:
     name: thumbnails
     version: 2.3.0
     dependency_counts: {runtime: 2}
+    indirect_count: 0
     lock: agrees
     runtime_dependencies: [bcrypt, sharp]
 delivery_graph:
@@ -177,7 +178,7 @@ import_graph:
   - {package: node_api.h, importers: 1}
   - {package: sharp, importers: 1}
 file_references:
-  references: {}
+  references: {names: 1}
   suite_inputs: 0
 dep_graph:
   package_count: 1
