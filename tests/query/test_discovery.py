@@ -46,6 +46,31 @@ CASES = {
     "maturin": python({"src/lib.rs": "", "Cargo.toml": "[package]\nname = 'p'"}, ""),
     "napi": node({"n/src/lib.rs": "", "n/Cargo.toml": "[package]\nname = 'n'\n[dependencies]\nnapi = '2'"}, ""),
     "C in a crate": {"c/s.c": "int a;", "Cargo.toml": "[package]\nname = 'p'", "tests/a.rs": "#[test]\nfn a() {}"},
+    "importorskip": python({"mod.py": ""}, "import pytest\npytest.importorskip('mod')"),
+    "behave": {
+        "p/a.py": "",
+        "pyproject.toml": "[project]\nname = 'p'\ndependencies = ['behave']",
+        "features/a.feature": "",
+    },
+    "a Rust doctest": {
+        "src/b.rs": "",
+        "Cargo.toml": "[package]\nname = 'p'",
+        "src/lib.rs": "//! ```\n//! ```\nmod b;\nuse b::B;",
+    },
+    "C without a header": {"src/f.c": "int f() {}", "test/t.c": "int f();\nint main() { f(); }"},
+    "a platform's file": node({"a.ios.js": "", "a.js": ""}, "import './a'"),
+    "modulePaths": node({"src/x.js": "", "jest.config.js": "module.exports = {modulePaths: ['src']}"}, "import 'x'"),
+    "NODE_PATH": {"src/x.js": "", "package.json": '{"scripts": {"test": "NODE_PATH=src jest"}}', "a.test.js": JS},
+    "pretest": {
+        "gen.js": "",
+        "package.json": '{"scripts": {"pretest": "node gen.js", "test": "jest"}}',
+        "a.test.js": JS,
+    },
+    "a Kotlin operator": {
+        "src/main/kotlin/a/Plus.kt": "package a\noperator fun Foo.plus(other: Foo) = 1",
+        "pom.xml": POM.format("p", ""),
+        "src/test/java/a/ATest.java": JAVA % ("", "@Test void a() {}"),
+    },
     "a doctest": {
         "p/b.py": "",
         "pyproject.toml": PYPROJECT + "[tool.pytest.ini_options]\naddopts = '--doctest-modules'",

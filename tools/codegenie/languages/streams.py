@@ -58,7 +58,7 @@ def streams_of(file: sdk.SourceFile) -> dict[str, object]:
     # On demand: a shard seldom holds more than one language, and each reader compiles its patterns.
     parsed: Parsed = importlib.import_module(f"codegenie.languages.{language.reader}.reader").read(unit)
     record = parsed.record
-    markers = {*parsed.test_markers, *(["discovers"] if discovery.discovers_code(unit) else [])}
+    markers = {*parsed.test_markers, *discovery.markers_of(unit)}
     streams = {
         # As text, since its free text is redacted already, and the aggregate only passes it on.
         "code": record and Identifier(record.to_json()),

@@ -9,6 +9,9 @@ from codegenie.sdk.paths import ancestors, folder_of, join, name_of
 _MOCK = re.compile(r"(?:(.*)/)?__mocks__/(.+?)(?:/index)?\.\w+")
 _SNAPSHOT = re.compile(r"(?:(.*/)?__snapshots__/([^/]+?)(?:\.snap|/.*)|(.*/)?([^/]+)-snapshots/.*)")
 _EXTENSION = re.compile(r"(?:/index)?(?:\.[cm]?[jt]sx?)?$")
+_FOR_A_PLATFORM = re.compile(r"(.*)\.(?:ios|android|native|web)\.[jt]sx?")
+_SEARCHES_FOLDERS = re.compile(r"NODE_PATH=|\"module(?:Paths|Directories)\"")
+_JEST_SETTINGS = ("package.json", "jest.config.json")
 _RUNNERS = ("jest", "vitest")
 
 
@@ -49,7 +52,36 @@ def _compiler_settings(sources: Sources) -> None:
             sources.refer(manifest.path, [nearest], "extends")
 
 
+def _platform_variants(sources: Sources) -> None:
+    for path in sources.files:
+        if found := _FOR_A_PLATFORM.fullmatch(path):
+            plain = (f"{found[1]}.{extension}" for extension in ("js", "jsx", "ts", "tsx"))
+            for user in filter(sources.files.__contains__, plain):
+                sources.refer(user, [path], "loads")
+
+
+def _test_scripts(sources: Sources) -> None:
+    """What a package's test scripts run first, and whether its tests search folders that no resolver knows of."""
+    tests = {test.path for test in sources.tests}
+    by_package = defaultdict(list)
+    for test in sources.tests:
+        by_package[sources.package_of(test.path)].append(test)
+    for manifest in (manifest for manifest in sources.manifests if manifest.ecosystem == "npm"):
+        own = by_package[manifest.folder]
+        scripts = " ".join(text for name, text in manifest.scripts.items() if name in ("pretest", "test"))
+        named = (join(manifest.folder, word) for word in re.findall(r"[\w./-]+\.[cm]?[jt]s\b", scripts))
+        inputs = [path for path in named if path and path in sources.files and path not in tests]
+        sources.suite_inputs.update((path, test.project, test.framework) for path in inputs for test in own)
+        settings = (sources.probe.by_path.get(join(manifest.folder, name) or "") for name in _JEST_SETTINGS)
+        for file in filter(None, settings if own else ()):
+            with sources.probe.reading(file):
+                for test in own if _SEARCHES_FOLDERS.search(file.text()) else ():
+                    sources.refer(test.path, [manifest.folder], "discovers")
+
+
 def find(sources: Sources) -> None:
     _mocks(sources)
     _snapshots(sources)
+    _platform_variants(sources)
+    _test_scripts(sources)
     _compiler_settings(sources)

@@ -24,14 +24,21 @@ _STATEMENT = re.compile(
     (?: \((?P<listed>(?:{_WORD}|[\s,]|\#[^\n]{{0,2000}}+)*+) | (?P<names>(?:{_WORD}|[.,*]|{_SPACE})++) )""".encode()
 )
 _LAST_STATEMENT = re.compile(rb"import[ \t]*+(?:\((?:#.*+|[^)])*+|(?:\\\n|.)*+)")
-_LOADER = re.compile(rb"import(?:_module|__(?<=__import__))\s*\(")
+_LOADER = re.compile(rb"import(?:_module|orskip|__(?<=__import__))\s*\(")
 _RENAMED_LOADER = re.compile(r"(importlib|import_module)[ \t]+as[ \t]+(\w+)")
 _PREAMBLE = re.compile(rb'(?:[\s)]++|#[^\n]*+|r?"""(?:[^"\\]++|\\(?s:.)|"(?!""))*+""")*+')
 _NAME = re.compile(r"[\w.]+|\*")
 _NOISE = re.compile(r"#.*|\bas[\s\\]+\w+")
 _TYPE_CHECKING = re.compile(r"\(?(?:\w+\.)?TYPE_CHECKING\)?(?: and .*)?")
 _NOT_TYPE_CHECKING = re.compile(r"not (?:\w+\.)?TYPE_CHECKING")
-_LOADERS = ("import_module", "importlib.import_module", "__import__", "importlib.__import__")
+_LOADERS = (
+    "import_module",
+    "importlib.import_module",
+    "__import__",
+    "importlib.__import__",
+    "importorskip",
+    "pytest.importorskip",
+)
 _PLACEHOLDER = re.compile(r"[%{].*", re.DOTALL)
 _DEEPEST = 20
 _OWN_PACKAGE, _OWN_MODULE = "<", ">"  # Stand for `__package__` and `__name__` in a name that is being put together.

@@ -4,13 +4,23 @@ import re
 from collections import defaultdict
 
 from codegenie.languages.references.sources import Sources
+from codegenie.languages.script_tests import WITHOUT_IMPORTS
 from codegenie.sdk.paths import join, name_of
 from codegenie.syntax.roles import is_among_tests
 
 # With one of these, a framework loads the application's classes by name for any test.
 _AUTOLOADING = ("config/application.rb", "artisan", "config/bundles.php")
 _AUTOLOADERS = {
-    *("nuxt", "unplugin-auto-import", "unplugin-vue-components", "ember-source", "@adonisjs/core", "sails", "egg"),
+    *(
+        "nuxt",
+        "unplugin-auto-import",
+        "unplugin-vue-components",
+        "ember-source",
+        "@adonisjs/core",
+        "sails",
+        "egg",
+        "karma",
+    ),
     *("rails", "railties", "laravel/framework", "symfony/framework-bundle"),
 }
 _SERVES = ("dev", "preview", "serve", "start")
@@ -54,6 +64,9 @@ def find(sources: Sources) -> None:
             sources.refer(path, [sources.package_of(path)], "drives")
         if "application" in markers or "discovers" in markers:
             sources.refer(path, [sources.package_of(path)], "discovers")
+        for manifest in sources.manifests if "ambient" in markers else ():
+            if manifest.folder == sources.package_of(path):
+                sources.refer(manifest.path, [path], "names")
     autoloaded = {
         manifest.folder
         for manifest in sources.manifests
@@ -64,6 +77,5 @@ def find(sources: Sources) -> None:
         has_own_sign = test.path.endswith((".rb", ".php")) and any(
             join(package, name) in sources.files for name in _AUTOLOADING
         )
-        # A shell's or a robot's test has no imports: it can only start the program.
-        if has_own_sign or package in autoloaded or test.framework in ("bats", "robot"):
+        if has_own_sign or package in autoloaded or test.framework in WITHOUT_IMPORTS:
             sources.refer(test.path, [package], "drives")

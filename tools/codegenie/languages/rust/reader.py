@@ -14,6 +14,8 @@ from codegenie.languages.unit import Parsed, SourceUnit
 from codegenie.syntax import trees
 
 # A whole file, or a module of tests, that is compiled only with a feature.
+_DOC_FENCE = re.compile(r"//[/!] *```(.*)")
+_IS_RUST = re.compile(r"(?:rust|should_panic|no_run|compile_fail|edition\d+|[,\s])*")  # So rustdoc makes it a test.
 _GATED_TESTS = re.compile(r'#(?:!\[cfg\(|!?\[cfg\(all\(test, )feature = "([\w-]+)"')
 _CASE = re.compile(r"\n[ \t]*+(?:[^\n\"/#]*+)#\[(?:\w++::)*+(?:test|rstest|test_case|wasm_bindgen_test)\b")
 _ITEM_MACROS = (
@@ -70,6 +72,7 @@ def read(unit: SourceUnit) -> Parsed:
     for path, line in facts["includes"]:
         reading.add_literal("include", path, line)
     routes.read(reading)
-    has_cases = "test" in unit.text and _CASE.search(f"\n{unit.text}")
+    has_cases = "test" in unit.text and bool(_CASE.search(f"\n{unit.text}"))
+    has_cases = has_cases or any(_IS_RUST.fullmatch(info) for info in _DOC_FENCE.findall(unit.text)[::2])
     features = (f"feature:{name}" for name in _GATED_TESTS.findall(unit.text))
     return Parsed(facts, record_of(reading), ["cases", *features] if has_cases else [])

@@ -11,6 +11,9 @@ from codegenie.query.snapshot import Snapshot, range_under, with_folders
 from codegenie.sdk.paths import matches
 from codegenie.syntax.roles import is_among_tests, is_build_script
 
+# Declarations that nothing imports are global, and an object file without a header is still linked in.
+_SEEN_WITHOUT_IMPORT = (".d.ts", ".d.mts", ".d.cts", ".c", ".cc", ".cpp", ".cxx")
+
 
 class PackageRule:
     """`is_explained` tells whether an exact edge says all that a file affects."""
@@ -60,8 +63,8 @@ class PackageRule:
             return False
         if is_changed and (is_gone(self._snapshot, file) or is_unread(self._snapshot, file)):
             return True
-        if is_changed and file.endswith((".d.ts", ".d.mts", ".d.cts")):
-            return not self._is_explained(file)  # Then it declares what every file of its project sees.
+        if is_changed and file.endswith(_SEEN_WITHOUT_IMPORT) and file not in self._layout.tests:
+            return not self._is_explained(file)
         # A program among the tests that nothing imports is one that some test opens or starts.
         return is_among_tests(file) and file not in self._layout.tests and not self._is_explained(file)
 
