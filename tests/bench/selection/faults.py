@@ -4,6 +4,7 @@ import ast
 import random
 import re
 import subprocess
+from functools import cache
 
 SUITE = ".venv/bin/python -m pytest -q -x"
 KINDS = {
@@ -15,6 +16,12 @@ KINDS = {
 
 def _fails(command, folder):
     return subprocess.run(command, shell=True, cwd=folder, capture_output=True, timeout=600, check=False).returncode
+
+
+@cache
+def _passes_unbroken(command, folder):
+    """A step that fails anyway, as where an example is not installed, shows nothing."""
+    return not _fails(command, folder)
 
 
 def _broken(path, text, choice):
@@ -38,11 +45,13 @@ def seed_faults(root, files, context, count):
         noticed, missed = 0, []
         for path, plan in plans.items():
             text = (root / path).read_text()
+            tests = [(step.command, root / step.folder) for step in plan if step.purpose == "test" and step.command]
+            tests = [step for step in tests if _passes_unbroken(*step)]
             try:
                 (root / path).write_text(_broken(path, text, chooser.choice))
                 if _fails(SUITE, root):
                     noticed += 1
-                    if not any(_fails(step.command, root / step.folder) for step in plan if step.purpose == "test"):
+                    if not any(_fails(*step) for step in tests):
                         missed.append(path)
             finally:
                 (root / path).write_text(text)

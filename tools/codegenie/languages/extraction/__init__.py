@@ -1,1 +1,1 @@
-"""Makes a file's record from the captures of its language's query. docs/code.md lists the captures."""
+"""Makes a file's record from the captures of its language's query. README.md here lists the captures."""
