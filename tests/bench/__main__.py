@@ -1,4 +1,4 @@
-"""Times `codegenie gather` against dependency-cruiser on one folder, or on generated monorepos.
+"""Times `codegenie gather` against dependency-cruiser and CodeGraph on one folder, or on generated monorepos.
 
 tools/bench FOLDER
 tools/bench --generate 1000 10000 --no-peer
@@ -10,7 +10,7 @@ import statistics
 import tempfile
 from pathlib import Path
 
-from tests.bench.contenders import Codegenie, DependencyCruiser
+from tests.bench.contenders import Codegenie, CodeGraph, DependencyCruiser
 from tests.bench.monorepo import generate
 from tests.support.repository import git
 
@@ -38,7 +38,8 @@ SITUATIONS = {
 
 
 def compare(source, base, options):
-    tools = [kind(source, base / kind.__name__, options) for kind in (Codegenie, DependencyCruiser)[: 1 + options.peer]]
+    kinds = (Codegenie, DependencyCruiser, CodeGraph) if options.peer else (Codegenie,)
+    tools = [kind(source, base / kind.__name__, options) for kind in kinds]
     print(
         f"\n{source.name}: {len(git(tools[0].root, 'ls-files').splitlines()):,} files, medians of {options.runs} runs\n"
     )
@@ -64,7 +65,7 @@ def compare(source, base, options):
             ratio = [f"{medians[0] / medians[1]:.2f}"] if options.peer else []
             print("| " + " | ".join([situation, *cells, *ratio]) + " |", flush=True)
         if options.query:
-            print(tools[0].time_queries(options.query, options.runs))
+            print(tools[0].time_queries(options.query, options.runs, edit))
     finally:
         tools[0].forget_everything()
 

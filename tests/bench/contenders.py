@@ -1,4 +1,4 @@
-"""The two tools that are compared, each on its own copy of the folder."""
+"""The tools that are compared, each on its own copy of the folder."""
 
 import asyncio
 import contextlib
@@ -10,16 +10,19 @@ import threading
 import time
 
 import psutil
-from mcp import ClientSession, StdioServerParameters, stdio_client
 
 from codegenie.bazel.install import find_or_install_bazel
 from codegenie.bazel.locations import cache_folder
 from codegenie.toolbox.catalog import tools_folder
 from tests.support.command_line import CommandLine
+from tests.support.mcp_client import client
+from tests.support.real_runners import npm_packages
 from tests.support.repository import commit
 
 _PEER_PACKAGES = ["dependency-cruiser@17", "typescript@5"]
 _SAMPLE_SECONDS = 0.1
+_MOST_BYTES = 6e9
+_LEAST_FREE_DISK = 2e9
 
 
 def _resident_bytes(pids):
@@ -40,6 +43,13 @@ def _resident_bytes(pids):
     return total
 
 
+def _kill_trees(pids):
+    for pid in pids:
+        with contextlib.suppress(psutil.Error):
+            for process in [psutil.Process(pid), *psutil.Process(pid).children(recursive=True)]:
+                process.kill()
+
+
 class Contender:
     def __init__(self, source, root):
         self.root = shutil.copytree(source, root, symlinks=True)
@@ -56,7 +66,10 @@ class Contender:
 
         def sample():
             while not done.wait(_SAMPLE_SECONDS):
-                peaks.append(_resident_bytes([process.pid, *self.daemons()]))
+                peaks.append(_resident_bytes(own := [process.pid, *self.daemons()]))
+                if peaks[-1] > _MOST_BYTES or shutil.disk_usage(self.root).free < _LEAST_FREE_DISK:
+                    print(f"Stopped at {peaks[-1] / 1e9:.1f} GB of memory, or for want of disk", flush=True)
+                    _kill_trees(own)
 
         threading.Thread(target=sample).start()
         errors = process.communicate()[1]
@@ -90,30 +103,35 @@ class Codegenie(Contender):
         self.forget_all_but_the_shared_cache()
         shutil.rmtree(self._cli.cache / "disk", ignore_errors=True)
 
-    def time_queries(self, file, runs):
-        context = str(self.root / ".codegenie/context")
+    def _over_mcp(self, file, runs, before=lambda _: None):
+        """The median seconds to a trusted answer, without the first."""
 
-        async def over_mcp():
-            program, *arguments = self._cli.command
-            server = StdioServerParameters(
-                command=program, args=[*arguments, "mcp", "--context", context], env=self._cli.environment
-            )
-            async with stdio_client(server) as streams, ClientSession(*streams) as session:
-                await session.initialize()
-                times = [time.perf_counter()]
-                for _ in range(runs + 1):
-                    assert not (await session.call_tool("reverse_lookup", {"module": file})).is_error
-                    times.append(time.perf_counter())
-                return times
+        async def ask():
+            async with client(self.root, self._cli.environment) as connected:
+                seconds = []
+                for number in range(runs + 1):
+                    before(number)
+                    started = time.perf_counter()
+                    answer = await connected.call_tool("reverse_lookup", {"module": file})
+                    seconds.append(time.perf_counter() - started)
+                    assert answer.structured_content["confidence"]["kind"] == "trusted", answer
+                return statistics.median(seconds[1:])
+
+        return asyncio.run(ask())
+
+    def time_queries(self, file, runs, edit):
+        context = str(self.root / ".codegenie/context")
 
         by_cli = [time.perf_counter()]
         for _ in range(runs + 1):
             assert self._cli.run("query", "reverse-lookup", file, "--context", context).returncode == 0
             by_cli.append(time.perf_counter())
-        cli, mcp = (
-            statistics.median(map(float.__sub__, times[2:], times[1:])) for times in (by_cli, asyncio.run(over_mcp()))
+        cli = statistics.median(map(float.__sub__, by_cli[2:], by_cli[1:]))
+        warm, edited = self._over_mcp(file, runs), self._over_mcp(file, runs, lambda number: edit(self.root, -number))
+        return (
+            f"\nreverse-lookup: {by_cli[1] - by_cli[0]:.2f} s the first time, then {cli:.2f} s by the CLI, "
+            f"{warm * 1000:.0f} ms over MCP, and {edited:.2f} s over MCP straight after an edit"
         )
-        return f"\nreverse-lookup: {by_cli[1] - by_cli[0]:.2f} s the first time, then {cli:.2f} s by the CLI and {mcp * 1000:.0f} ms over MCP"
 
 
 class DependencyCruiser(Contender):
@@ -138,4 +156,22 @@ class DependencyCruiser(Contender):
         shutil.rmtree(self._cache, ignore_errors=True)
 
     # Its cache is not one that clones share.
+    forget_all_but_the_shared_cache = forget_everything
+
+
+class CodeGraph(Contender):
+    name = "CodeGraph"
+
+    def __init__(self, source, base, _):
+        super().__init__(source, base / "repo")
+        self._program = npm_packages("@colbymchenry/codegraph@1.6.1") / ".bin/codegraph"
+
+    def start(self):
+        command = [self._program, "sync" if (self.root / ".codegraph").exists() else "init"]
+        streams = {"stdin": subprocess.DEVNULL, "stdout": subprocess.DEVNULL, "stderr": subprocess.PIPE}
+        return subprocess.Popen(command, cwd=self.root, env=os.environ | {"DO_NOT_TRACK": "1"}, **streams)
+
+    def forget_everything(self):
+        shutil.rmtree(self.root / ".codegraph", ignore_errors=True)
+
     forget_all_but_the_shared_cache = forget_everything
