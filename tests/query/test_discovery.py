@@ -24,6 +24,11 @@ def node(files, test, **dependencies):
     }
 
 
+def member(files):
+    manifest = json.dumps({"name": "a", "devDependencies": {"jest": "29", "c": "*"}})
+    return files | {"package.json": '{"workspaces": ["p/*"]}', "p/a/package.json": manifest, "p/a/a.test.js": JS}
+
+
 def java(annotation, body):
     return {
         "lib/src/main/java/b/Bean.java": "package b;\npublic class Bean {}",
@@ -70,6 +75,15 @@ CASES = {
         "src/main/kotlin/a/Plus.kt": "package a\noperator fun Foo.plus(other: Foo) = 1",
         "pom.xml": POM.format("p", ""),
         "src/test/java/a/ATest.java": JAVA % ("", "@Test void a() {}"),
+    },
+    "a workspace's Babel settings": member({"babel.config.js": ""}),
+    "a member that is a preset": member({"p/c/jest-preset.js": "", "p/c/package.json": '{"name": "c"}'}),
+    "buildSrc": {
+        "buildSrc/src/main/java/P.java": "class P {}",
+        "buildSrc/build.gradle": "",
+        "settings.gradle": "include 'a'",
+        "a/build.gradle": "",
+        "a/src/test/java/a/ATest.java": JAVA % ("", "@Test void a() {}"),
     },
     "a doctest": {
         "p/b.py": "",

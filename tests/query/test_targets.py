@@ -126,3 +126,41 @@ def test_turborepo(ask):
     )
     build, test = commands(context, "env/shared.ini")
     assert build == "npx turbo run build --filter=web" and test.startswith("npx turbo run test --filter=web")
+
+
+A_TEST = "cc_test(name = 't')"
+LINKS = "load('@npm//:defs.bzl', 'npm_link_all_packages')\nnpm_link_all_packages(name = 'node_modules')\n"
+UNWRITTEN_EDGES = {
+    "an attribute's default": {
+        "a/x": "",
+        "a/BUILD": "filegroup(name = 'tool', srcs = ['x'])",
+        "a/r.bzl": "r = rule(test = True, attrs = {'_t': attr.label(default = ':tool')})",
+        "t/BUILD": "load('//a:r.bzl', 'r')\nr(name = 't')",
+    },
+    "a symbolic macro": {
+        "t/x": "",
+        "t/r.bzl": "def _m(name, **given):\n  native.cc_test(name = name, **given)\nm = macro(implementation = _m)",
+        "t/BUILD": "load(':r.bzl', 'm')\nm(name = 't', srcs = ['x'])",
+    },
+    "toolchains by a pattern": {
+        "a/b/x": "",
+        "a/b/BUILD": "toolchain(name = 'c', toolchain = 'x')",
+        "MODULE.bazel": "register_toolchains('//a/...')",
+    },
+    "a flag's script": {"tools/s.sh": "", ".bazelrc": "build --workspace_status_command=./tools/s.sh"},
+    "ts_project's defaults": {"t/a.ts": "", "t/BUILD": "ts_project(name = 'l')\njs_test(name = 't', data = [':l'])"},
+    "a linked member": {
+        "a/x": "",
+        "a/package.json": '{"name": "a"}',
+        "a/BUILD": "npm_package(name = 'pkg', srcs = ['x'])",
+        "t/package.json": '{"dependencies": {"a": "workspace:*"}}',
+        "t/BUILD": LINKS + "js_test(name = 't', data = [':node_modules/a'])",
+    },
+}
+
+
+@pytest.mark.parametrize("case", UNWRITTEN_EDGES)
+def test_an_edge_that_no_attribute_of_the_call_spells_out(ask, case):
+    changed, *_ = files = UNWRITTEN_EDGES[case]
+    plan = ask({"MODULE.bazel": "", "t/BUILD": A_TEST} | files).validation_plan(changed).results
+    assert any(step.purpose == "test" and {"//t:t", "//t:all"} & set(step.covers) for step in plan)

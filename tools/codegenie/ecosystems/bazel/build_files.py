@@ -51,6 +51,10 @@ def _as_glob(pattern: str) -> str:
     return "".join(f"\\{character}" if character in "?[]{}\\" else character for character in pattern)
 
 
+def _may_make_a_test(function: object) -> bool:
+    return isinstance(function, Function) and "_test'" in ast.dump(function.node)
+
+
 class _Host:
     def __init__(self, file: StarlarkFile) -> None:
         self._file, self.line = file, 0
@@ -85,9 +89,14 @@ class _Host:
                 raise Undecided
             case name if name in _DEFINE_RULES:
                 hidden = list(filter(is_marked, texts_in([positional, named])))
-                return _Rule(hidden, named.get("test") is True, name == "macro")
+                is_test = named.get("test") is True or (
+                    name == "macro" and _may_make_a_test(named.get("implementation"))
+                )
+                return _Rule(hidden, is_test, name == "macro")
             case name if "name" in named and name not in _MAKE_NO_TARGET:
                 # Another module's macro is read as the rule that its call looks like.
+                if name == "ts_project":  # It has defaults that name files.
+                    named = {"srcs": self._glob(["**/*.ts", "**/*.tsx"]), "tsconfig": "tsconfig.json"} | named
                 is_suite = name != "test_suite" and name.endswith(("_tests", "_test_suite"))
                 self._add(
                     name,
@@ -114,7 +123,9 @@ class _Host:
             # It may make any targets, from its arguments and from any label that the loaded files hold.
             del self._file.calls[made:]
             rule = getattr(callee.node, "name", "macro")
-            return self._add(rule, named, self._file.labels, is_test="test" in rule, is_exact=False)
+            return self._add(
+                rule, named, self._file.labels, is_test="test" in rule or _may_make_a_test(callee), is_exact=False
+            )
 
 
 def _is_load(statement: ast.stmt) -> ast.Call | None:
@@ -150,11 +161,16 @@ class StarlarkFiles:
             into.scope[own] = loaded.scope[theirs] if loaded and theirs in loaded.scope else Partial(name=theirs)
 
     def _pin_labels(self, tree: ast.Module, file: StarlarkFile) -> None:
-        """`Label(":x")` means the package of the file that holds it, wherever its macro is called."""
+        """`Label(":x")` and an attribute's default mean the package of the file that holds them, wherever they are used."""
         for node in ast.walk(tree):
             if isinstance(node, ast.Call) and getattr(node.func, "id", "") == "Label":
                 for argument in (argument for argument in node.args if isinstance(argument, ast.Constant)):
                     argument.value = self._absolute(str(argument.value), file)
+            elif isinstance(node, ast.Call) and getattr(node.func, "attr", "").startswith("label"):
+                defaults = (keyword.value for keyword in node.keywords if keyword.arg == "default")
+                for text in (part for default in defaults for part in ast.walk(default)):
+                    if isinstance(text, ast.Constant) and isinstance(text.value, str):
+                        text.value = self._absolute(text.value, file)
 
     def _run(self, tree: ast.Module, file: StarlarkFile, *, is_build_file: bool) -> None:
         host = _Host(file)

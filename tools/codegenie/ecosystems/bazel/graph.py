@@ -7,6 +7,7 @@ from dataclasses import dataclass, field
 from codegenie.ecosystems.bazel.build_files import Call, StarlarkFile, StarlarkFiles
 from codegenie.ecosystems.bazel.labels import Label, is_marked, parse_label
 from codegenie.ecosystems.bazel.modules import Module, file_name
+from codegenie.ecosystems.bazel.npm_links import linked_labels
 from codegenie.ecosystems.bazel.values import texts_in
 from codegenie_schemas.slices.bazel_graph import BuildFile, GraphModule, GraphTarget, target_id
 
@@ -31,6 +32,7 @@ _HOLD_NO_LABEL = {
 }
 _OWN_CODE = ("srcs", "src", "main", "entry_point")
 _WRITTEN_LABEL = re.compile(r"""(?<![\w/:])(?:@[\w.+-]*)?//[\w./+-]*(?::[\w./+=,@~-]+)?|(?<=["']):[\w./+-]+""")
+_FLAG_PATH = re.compile(r"(?:%workspace%/|\./)?([\w.-]+(?:/[\w.-]+)*)")
 _ALL = ("all", "*", "all-targets")
 
 
@@ -113,6 +115,8 @@ class Graph:
                 is_guess = key == "hidden" and not call.is_exact
                 for text in texts_in(value):
                     yield text, (is_marked(text) and not is_guess) or key in _HOLD_LABELS
+        if call.rule == "npm_link_all_packages":
+            yield from ((label, False) for label in linked_labels(package.file.module, package.file.package))
         if call.rule == "test_suite" and not call.attributes.get("tests"):
             yield from ((name, True) for name, other in package.calls.items() if other.is_test)
 
@@ -155,6 +159,16 @@ class Graph:
             if label.name.endswith(".bzl") and not label.repository:
                 loads[module.path(file_name(label))] = self._files.read(module, file_name(label), label.package)
         written += [text for file in loads.values() for text in file.labels if not text.startswith(":")]
+        beneath = tuple(text[2:].partition("...")[0] for text in written if text.startswith("//") and "..." in text)
+        written += [
+            f"//{package}:{call.name}"
+            for package in module.build_files
+            for call in self._packages[module.root, package].calls.values()
+            if f"{package}/".startswith(beneath) and call.rule.endswith(("toolchain", "platform"))
+        ]
+        # Such as the script of `--workspace_status_command`.
+        flags = " ".join(module.text(name) for name in module.settings if name.endswith("bazelrc"))
+        written += [f"//:{path}" for path in _FLAG_PATH.findall(_without_comments(flags)) if path in module.files]
         needs = self._needs(((text, text.endswith(":all")) for text in written), module, "")
         settings = {*map(module.path, module.settings), *needs.sources, *loads}.union(
             *(file.loads for file in loads.values())

@@ -47,7 +47,7 @@ class PackageRule:
     def _sets_up_its_project(self, file: str) -> bool:
         folder, _, name = file.rpartition("/")
         is_runners_alone = file in self._index.view(suite_inputs) and not name.startswith("vite.")
-        return is_build_script(name) and (folder or ".") in self._layout.packages and not is_runners_alone
+        return is_build_script(name) and (not folder or folder in self._layout.packages) and not is_runners_alone
 
     def _is_opaque(self, file: str) -> bool:
         """Whether what it affects cannot be told from the edges that leave it."""
@@ -117,11 +117,22 @@ class PackageRule:
             yield Edge(node._replace(kind="some_code"))
             yield from self._importers_elsewhere(folder)
 
+    def _users_without_imports(self, node: Node) -> Edges:
+        """What depends on a package and imports nothing of it uses it as a program, a plugin or a preset."""
+        sql = "SELECT 1 FROM imports WHERE target > ? AND target < ? AND importer > ? AND importer < ? LIMIT 1"
+        for consumer in self._layout.consumers_of(node.path):
+            if not self._index.rows(sql, *range_under(node.path), *range_under(consumer)):
+                yield self._widen(
+                    "all_tests", consumer, f"{self._name(consumer)} uses {node.name} with no import of it"
+                )
+
     def follow(self, node: Node) -> Edges:
         if node.kind == "file":
             return self._from_file(node.path)
         if node.kind in ("settings", "all_code"):
             return self._from_whole(node)
+        if node.kind == "some_code" and node.path:
+            return self._users_without_imports(node)
         tests = self._layout.tests_by_package.get(node.path or None, []) if node.kind == "all_tests" else []
         return (Edge(file_node(test), f"{test} is a test of {node.name}") for test in tests)
 
