@@ -265,3 +265,9 @@ def test_a_called_workflow_publishes_only_if_its_inputs_say_so(ask):
     }
     (image,) = ask(files | {"Dockerfile": "FROM scratch"}).artifacts().results
     assert image.jobs == [".github/workflows/a.yml#True"]
+
+
+def test_a_script_that_lints_along_the_way_is_not_the_way_to_lint(ask):
+    job = workflow("pull_request", a={"steps": [{"run": "uv sync\nbash regenerate.sh"}]})
+    steps = plan(ask(PYTHON | {".github/workflows/a.yml": job, "regenerate.sh": "rm -r out\nflake8 a.py\n"}), "a.py")
+    assert [command for command, step in steps.items() if step.purpose == "lint"] == ["flake8 a.py"]

@@ -19,6 +19,7 @@ def gather(probe: sdk.Probe) -> DeliveryGraph | sdk.Skip:
                 return file.text()
         return text_if_readable(file) if file else None  # A folder of scripts may hold programs too.
 
+    probe.warn_of_letter_case(CONFIG)
     hooks: list[Hook] = []
     if config := probe.by_path.get(CONFIG):
         with probe.reading(config):

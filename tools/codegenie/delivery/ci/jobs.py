@@ -119,6 +119,7 @@ class JobBuilder:
         shown = {name: redact_variable(name, value) for name, value in variables.items()}
         env = {name: expand(value, shown) for name, value in shown.items() if name.isidentifier()}
         command, line = "", None
+        unrecorded: Run | None = None
         for run in self._follower.runs(lines, shown, locate(ROOT, expand(start, variables)), self.defined_in):
             if not run.depth:
                 command, line = run.written, run.line
@@ -126,8 +127,11 @@ class JobBuilder:
             for build in images_built_by(run.words, run.folder, self._files):
                 self._add_build(build, line)
                 purposes.insert(0, "image_build")
-            if purposes or is_of_interest(run.words) or (not run.depth and "/" in run.whole[0]):
-                calls.append(call_of(run, env))
+            if purposes or is_of_interest(run.words):
+                calls += [call_of(found, env) for found in ([unrecorded, run] if unrecorded and run.depth else [run])]
+                unrecorded = None
+            elif not run.depth:
+                unrecorded = run  # It is of interest if it leads to something that is.
             yield from (PurposeCommand(purpose=purpose, command=command, line=line) for purpose in purposes)
 
     def run(self, scripts: Iterable[tuple[str, int | None]], scope: Scope, name: str | None = None) -> None:

@@ -21,6 +21,7 @@ _CHECKS_TYPES = re.compile(r"\b(?:mypy|pyright|tsc|type-?check)\b")
 _REWRITES_FILES = re.compile(r"\b(?:fmt|format|black|isort)\b(?!.*(?:check|--diff| -l\b))|--(?:fix|write)\b")
 _NOT_KNOWN = re.compile(r"\$|<REDACTED")
 _OF_A_TOOL = re.compile(r"_VERSION$")  # What the job installs.
+_IS_A_CHECK = re.compile(r"lint|check|vet|valid|verify|test|type|mypy|style")
 _GENERATES = re.compile(r"(?:protoc|mockgen|controller-gen|(?:buf|go|sqlc|openapi-generator(?:-cli)?) generate)\b")
 
 
@@ -54,7 +55,12 @@ def _from_calls(calls: Iterable[Call], said_in: str) -> Iterator[Declared]:
                 for name, value in call.env.items()
                 if not (_NOT_KNOWN.search(value) or _OF_A_TOOL.search(name))
             }
-            if typed := next((found for found in (first, call) if not _NOT_KNOWN.search(found.command)), None):
+            # A script that lints on its way to something else is no way to lint.
+            is_meant = purpose in ("test", "generate") or _IS_A_CHECK.search(first.command)
+            if typed := next(
+                (found for found in ((first, call) if is_meant else (call,)) if not _NOT_KNOWN.search(found.command)),
+                None,
+            ):
                 folder = typed.folder or call.folder
                 yield Declared(purpose, ecosystem, typed.command, folder, call.command, call.folder, said_in, env=env)
 

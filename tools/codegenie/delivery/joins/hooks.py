@@ -28,6 +28,8 @@ _FOR_ANY_FILE = re.compile(
 
 
 def read_hooks(config: sdk.Node) -> Iterator[Hook]:
+    if config and not config["repos"].is_list:
+        raise sdk.InputError("Expected a list named `repos`")
     for repository in config["repos"].elements():
         for hook in repository["hooks"].elements():
             name, is_local = hook["id"].text or "", repository["repo"].text == "local"
