@@ -73,7 +73,8 @@ class Comment:
             ]
             self._details.append(_folded(_title(topic), ["Name", "Change", "Before", "After", "In"], rows))
             if topic != "vulnerability":
-                counts = [f"{number:,} {change}" for change, number in Counter(row.change for row in own).items()]
+                things = dict.fromkeys((row.change, row.name) for row in own)  # One may be in several files.
+                counts = [f"{number:,} {change}" for change, number in Counter(change for change, _ in things).items()]
                 self._lines.append((f"{_title(topic)}: ", counts, " (", _some([row.name for row in own]), ")"))
 
     def add_review(self, snapshot: Snapshot, since: str) -> None:
