@@ -2,8 +2,11 @@
 
 load("@rules_python//python:py_binary.bzl", "py_binary")
 load("@rules_python//python:py_library.bzl", "py_library")
+load(":compiled_zip.bzl", "compiled_zip")
 
 PYTHON_VERSION = "3.11"
+
+SCRIPT_BOOTSTRAP = {str(Label("@rules_python//python/config_settings:bootstrap_impl")): "script"}
 
 def _wheel_labels(wheels):
     return [Label("@rules_codegenie_pip//" + wheel) for wheel in wheels]
@@ -31,24 +34,27 @@ def probe_binary(name, srcs, main = "main.py", deps = [], wheels = [], **kwargs)
         python_version = PYTHON_VERSION,
         legacy_create_init = 0,
         # Together these halve the time that a small action takes under rules_python.
-        config_settings = {
-            str(Label("@rules_python//python/config_settings:bootstrap_impl")): "script",
+        config_settings = SCRIPT_BOOTSTRAP | {
             str(Label("@rules_python//python/config_settings:precompile")): "force_enabled",
         },
         **kwargs
     )
 
-def shared_library(name, srcs, deps = [], wheels = [], **kwargs):
-    """A `py_library` that is compiled once, since many actions import it.
+def shared_library(name, srcs, depth, data = [], deps = [], wheels = [], **kwargs):
+    """A `py_library` that is one zip with its bytecode, since many actions import it.
 
     Args:
         name: The target's name.
         srcs: Its Python files.
+        depth: How many of the package's last folders are part of its modules' names.
+        data: Files that it reads with `pkgutil.get_data`.
         deps: Other libraries.
         wheels: As for `probe_binary`.
         **kwargs: Passed to `py_library`.
     """
-    py_library(name = name, srcs = srcs, deps = deps + _wheel_labels(wheels), precompile = "enabled", **kwargs)
+    archive = name + ".zip"
+    compiled_zip(name = name + "_zip", srcs = srcs + data, out = archive, depth = depth)
+    py_library(name = name, data = [archive], imports = [archive], deps = deps + _wheel_labels(wheels), **kwargs)
 
 def layer(name, deps):
     """A package of `codegenie` that probes build on.
@@ -64,7 +70,7 @@ def layer(name, deps):
         name = name,
         srcs = native.glob(["**/*.py"]),
         data = native.glob(["**/*.scm"], allow_empty = True),
-        imports = ["../.."],
+        depth = 2,
         visibility = [
             "//probes:__subpackages__",
             "//tools/codegenie:__subpackages__",

@@ -11,8 +11,14 @@ PYTHONPATH="%import_paths%"
 IFS='
 '
 for key in $(readlink -f %keys%); do
-  if [ -n "$python" ]; then PYTHONPATH="$PYTHONPATH:${key%.key}"; continue; fi
-  %find_python%
+  if [ -z "$python" ]; then python="${key%.key}"; else PYTHONPATH="$PYTHONPATH:${key%.key}"; fi
 done
+
+# A remote executor gets the key as a plain file, which starts like "cpython-311", and must have that Python itself.
+if [ ! -x "$python" ]; then
+  IFS=' ' read -r tag _ <"$python.key"
+  name="python3.${tag#*-3}"
+  python=$(PATH="/usr/local/bin:$PATH" command -v "$name") || { echo "error: the executor has no $name" >&2; exit 127; }
+fi
 export PYTHONPATH PYTHONHASHSEED=0 PYTHONUTF8=1
 exec "$python" -sSPB "$runfiles/%main%" "$@"

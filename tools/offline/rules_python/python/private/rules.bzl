@@ -2,15 +2,6 @@
 
 load("@python_3_11_host//:settings.bzl", "REMOTE_EXECUTION")
 
-# The host's interpreter lies beside the file that its key links to. A remote executor gets the key as a plain file,
-# which starts like "cpython-311", and must have that version of Python itself.
-_FIND_PYTHON = """python="${key%.key}"
-if [ ! -x "$python" ]; then
-  IFS=' ' read -r tag _ <"$key"
-  name="python3.${tag#*-3}"
-  python=$(PATH="/usr/local/bin:$PATH" command -v "$name") || { echo "error: the executor has no $name" >&2; exit 127; }
-fi"""
-
 _ImportsInfo = provider(
     doc = "Where a library's modules are found.",
     fields = {
@@ -45,29 +36,8 @@ def _collect(ctx, files, paths, keys = []):
     others = [target[DefaultInfo].default_runfiles for target in ctx.attr.deps + ctx.attr.data]
     return info, ctx.runfiles(files + keys).merge_all(others)
 
-def _precompile(ctx):
-    archive = ctx.actions.declare_file(ctx.label.name + ".zip")
-    root = _import_roots(ctx)[0] + "/"
-    arguments = ctx.actions.args().add_all([ctx.file._python, ctx.file._precompile, archive])
-    for source in ctx.files.srcs + ctx.files.data:
-        arguments.add(source).add(_runfiles_path(ctx, source).removeprefix(root))
-    ctx.actions.run_shell(
-        command = 'key=$(readlink -f "$1")\n%s\nshift; exec "$python" -sSPB "$@"' % _FIND_PYTHON,
-        arguments = [arguments],
-        env = {"PATH": "/usr/bin:/bin", "PYTHONHASHSEED": "0"},
-        inputs = ctx.files.srcs + ctx.files.data + [ctx.file._python, ctx.file._precompile],
-        outputs = [archive],
-        mnemonic = "PyCompile",
-        progress_message = "Compiling %{label}",
-    )
-    return archive
-
 def _py_library_impl(ctx):
-    if ctx.attr.precompile == "enabled":
-        archive = _precompile(ctx)
-        info, runfiles = _collect(ctx, [archive], [_runfiles_path(ctx, archive)])
-    else:
-        info, runfiles = _collect(ctx, ctx.files.srcs + ctx.files.data, _import_roots(ctx))
+    info, runfiles = _collect(ctx, ctx.files.srcs + ctx.files.data, _import_roots(ctx))
     return [info, DefaultInfo(files = depset(ctx.files.srcs), runfiles = runfiles)]
 
 def _wheel_impl(ctx):
@@ -89,7 +59,6 @@ def _py_executable_impl(ctx):
         output = launcher,
         is_executable = True,
         substitutions = {
-            "%find_python%": _FIND_PYTHON,
             "%import_paths%": ":".join(["$runfiles/" + path for path in info.paths.to_list()]),
             "%keys%": " ".join(['"$runfiles/%s"' % _runfiles_path(ctx, key) for key in keys]),
             "%main%": _runfiles_path(ctx, main),
@@ -104,7 +73,6 @@ _DEPENDENCY_ATTRS = {
 
 _SOURCE_ATTRS = _DEPENDENCY_ATTRS | {
     "imports": attr.string_list(),
-    "precompile": attr.string(doc = "`enabled` packs a library into a zip with its bytecode and its `data`."),
     "srcs": attr.label_list(allow_files = [".py"]),
     "_python": attr.label(default = "@python_3_11_host//:python.key", allow_single_file = True),
 }
@@ -117,10 +85,7 @@ _EXECUTABLE_ATTRS = _SOURCE_ATTRS | {
     "_launcher": attr.label(default = ":launcher.sh.tpl", allow_single_file = True),
 }
 
-py_library = rule(
-    implementation = _py_library_impl,
-    attrs = _SOURCE_ATTRS | {"_precompile": attr.label(default = ":precompile.py", allow_single_file = True)},
-)
+py_library = rule(implementation = _py_library_impl, attrs = _SOURCE_ATTRS)
 
 py_binary = rule(implementation = _py_executable_impl, attrs = _EXECUTABLE_ATTRS, executable = True)
 
