@@ -7,6 +7,10 @@ load(":compiled_zip.bzl", "compiled_zip")
 PYTHON_VERSION = "3.11"
 
 SCRIPT_BOOTSTRAP = {str(Label("@rules_python//python/config_settings:bootstrap_impl")): "script"}
+_PRECOMPILE = {str(Label("@rules_python//python/config_settings:precompile")): "force_enabled"}
+
+# rules_python takes an action for each file of a wheel. This one has over 500, and is seldom imported.
+_TOO_LARGE_TO_COMPILE = "networkx"
 
 def _wheel_labels(wheels):
     return [Label("@rules_codegenie_pip//" + wheel) for wheel in wheels]
@@ -34,9 +38,7 @@ def probe_binary(name, srcs, main = "main.py", deps = [], wheels = [], **kwargs)
         python_version = PYTHON_VERSION,
         legacy_create_init = 0,
         # Together these halve the time that a small action takes under rules_python.
-        config_settings = SCRIPT_BOOTSTRAP | {
-            str(Label("@rules_python//python/config_settings:precompile")): "force_enabled",
-        },
+        config_settings = SCRIPT_BOOTSTRAP | ({} if _TOO_LARGE_TO_COMPILE in wheels else _PRECOMPILE),
         **kwargs
     )
 
