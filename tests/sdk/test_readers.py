@@ -33,6 +33,8 @@ def test_a_legacy_encoding_is_read_and_a_binary_file_is_not():
     assert decode("café: 3 €\n".encode("cp1252")) == "café: 3 €\n"
     assert "\0" in decode(b"const separator = '\0';\n" + b"// padding\n" * 20)
     assert refusal(decode, random.Random(0).randbytes(4000)) == ("binary_file", None)
+    assert refusal(decode, b"\0\1\2\3\xff" * 1600) == ("binary_file", None), "it is valid UTF-16"
+    assert decode("# 注文の合計\n".encode("utf-16-le")) == "# 注文の合計\n"
 
 
 def test_a_file_past_the_limit_is_refused_unread(tmp_path):

@@ -29,7 +29,10 @@ def read_text(data: bytes) -> Decoded:
         text, encoding, stray = (str(best), best.encoding.replace("_", "-"), None) if best else ("\0", "", None)
         # A stray NUL in a string literal does not make a source file binary.
         sample = text[:_SAMPLE]
-        if "\0" in sample and len(re.findall("[\0-\a\x0e-\x1a]", sample)) > len(sample) / 100:
+        has_controls = "\0" in sample and len(re.findall("[\0-\a\x0e-\x1a]", sample)) > len(sample) / 100
+        # Nearly any bytes are valid UTF-16, but in real text the NULs are halves of ASCII characters.
+        is_noise = best and not best.bom and encoding.startswith("utf-16") and not re.search("[ -~]{2}", sample)
+        if has_controls or is_noise:
             raise InputError("The file is binary, not text", code="binary_file")
     return Decoded(with_line_feeds(text), encoding, stray and line_at(stray.string, stray.start()))
 
