@@ -55,26 +55,19 @@ class Inputs:
     """Fetches each file once, and links it into every action that has it. Most are the same wheels each time."""
 
     def __init__(self, store):
-        self._store, self._listings, self._fetched = store, {}, set()
+        self._store, self._listings = store, {}
         store.mkdir()
 
-    def _files(self, downloader, digest, folder):
+    def lay_out(self, downloader, digest, folder):
         if digest.hash not in self._listings:
             self._listings[digest.hash] = downloader.get_message(digest, Directory())
         folder.mkdir(exist_ok=True)
         for node in self._listings[digest.hash].files:
-            if (stored := f"{self._store}/{node.digest.hash}-{node.is_executable}") not in self._fetched:
-                self._fetched.add(stored)
-                downloader.download_file(node.digest, stored, node.is_executable)
-            yield stored, f"{folder}/{node.name}"
+            if not os.path.exists(stored := f"{self._store}/{node.digest.hash}-{node.is_executable}"):
+                downloader.download_file(node.digest, stored, node.is_executable, queue=False)
+            os.link(stored, f"{folder}/{node.name}")
         for node in self._listings[digest.hash].directories:
-            yield from self._files(downloader, node.digest, folder / node.name)
-
-    def lay_out(self, downloader, digest, folder):
-        files = list(self._files(downloader, digest, folder))
-        downloader.flush()
-        for stored, place in files:
-            os.link(stored, place)
+            self.lay_out(downloader, node.digest, folder / node.name)
 
 
 def execute(channel, inputs, action, folder):
