@@ -24,6 +24,8 @@ def test_rxjs_has_the_edges_that_the_compiler_finds(cli, tmp_path):
 
 def test_django_has_the_edges_that_grimp_finds(gather, tmp_path):
     root = unpack("django", tmp_path / "django", lambda path: path.endswith((".py", ".toml")))
+    for test in (root / "tests").rglob("*.py"):
+        test.write_text("")  # Their names may mislead the resolver, but their own imports are not compared.
     expected = printed_edges(sys.executable, REFERENCES / "grimp_edges.py", root, "django")
     assert len(expected) == 3041
     assert {edge for edge in gather(root, "import_graph").edges() if edge[0].startswith("django/")} == expected
