@@ -112,6 +112,7 @@ def test_it_outlives_errors_and_follows_the_repository(gather, tmp_path, monkeyp
         assert client.server_capabilities.model_dump(exclude_none=True).keys() <= {"tools", "experimental"}
         assert "limit" in await error(module="a.js", limit=-1)
         assert [await state() for _ in range(3)] == [(1, "trusted")] * 3
+        assert not (await client.call_tool("get_blast_radius", {"files": "a.js"})).is_error
         write_files(root, {"c.js": "import './a.js'"})
         assert await state() == (1, "degraded")
         publish_gather(gather(root, "import_graph"))

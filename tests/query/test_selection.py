@@ -208,3 +208,10 @@ def test_a_computed_runner_setting_is_a_gap_for_the_files_that_it_could_load(ask
     )
     assert [gap.code for gap in context.tests_exercising("src/polyfill.js").confidence.gaps] == ["dynamic_config"]
     assert context.tests_exercising("src/used.js").confidence == Trusted()
+
+
+def test_symbols_are_the_evidence_only_where_they_set_a_test_apart(ask):
+    files = {"package.json": JEST, "a.js": "export function f() {}", "a.test.js": "import {f} from './a'\nf()" + CASE}
+    assert [test.evidence for test in ask(files).tests_exercising("a.js").results] == ["imports"]
+    both = ask(files | {"b.test.js": "import './a'" + CASE}).tests_exercising("a.js")
+    assert [test.evidence for test in both.results] == ["symbols", "imports"]

@@ -8,6 +8,7 @@ codegenie is asked over MCP, with default sizes. Each call was chosen knowing th
 import asyncio
 import os
 import shlex
+import shutil
 import subprocess
 import sys
 import tempfile
@@ -61,8 +62,8 @@ def main():
     repositories = yaml.safe_load(Path(__file__).with_name("questions.yaml").read_text())
     for source, (name, questions) in zip(sys.argv[1:], repositories.items(), strict=True):
         with tempfile.TemporaryDirectory() as root:
-            subprocess.run(["git", "clone", "-q", source, root], check=True)
-            subprocess.run(["git", "-C", root, "checkout", "-q", name.partition("@")[2]], check=True)
+            shutil.copytree(source, root, symlinks=True, dirs_exist_ok=True, ignore=shutil.ignore_patterns(".venv"))
+            assert printed(root, "git", "rev-parse", "HEAD").startswith(name.partition("@")[2]), f"check out {name}"
             for tool, answers in outputs(root, questions).items():
                 for question, calls in zip(questions, answers, strict=True):
                     text = "".join(calls)

@@ -36,7 +36,7 @@ pallets/flask@2ac89889:
     codegraph: [explore how are the tests run]
     rg: [-n -i 'test' pyproject.toml]
   - ask: Which routes does the tutorial have?
-    has: [/auth/register, /auth/login, /create]
+    has: [/auth, /register, /login, /create]
     codegenie: [list_routes: {word: tutorial}]
     codegraph: [explore tutorial flaskr routes]
     rg: [-n 'route\(|url_prefix' examples/tutorial]

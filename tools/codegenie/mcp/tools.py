@@ -1,7 +1,7 @@
 """Makes the MCP tools from the verbs."""
 
 import inspect
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import make_dataclass
 from functools import cached_property
 from types import GenericAlias
@@ -70,6 +70,8 @@ class VerbTool:
 
     def arguments(self, given: Mapping[str, object]) -> dict[str, Any]:
         """As the verb takes them. An error never quotes a value, which may be of any length."""
+        lists = {name for name, parameter in self._parameters.items() if parameter.annotation == Sequence[str]}
+        given = {name: [value] if name in lists and isinstance(value, str) else value for name, value in given.items()}
         try:
             checked = self._model.model_validate(given)
         except ValidationError as error:

@@ -30,12 +30,15 @@ def ranked_tests(impact: Impact, lines_of: Mapping[str, Sequence[Lines]]) -> lis
         via = [link.path for link in walk.chain(test) if link.kind == "file"]
         found[test.path], distances[test.path] = ExercisingTest(test.path, walk.steps[test].evidence, via), len(via)
     sources = [file for file in impact.changed if snapshot.has_file(file) and impact.layout.role_of(file) == "source"]
+    by_walk = dict(found)
     for file in sources[:_MOST_FOLLOWED_BY_SYMBOL]:
         for user, distance in files_reaching(snapshot.index, file, lines_of.get(file, ())).items():
             is_nearer = user not in found or found[user].evidence != "symbols" or distance < distances[user]
             if user in impact.layout.tests and user not in impact.changed and is_nearer:
                 via = found[user].via if user in found else [file]
                 found[user], distances[user] = ExercisingTest(user, "symbols", via), distance
+    if not any(lines_of.values()) and all(test.evidence == "symbols" for test in found.values()):
+        found |= by_walk  # It sets no test apart, so each keeps the reason for which it was selected.
     for file in impact.changed:
         runs: Sequence[Lines | None] = lines_of.get(file) or [None]
         for lines in runs:
