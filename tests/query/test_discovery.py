@@ -85,6 +85,8 @@ CASES = {
         "a/build.gradle": "",
         "a/src/test/java/a/ATest.java": JAVA % ("", "@Test void a() {}"),
     },
+    "a star import": python({"p/a.py": "", "p/__init__.py": "__all__ = ['a']"}, "from p import *"),
+    "a notebook": {"p/a.py": "", "pyproject.toml": "[project]\nname = 'p'\ndependencies = ['nbmake']", "n.ipynb": "{}"},
     "a doctest": {
         "p/b.py": "",
         "pyproject.toml": PYPROJECT + "[tool.pytest.ini_options]\naddopts = '--doctest-modules'",

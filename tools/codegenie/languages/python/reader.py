@@ -1,6 +1,7 @@
 """Reads a Python file."""
 
 import re
+from collections import Counter
 
 from tree_sitter import Node
 
@@ -89,6 +90,15 @@ def _mark_exports(reading: Reading) -> None:
         draft.flags |= records.LOCAL if draft.name == "__all__" else 0
 
 
+def _name_listed_submodules(reading: Reading, text: str) -> None:
+    """A name that stands only in `__all__` may be a submodule, which a star import then loads."""
+    counts = Counter(re.findall(r"\w+", text))
+    for node in _listed(reading, "__all__")[0]:
+        if counts[name := reading.text(node)] == 1:
+            for path in (f"./{name}.py", f"./{name}/__init__.py"):
+                reading.add_literal("path", path, node.start_point[0] + 1)
+
+
 def read(unit: SourceUnit) -> Parsed:
     reading = Reading(unit, _Python())
     _mark_exports(reading)
@@ -96,5 +106,7 @@ def read(unit: SourceUnit) -> Parsed:
     for node in _listed(reading, "pytest_plugins")[0] if b"pytest_plugins" in unit.code else ():
         if re.fullmatch(r"[\w.]{1,200}", name := reading.text(node)):
             reading.add_literal("plugin", name, node.start_point[0] + 1)
+    if unit.name == "__init__.py" and b"__all__" in unit.code:
+        _name_listed_submodules(reading, unit.text)
     named = [(sdk.Identifier(module), list[str](), "named", line) for module, _, line in reading.imports]
     return Parsed([*imports.extract(unit), *named], record_of(reading), list(markers_of(unit.text, unit.name)))
