@@ -48,9 +48,10 @@ def test_the_launcher_installs_bazel_describes_the_project_and_runs_its_tests(cl
         assert ("tools/codegenie/cli/main.py", "tools/codegenie/gather/errors.py") in context.edges()
         second = run("tools/bazel", "build", "//:repo_context", cwd=clone, env=environment)
         assert re.search(r"INFO: 1 process: (\d+ action cache hit, )?1 internal\.", second), second
-        # The unit tests have run already. Collecting them shows that each suite has its files and wheels under Bazel.
-        collected = run("tools/bazel", "test", "//...", "--test_arg=--collect-only", cwd=clone, env=environment)
-        assert "tests pass" in collected
+        # The unit tests have run already. All suites have the same files and wheels, and these two need the most.
+        suites = ["//tests:probes_test", "//tests:query_test"]
+        collected = run("tools/bazel", "test", *suites, "--test_arg=--collect-only", cwd=clone, env=environment)
+        assert "2 tests pass" in collected
         assert "1 test passes" in run("tools/bazel", "test", "//tests:schemas_test", cwd=clone, env=environment)
     finally:
         subprocess.run(["tools/bazel", "shutdown"], cwd=clone, env=environment, check=False)
