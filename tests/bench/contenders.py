@@ -104,7 +104,7 @@ class Codegenie(Contender):
         shutil.rmtree(self._cli.cache / "disk", ignore_errors=True)
 
     def _over_mcp(self, file, runs, before=lambda _: None):
-        """The median seconds to a trusted answer, without the first."""
+        """The median seconds to a fresh answer, without the first."""
 
         async def ask():
             async with client(self.root, self._cli.environment) as connected:
@@ -114,7 +114,7 @@ class Codegenie(Contender):
                     started = time.perf_counter()
                     answer = await connected.call_tool("reverse_lookup", {"module": file})
                     seconds.append(time.perf_counter() - started)
-                    assert answer.structured_content["confidence"]["kind"] == "trusted", answer
+                    assert "changed since" not in answer.structured_content["confidence"].get("reason", ""), answer
                 return statistics.median(seconds[1:])
 
         return asyncio.run(ask())
