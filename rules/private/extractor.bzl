@@ -14,7 +14,7 @@ def _extractor_impl(ctx):
     shards = [] if tools.missing else ctx.attr._sources[SourcesInfo].shards
     shared = match(compile_patterns(ctx.attr.shared_inputs), shards)
     has_work = shared or not (ctx.attr.shared_inputs and ctx.attr.needs_shared_inputs)
-    for id, entries in batches(patterns, shards if has_work else [], ctx.attr.project_files).items():
+    for id, entries in batches(patterns, shards if has_work else [], ctx.attr.project_files, ctx.attr.split_above).items():
         if not entries:
             continue
         prefix = "%s.shards/%s." % (ctx.label.name, id)
@@ -75,6 +75,7 @@ An edit parses one shard again, and reruns only the probes whose streams it chan
         "needs_shared_inputs": attr.bool(doc = "Whether it has nothing to do when `shared_inputs` matches no file.", default = True),
         "project_files": attr.string_list(doc = "Patterns of the files that make a folder a project. With these it runs once for each outermost project, not for each shard."),
         "shared_inputs": attr.string_list(doc = "Files that every shard is given too, such as rules to apply."),
+        "split_above": attr.int(doc = "In a project with more files than this, each inner project of 50 files or more runs apart. 0 means never."),
         "streams": attr.string_list(doc = "The kinds of fact that it writes, each to a file of its own.", mandatory = True),
         "timeout_seconds": attr.int(doc = "For one shard.", default = 120),
         "_sources": attr.label(default = "@codegenie_sources", providers = [SourcesInfo]),

@@ -2,7 +2,7 @@
 
 from typing import Annotated, Literal
 
-from pydantic import AfterValidator, Field
+from pydantic import AfterValidator, Field, StrictBool
 
 from codegenie_schemas.base import Model
 
@@ -27,6 +27,9 @@ class Config(Model):
     repo_id: str | None = None
     exclude: list[str] = Field(default_factory=list, description="Files to leave out, in gitignore syntax.")
     indexes: list[PrebuiltIndex] = Field(default_factory=list)
+    indexers: dict[Literal["rust-analyzer", "scip-python", "scip-typescript"], StrictBool] = Field(
+        default_factory=dict, description="`false` keeps the full profile from running that SCIP indexer."
+    )
     adr_folders: list[InsidePath] = Field(
         default_factory=list, description="Decision records outside the usual folders."
     )
@@ -46,4 +49,6 @@ class Config(Model):
         groups = {"adrs": self.adr_folders, "docs": self.external_docs, "coverage": self.coverage_files}
         for index in self.indexes:
             groups.setdefault(index.kind, []).append(index.path)
+        if not all(self.indexers.values()):
+            groups["indexers"] = [".codegenie/config.yaml"]
         return groups

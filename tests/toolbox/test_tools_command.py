@@ -111,3 +111,12 @@ def test_the_rules_and_the_docs_know_what_can_be_installed():
     assert set(json.loads(listed_in_rules)) == {*catalog.PINNED, catalog.GRYPE_DATABASE}
     page = (CHECKOUT / "docs/tools.md").read_text()
     assert [name for name, pin in catalog.PINNED.items() if f"| `{name}` | {pin.version} |" not in page] == []
+
+
+def test_rustups_stand_in_is_followed_to_the_program_or_passed_over(programs, tmp_path):
+    real = tmp_path / "rust-analyzer"
+    fake_tool(programs / "rustup", f"[ -e {real} ] && echo {real}")
+    (programs / "rust-analyzer").symlink_to("rustup")
+    assert discovery.find("rust-analyzer") is None
+    fake_tool(real, "echo rust-analyzer 1.90.0")
+    assert discovery.find("rust-analyzer").location == str(real)

@@ -5,9 +5,11 @@ from typing import Any
 from codegenie import sdk
 from codegenie.indexes import scip
 from codegenie_schemas.slices.scip_index import Index, ScipIndexFacts, language_of
+from probes.semantics.scip_index.indexers import switches
 from probes.semantics.scip_index.merge import Merger
 from probes.semantics.scip_index.placement import find_root
 
+# rust-analyzer is used where the machine has it, and is not missed elsewhere: `tools install` cannot get it.
 _LANGUAGES = {"scip-python": {"python"}, "scip-typescript": {"javascript", "typescript"}}
 
 
@@ -38,10 +40,11 @@ def _add_built(probe: sdk.Probe, result: dict[str, Any], merger: Merger) -> None
 def _missing_indexers(probe: sdk.Probe, merger: Merger) -> list[str]:
     """Those that the full profile needs, for a language that no prebuilt index has."""
     present, covered = set(map(language_of, probe.names)), set(map(language_of, merger.paths))
+    needless = {*probe.tools, *switches.turned_off(probe.files)}
     return [
         tool
         for tool, languages in _LANGUAGES.items()
-        if probe.may_use_tools and tool not in probe.tools and languages & present and not languages & covered
+        if probe.may_use_tools and tool not in needless and languages & present and not languages & covered
     ]
 
 
@@ -51,14 +54,15 @@ def _how_to_get(tools: list[str]) -> str:
 
 def gather(probe: sdk.Probe) -> ScipIndexFacts | sdk.Skip:
     merger = Merger(probe.names)
-    for file in probe.files:
+    prebuilt = [file for file in probe.files if file.group != switches.GROUP]
+    for file in prebuilt:
         _add_prebuilt(probe, file, merger)
     results = [result for batch in sdk.shard_results(probe, "indexes") for result in batch]
     for result in sorted(results, key=lambda result: (result["tool"], result["root"])):
         _add_built(probe, result, merger)
     missing = _missing_indexers(probe, merger)
-    if not probe.files and not results:
-        return sdk.Skip("tool_missing", _how_to_get(missing)) if missing else sdk.Skip()
+    if not prebuilt and not results:
+        return sdk.Skip("tool_missing", _how_to_get(missing)) if missing else sdk.Skip("not_configured")
     for tool in missing:
         probe.warn("tool_missing", _how_to_get([tool]))
         merger.add_failure(Index(id=tool, prebuilt=False, tool=tool, error=_how_to_get([tool])))

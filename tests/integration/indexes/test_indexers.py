@@ -2,7 +2,9 @@
 
 import json
 
-from tests.support.real_tools import real_tools
+from codegenie.query import Context
+from tests.support.publishing import publish_gather
+from tests.support.real_tools import fake_tool, real_tools
 
 WORKSPACE = {
     "package.json": '{"private": true}',
@@ -62,3 +64,62 @@ def test_exported_patterns_lead_to_the_sources_that_tsconfig_names(gather):
     }
     context = gather(files, "scip_index", tools=real_tools("scip-typescript"))
     assert _uses(context, "offset") == [("web/main.ts", 1, 10), ("web/main.ts", 2, 1)]
+
+
+CRATES = {
+    "Cargo.toml": '[workspace]\nmembers = ["till", "shop"]\n[workspace.dependencies]\ntill = {path = "till"}\n',
+    "till/Cargo.toml": '[package]\nname = "till"\nedition = "2021"\n',
+    "till/src/lib.rs": """pub trait Priced { fn pay(&self) -> i32; }
+pub struct Cart;
+impl Priced for Cart {
+    fn pay(&self) -> i32 { 1 }
+}
+pub fn open() -> Cart { Cart }
+pub fn settle(any: &dyn Priced) -> i32 { any.pay() }
+""",
+    "shop/Cargo.toml": '[package]\nname = "shop"\nedition = "2021"\n[dependencies]\ntill.workspace = true\n',
+    "shop/src/main.rs": """use till::Priced;
+fn main() {
+    let _ = ("é", till::open().pay());
+    println!("{}", till::open().pay());
+}
+""",
+}
+
+
+def _refs(context, symbol):
+    answer = Context(publish_gather(context)).refs(symbol)
+    assert answer.confidence.kind == "trusted", answer.confidence
+    return sorted((use.file, use.line, use.evidence == "index") for use in answer.results)
+
+
+def test_a_cargo_workspace_is_linked_and_none_of_its_code_runs(gather, tmp_path):
+    files = CRATES | {
+        "till/build.rs": f'fn main() {{ std::fs::write("{tmp_path}/ran", "").unwrap(); }}',
+        ".cargo/config.toml": f'[build]\nrustc-wrapper = "{tmp_path}/bin/rustc"\n',
+        "rust-toolchain.toml": f'[toolchain]\npath = "{tmp_path}"\n',
+    }
+    (tmp_path / "bin").mkdir()
+    fake_tool(tmp_path / "bin/rustc", f"touch {tmp_path}/ran")
+    context = gather(files, "scip_index", "symbol_graph", "import_graph", tools=real_tools("rust-analyzer"))
+    assert not (tmp_path / "ran").exists()
+    assert context.raw("scip_index")["unindexed"] == []
+    assert not context.holds("tree-")
+    # Without the standard library the indexer cannot expand `println!`, so linking finds that use.
+    assert _refs(context, "Cart.pay") == [
+        ("shop/src/main.rs", 3, True),
+        ("shop/src/main.rs", 4, False),
+        ("till/src/lib.rs", 7, True),
+    ]
+
+
+def test_linking_finds_the_uses_that_cross_from_one_project_to_another(gather):
+    files = {
+        "till/package.json": "{}",
+        "till/cart.ts": "export class Cart { pay() {} }\nnew Cart().pay();\n",
+        "till/bill.ts": "class Bill { pay() {} }\n[new Bill()].map((bill) => bill.pay());\n",
+        "shop/package.json": "{}",
+        "shop/main.ts": "import { Cart } from '../till/cart';\nnew Cart().pay();\n",
+    }
+    context = gather(files, "scip_index", "symbol_graph", "import_graph", tools=real_tools("scip-typescript"))
+    assert _refs(context, "Cart.pay") == [("shop/main.ts", 2, False), ("till/cart.ts", 2, True)]

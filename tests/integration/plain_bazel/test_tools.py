@@ -61,3 +61,17 @@ repo_context(name = "repo_context", probes = {probes}, profile = "full")
     consumer.build()
     assert [each["rule"] for each in consumer.context().raw("ripgrep_curated")["findings"]] == ["mine"]
     assert [each["commit"] for each in consumer.context().raw("secret_scan")["history_findings"]] == [added]
+
+
+def test_only_the_large_packages_of_a_large_workspace_are_indexed_apart(consumer):
+    sizes = {"large": 0, "large/core": 250, "large/web": 60, "large/tiny": 3, "small": 0, "small/a": 60, "small/b": 60}
+    files = {f"{folder}/m{number}.ts": "" for folder, size in sizes.items() for number in range(size)}
+    files |= {f"{folder}/package.json": "{}" for folder in sizes}
+    build = BUILD.replace("scanners/ripgrep_curated", "semantics/scip_index").replace("rg.sh", "fails.sh")
+    root = consumer.lay_out(files | {"BUILD.bazel": build, "fails.sh": "#!/bin/sh\nexit 1\n"})
+    (root / "fails.sh").chmod(0o755)
+    with open(root / "MODULE.bazel", "a") as module:
+        module.write('\ncodegenie.tool(name = "scip-typescript", target = "//:fails.sh")\n')
+    consumer.build()
+    roots = [source["root"] for source in consumer.context().raw("scip_index")["sources"]]
+    assert roots == ["large", "large/core", "large/web", "small"]

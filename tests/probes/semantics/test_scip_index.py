@@ -172,3 +172,18 @@ def test_a_missing_indexer_matters_unless_a_prebuilt_index_has_its_language(gath
     assert gather({**files, "a.py": ""}, "scip_index", tools={}).warnings("scip_index") == [
         ("tool_missing", None, None)
     ]
+
+
+@pytest.mark.parametrize("is_installed", [True, False])
+def test_an_indexer_that_is_turned_off_neither_runs_nor_is_missed(gather, tmp_path, is_installed):
+    tools = {"scip-typescript": fake_tool(tmp_path / "indexer", f"touch {tmp_path}/ran")} if is_installed else {}
+    settings = {".gitignore": ".codegenie/\n", ".codegenie/config.yaml": "indexers: {scip-typescript: false}\n"}
+    context = gather(SOURCES | settings, "scip_index", tools=tools)
+    assert (context.status("scip_index")["reason"], context.yaml["gather_status"]) == ("not_configured", "complete")
+    assert not (tmp_path / "ran").exists()
+    with_python = gather(SOURCES | settings | {"a.py": ""}, "scip_index", tools=tools)
+    assert "needs scip-python:" in with_python.status("scip_index")["message"]
+
+
+def test_rust_without_its_indexer_is_complete(gather):
+    assert gather({"src/lib.rs": ""}, "scip_index", tools={}).yaml["gather_status"] == "complete"

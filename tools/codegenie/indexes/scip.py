@@ -1,6 +1,8 @@
 """Reads a SCIP index. Documentation and source text are never decoded, so neither can reach an output."""
 
 import re
+from collections import defaultdict
+from collections.abc import Iterator
 from typing import Any, NamedTuple
 
 from codegenie import sdk
@@ -14,6 +16,8 @@ _COLUMN_UNITS = {1: "utf8", 2: "utf16", 3: "utf32"}
 _COLUMN_UNIT_OF_TOOL = {"scip-typescript": "utf16", "scip-python": "utf16", "scip-java": "utf16", "scip-go": "utf8"}
 _RELATIONSHIPS = ("reference", "implementation", "type_definition", "definition")
 _QUOTED_KEY = re.compile(r"""`["'](?:[^`]|``)*+`""")
+_RUST_IMPLEMENTATION = re.compile(r"impl#\[.*\]\[`?(?:\w+::)*(\w+)[^#]*\](\w+\(\)\.)$")
+_RUST_TRAIT_METHOD = re.compile(r"[ /](\w+)#(\w+\(\)\.)$")
 
 
 class Document(NamedTuple):
@@ -84,6 +88,17 @@ def _symbol_text(symbol: bytes) -> str:
     return sdk.Identifier(_QUOTED_KEY.sub(lambda key: redact(key[0]), symbol.decode(errors="replace")))
 
 
+def _trait_implementations(symbols: list[str]) -> Iterator[tuple[int, int, str]]:
+    """rust-analyzer writes no relationships, but `impl#[Cart][Priced]pay().` names the trait of `Priced#pay().`."""
+    declared = defaultdict(list)
+    for number, symbol in enumerate(symbols):
+        if method := _RUST_TRAIT_METHOD.search(symbol):
+            declared[method.groups()].append(number)
+    for number, symbol in enumerate(symbols):
+        if method := _RUST_IMPLEMENTATION.search(symbol):
+            yield from ((number, target, "implementation") for target in declared[method.groups()])
+
+
 def read_index(data: bytes) -> Index:
     """Raises `InputError` for what is not a whole index."""
     from google.protobuf.message import DecodeError  # On demand: most gathers have no index.
@@ -101,4 +116,7 @@ def read_index(data: bytes) -> Index:
         raise sdk.InputError("It is not a SCIP index, or it is cut short") from None
     if not index.HasField("metadata"):
         raise sdk.InputError("It is not a SCIP index: it has no metadata")
-    return Index(tool, version, root, list(map(_symbol_text, reader.numbers)), sorted(reader.relationships), documents)
+    symbols = list(map(_symbol_text, reader.numbers))
+    if tool == "rust-analyzer":
+        reader.relationships.update(_trait_implementations(symbols))
+    return Index(tool, version, root, symbols, sorted(reader.relationships), documents)

@@ -1,5 +1,6 @@
 """The uses of symbols, from a fresh SCIP index where that has the file and from linking elsewhere, and what could be missing."""
 
+from collections import Counter
 from collections.abc import Iterable, Iterator
 from functools import cached_property
 from typing import Literal, NamedTuple
@@ -23,6 +24,8 @@ _OCCURRENCES = "FROM occurrences JOIN documents ON id = document"
 _USES = f"""SELECT path, line, col, is_import, enclosing {_OCCURRENCES} WHERE symbol IN (
     SELECT ?1 UNION SELECT target FROM implementations JOIN symbols ON id = target
     WHERE implementations.symbol = ?1 AND kind = 'method')"""
+_RESOLVED_AT = """SELECT 1 FROM occurrences AS use JOIN symbols ON id = use.symbol
+    WHERE document = ? AND use.line = ? AND col = ? AND file NOT NULL"""
 _CALLEES = f"SELECT symbol, path, line, col {_OCCURRENCES} WHERE NOT is_import AND enclosing = ?"
 
 
@@ -36,6 +39,10 @@ class Place(NamedTuple):
     other: Symbol | Definition | None
     """The definition that the use lies in; for a callee, that callee."""
     is_indirect: bool = False
+
+
+def _in_order(places: Iterable[Place]) -> list[Place]:
+    return sorted(places, key=lambda place: (place.evidence == "name", place[:3]))
 
 
 def has_records(snapshot: Snapshot) -> bool:
@@ -86,8 +93,33 @@ class Usage:
         return not freshness or freshness["kind"] == "fresh" or freshness["reason"]["kind"] == "coverage_gap"
 
     @cached_property
-    def _indexed_files(self) -> set[str]:
-        return set(self._snapshot.index.column("SELECT path FROM documents"))
+    def _documents(self) -> dict[str, tuple[int, str | None]]:
+        """Each indexed file's number, and its project if the gather indexed it."""
+        return {path: (number, project) for number, path, project in self._rows("SELECT * FROM documents")}
+
+    def _prebuilt_files(self) -> set[str]:
+        return {path for path, (_, project) in self._documents.items() if project is None}
+
+    def _projects_of(self, subject: Subject) -> set[str | None]:
+        return {self._documents[row.file][1] if row.file else None for row in subject.indexed}
+
+    def _unknown_to_index(self, linked: list[Place], indexed: list[Place], subject: Subject) -> Iterator[Place]:
+        """A prebuilt index has the last word on its files. A gather's indexer sees one project, with nothing
+        installed, so it overrules only a guess by name, at a place that it resolved within the subject's project."""
+        projects = self._projects_of(subject)
+        # The two may count columns in different units.
+        unmatched = Counter(place[:2] for place in {place[:3] for place in linked})
+        unmatched.subtract(place[:2] for place in {place[:3] for place in indexed})
+        known = {place[:3] for place in indexed}
+        for place in linked:
+            if place[:3] in known or unmatched[place[:2]] <= 0:
+                continue
+            number, project = self._documents.get(place.file, (None, ""))
+            is_overruled = project in projects and (
+                project is None or (place.evidence == "name" and self._rows(_RESOLVED_AT, number, *place[1:3]))
+            )
+            if not is_overruled:
+                yield place
 
     def _uses_index(self, subject: Subject) -> bool:
         if subject.indexed and not subject.written:
@@ -121,18 +153,20 @@ class Usage:
         return found
 
     def uses(self, subject: Subject) -> list[Place]:
-        places: dict[tuple[str, int, int], Place] = {}
-        overruled = self._indexed_files if self._uses_index(subject) else set()
-        self._is_overruled = self._is_overruled or bool(overruled)
-        for row in subject.indexed if overruled else ():
-            for path, line, col, is_import, enclosing in self._rows(_USES, row.number):
-                places[path, line, col] = Place(path, line, col, "index", not is_import, self._definition(enclosing))
+        places = []
         for path, use, evidence in self._linked(subject):
-            if path not in overruled:
-                within = Symbol(path, use.enclosing) if use.enclosing >= 0 else None
-                is_call, is_indirect = bool(use.flags & records.CALL), bool(use.flags & records.INDIRECT)
-                places[path, use.line, use.col] = Place(path, use.line, use.col, evidence, is_call, within, is_indirect)
-        return sorted(places.values(), key=lambda place: (place.evidence == "name", place[:3]))
+            within = Symbol(path, use.enclosing) if use.enclosing >= 0 else None
+            is_call, is_indirect = bool(use.flags & records.CALL), bool(use.flags & records.INDIRECT)
+            places.append(Place(path, use.line, use.col, evidence, is_call, within, is_indirect))
+        if self._uses_index(subject):
+            self._is_overruled = self._is_overruled or None in self._projects_of(subject)
+            indexed = [
+                Place(path, line, col, "index", not is_import, self._definition(enclosing))
+                for row in subject.indexed
+                for path, line, col, is_import, enclosing in self._rows(_USES, row.number)
+            ]
+            places = [*indexed, *self._unknown_to_index(places, indexed, subject)]
+        return _in_order({place[:3]: place for place in places}.values())
 
     def _linked_callees(self, symbol: Symbol) -> Iterator[Place]:
         names = self._linker.names
@@ -161,18 +195,21 @@ class Usage:
                     )
                     yield from (Place(file.path, use.line, use.col, "name", True, callee) for callee in possible)
 
-    def callees(self, subject: Subject) -> list[Place]:
-        places = []
-        if self._uses_index(subject):
-            for number, path, line, col in (
-                found for row in subject.indexed for found in self._rows(_CALLEES, row.number)
-            ):
+    def _indexed_callees(self, subject: Subject) -> Iterator[Place]:
+        for row in subject.indexed:
+            for number, path, line, col in self._rows(_CALLEES, row.number):
                 callee = self._definition(number)
                 if callee and (callee.kind in ("method", "macro") or (callee.kind == "term" and callee.end_line)):
-                    places.append(Place(path, line, col, "index", True, callee))
-        else:
-            places = [place for symbol in subject.written for place in self._linked_callees(symbol)]
-        return sorted(places, key=lambda place: (place.evidence == "name", place[:3]))
+                    yield Place(path, line, col, "index", True, callee)
+
+    def callees(self, subject: Subject) -> list[Place]:
+        linked = (place for symbol in subject.written for place in self._linked_callees(symbol))
+        if not self._uses_index(subject):
+            return _in_order(linked)
+        indexed = list(self._indexed_callees(subject))
+        if self._projects_of(subject) == {None}:
+            return _in_order(indexed)
+        return _in_order([*indexed, *self._unknown_to_index(list(linked), indexed, subject)])
 
     def _add_index_gaps(self, basis: Basis) -> None:
         """For a symbol that only an index has, nothing fills in the files that the index leaves out."""
@@ -182,6 +219,10 @@ class Usage:
         for path in self._snapshot.index.column("SELECT path FROM unindexed"):
             if family_of(path) in families:
                 basis.gap("not_indexed", path, "no index covers {}, which could use it")
+        homes = {project for subject in self._indexed_alone for project in self._projects_of(subject)}
+        apart = {project for path, (_, project) in self._documents.items() if family_of(path) in families} - homes
+        for project in sorted(filter(None, apart)):
+            basis.gap("not_indexed", project, "{} is indexed apart, and could use it")
 
     def basis(self) -> Basis:
         snapshot, basis = self._snapshot, Basis(self._snapshot)
@@ -202,7 +243,7 @@ class Usage:
         if files:
             basis.needs("symbol_graph", where=lambda path: family_of(path) in families, losses=lambda _: False)
             basis.uses("import_graph", where=is_a_setting)
-        overruled = self._indexed_files if self._is_overruled else set()
+        overruled = self._prebuilt_files() if self._is_overruled else set()
         near = self._searched.union(*map(self._code.importers, self._homes)) if self._code.partial else set()
         for path in sorted(near.intersection(self._code.partial) - overruled):
             basis.gap("parse_error", path, PARTLY_PARSED, self._code.partial[path])

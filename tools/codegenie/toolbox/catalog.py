@@ -46,6 +46,7 @@ PROGRAMS = {
         Program("grype", "cve", Pin("conda", "0.110.0")),
         Program("scip-typescript", "scip_index", Pin("npm", "0.4.0")),
         Program("scip-python", "scip_index", Pin("npm", "0.6.6")),
+        Program("rust-analyzer", "scip_index, for Rust"),
         Program("gitleaks", "secret_scan, in place of kingfisher", version_flag="version", subcommand="dir"),
         Program("git", "secret_scan, for the history"),
         Program("strace", "runtime_trace"),

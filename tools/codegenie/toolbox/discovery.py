@@ -13,6 +13,8 @@ from typing import NamedTuple
 from codegenie.toolbox import catalog, grype_database
 from codegenie.toolbox.catalog import GRYPE_DATABASE, PINNED, PROGRAMS, Program
 
+_OFFLINE = {"RUSTUP_AUTO_INSTALL": "0", "SEMGREP_ENABLE_VERSION_CHECK": "0", "SEMGREP_SEND_METRICS": "off"}
+
 
 class Found(NamedTuple):
     """`version` and `digest` go into action keys. The paths never do."""
@@ -33,7 +35,7 @@ def _search_path(executable: str) -> tuple[str, ...]:
 
 
 def _answer(*command: str) -> bytes | None:
-    environment = {**os.environ, "SEMGREP_ENABLE_VERSION_CHECK": "0", "SEMGREP_SEND_METRICS": "off"}
+    environment = {**os.environ, **_OFFLINE}
     try:
         done = subprocess.run(
             command, cwd="/", env=environment, stdin=subprocess.DEVNULL, capture_output=True, timeout=120, check=True
@@ -89,10 +91,20 @@ def installed(name: str) -> Found | None:
     return Found(PINNED[name].version, catalog.pin_digest(name), executable, _search_path(executable), prefix)
 
 
+def _behind_rustup(executable: str) -> str | None:
+    """rustup's stand-in for a program needs the user's home folder, which an action lacks, and may download a toolchain."""
+    rustup = os.path.join(os.path.dirname(executable), "rustup")
+    if not os.path.exists(rustup) or not os.path.samefile(rustup, executable):
+        return executable
+    answer = _answer(rustup, "which", os.path.basename(executable))
+    return os.fsdecode(answer.partition(b"\n")[0]) if answer else None
+
+
 def _on_path(program: Program) -> Found | None:
     # A relative entry would find a program in the repository that is being described.
     folders = [folder for folder in os.get_exec_path() if os.path.isabs(folder)]
-    executable = shutil.which(program.executable, path=os.pathsep.join(folders))
+    candidates = filter(None, (shutil.which(program.executable, path=folder) for folder in folders))
+    executable = next(filter(None, map(_behind_rustup, candidates)), None)
     if not executable or not os.access(executable, os.R_OK):
         return None
     identity = _remembered_identity(program, executable)

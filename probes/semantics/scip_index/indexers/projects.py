@@ -1,17 +1,18 @@
 """Runs an indexer on a copy of each project."""
 
 from collections import defaultdict
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from pathlib import Path
 from typing import NamedTuple
 
 from codegenie import sdk
 from codegenie.indexes import scip
 from codegenie.sdk.paths import ROOT, ancestors
+from probes.semantics.scip_index.indexers.switches import turned_off
 
 UNNAMED = "unnamed"
 
-_HEAP = {"NODE_OPTIONS": "--max-old-space-size=8192"}
+NODE_HEAP = {"NODE_OPTIONS": "--max-old-space-size=8192"}
 _ABORTED = 134  # As Node does when its heap is full.
 
 
@@ -30,7 +31,8 @@ class Indexer(NamedTuple):
     tool: str
     extensions: tuple[str, ...]
     project_files: tuple[str, ...]  # As in its BUILD file, which gives each action one project.
-    prepare: Callable[[Project], Sequence[str | Path]]  # Writes its settings, and returns its arguments.
+    prepare: Callable[[Project], Sequence[str | Path]]  # Writes its settings, and returns its arguments, if any.
+    environment: Mapping[str, str]
 
 
 def unique_version(version: str | None, folder: str) -> str:
@@ -42,7 +44,7 @@ def _projects(files: list[sdk.SourceFile], project_files: tuple[str, ...]) -> di
     folders = {file.folder for file in files if file.name.lower() in project_files}
     projects = defaultdict(list)
     for file in files:
-        projects[[ROOT, *(each for each in ancestors(file.path) if each in folders)][-1]].append(file)
+        projects[[ROOT, *(folder for folder in ancestors(file.path) if folder in folders)][-1]].append(file)
     return projects
 
 
@@ -50,11 +52,10 @@ def _as_utf8(file: sdk.SourceFile) -> bytes:
     return file.text().encode(errors="replace")
 
 
-def _run(indexer: Indexer, project: Project) -> scip.Index:
+def _run(indexer: Indexer, project: Project, arguments: Sequence[str | Path]) -> scip.Index:
     tool, output = project.shard.tools[indexer.tool], project.tree.scratch / "index.scip"
-    arguments = ["index", *indexer.prepare(project), "--output", output]
-    # scip-python asks an interpreter for its search path, which must not import the project's files.
-    done = tool.run(arguments, cwd=project.location, env={**_HEAP, "PYTHONSAFEPATH": "1"}, ok=range(_ABORTED + 1))
+    command = [*arguments, "--output", output]
+    done = tool.run(command, cwd=project.location, env=indexer.environment, ok=range(_ABORTED + 1))
     if done.exit_code == _ABORTED:
         raise MemoryError
     if done.exit_code:
@@ -65,15 +66,15 @@ def _run(indexer: Indexer, project: Project) -> scip.Index:
 def index_projects(shard: sdk.Shard, indexer: Indexer) -> dict[str, object]:
     """One project's failure is its own result, so that the others are still indexed."""
     results = []
-    for folder, files in sorted(_projects(shard.files, indexer.project_files).items()):
+    projects = {} if indexer.tool in turned_off(shard.shared) else _projects(shard.files, indexer.project_files)
+    for folder, files in sorted(projects.items()):
         sources = [file for file in files if file.name.endswith(indexer.extensions)]
         with sdk.staged(shard, sources, _as_utf8) as tree:
-            if not tree.paths:
-                continue
+            project = Project(shard, folder, {file.path: file for file in files}, tree)
             result: dict[str, object] = {"tool": indexer.tool, "root": sdk.Identifier(folder)}
             try:
-                result["index"] = _run(indexer, Project(shard, folder, {file.path: file for file in files}, tree))
+                if tree.paths and (arguments := indexer.prepare(project)):
+                    results.append(result | {"index": _run(indexer, project, arguments)})
             except (sdk.ProbeFailure, sdk.InputError) as failure:
-                result["error"] = failure.message
-            results.append(result)
+                results.append(result | {"error": failure.message})
     return {"indexes": results}

@@ -5,7 +5,14 @@ from pathlib import Path
 
 from codegenie import sdk
 from codegenie.sdk.paths import join
-from probes.semantics.scip_index.indexers.projects import UNNAMED, Indexer, Project, index_projects, unique_version
+from probes.semantics.scip_index.indexers.projects import (
+    NODE_HEAP,
+    UNNAMED,
+    Indexer,
+    Project,
+    index_projects,
+    unique_version,
+)
 
 _PROJECT_FILES = ("pyproject.toml", "requirements.txt", "setup.cfg", "setup.py")
 
@@ -41,10 +48,10 @@ def _prepare(project: Project) -> list[str | Path]:
     }
     (project.location / "pyrightconfig.json").write_text(json.dumps(settings))
     identity = [f"--project-name={_name(project)}", f"--project-version={unique_version(None, project.folder)}"]
-    return [*identity, "--environment", scratch / "packages.json", "--quiet"]
+    return ["index", *identity, "--environment", scratch / "packages.json", "--quiet"]
 
 
 if __name__ == "__main__":
-    sdk.run_shard(
-        lambda shard: index_projects(shard, Indexer("scip-python", (".py", ".pyi"), _PROJECT_FILES, _prepare))
-    )
+    # scip-python asks an interpreter for its search path, which must not import the project's files.
+    indexer = Indexer("scip-python", (".py", ".pyi"), _PROJECT_FILES, _prepare, NODE_HEAP | {"PYTHONSAFEPATH": "1"})
+    sdk.run_shard(lambda shard: index_projects(shard, indexer))

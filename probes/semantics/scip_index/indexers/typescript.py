@@ -14,7 +14,7 @@ from codegenie.ecosystems.npm.packages import Packages
 from codegenie.languages.ecmascript import tsconfig
 from codegenie.syntax.languages import extensions_of
 from probes.semantics.scip_index.indexers.node_packages import link_packages
-from probes.semantics.scip_index.indexers.projects import Indexer, Project, index_projects
+from probes.semantics.scip_index.indexers.projects import NODE_HEAP, Indexer, Project, index_projects
 
 _EXTENSIONS = extensions_of("javascript", "typescript")
 _CONFIG_NAMES = ("tsconfig.json", "jsconfig.json")
@@ -52,7 +52,9 @@ def _options(config: tsconfig.Project | None, root: Path) -> dict[str, object]:
 
 def _prepare(project: Project) -> list[str | Path]:
     packages = Packages(project.shard, project.files.values())
-    configs = tsconfig.Projects(project.shard, project.files, packages)
+    configs = tsconfig.Projects(
+        project.shard, {file.path: file for file in project.shard.shared} | project.files, packages
+    )
     link_packages(project, packages, configs)
     # Configs of one folder that agree share a program, since each program parses all that it imports.
     programs: dict[tuple[str, str], list[str]] = defaultdict(list)
@@ -64,9 +66,9 @@ def _prepare(project: Project) -> list[str | Path]:
     for number, ((_, text), files) in enumerate(sorted(programs.items())):
         written.append(project.tree.scratch / f"tsconfig.{number}.json")
         written[-1].write_text(json.dumps({"compilerOptions": json.loads(text), "files": files}))
-    return ["--no-progress-bar", *written]
+    return ["index", "--no-progress-bar", *written]
 
 
 if __name__ == "__main__":
-    indexer = Indexer("scip-typescript", _EXTENSIONS, ("package.json", *_CONFIG_NAMES), _prepare)
+    indexer = Indexer("scip-typescript", _EXTENSIONS, ("package.json", *_CONFIG_NAMES), _prepare, NODE_HEAP)
     sdk.run_shard(lambda shard: index_projects(shard, indexer))

@@ -43,6 +43,8 @@ def add_arguments(parser: ArgumentParser) -> None:
 def _how_to_get(name: str) -> str:
     if name in PINNED or name == GRYPE_DATABASE:
         return f"codegenie tools install {name}"
+    if name == "rust-analyzer":
+        return "rustup component add rust-analyzer"
     return f"install the package {_SYSTEM_PACKAGES.get(name, name)}, so that `{name}` is on PATH"
 
 

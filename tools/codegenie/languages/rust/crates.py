@@ -1,5 +1,6 @@
 """Cargo packages: where their crates start, and what each dependency is called in code."""
 
+from collections.abc import Iterable
 from typing import NamedTuple
 
 from codegenie import sdk
@@ -39,11 +40,11 @@ def is_discovered_root(relative: str) -> bool:
 
 
 class _Manifests:
-    def __init__(self, probe: sdk.Probe) -> None:
+    def __init__(self, step: sdk.Probe | sdk.Shard, files: Iterable[sdk.SourceFile]) -> None:
         self.by_folder: dict[str, sdk.Node] = {}
-        for file in probe.files:
+        for file in files:
             if file.name == "Cargo.toml":
-                with probe.reading(file):
+                with step.reading(file):
                     self.by_folder[file.folder] = file.toml()
 
     def _workspace(self, folder: str) -> str:
@@ -78,6 +79,6 @@ class _Manifests:
         )
 
 
-def read_packages(probe: sdk.Probe) -> dict[str, CargoPackage]:
-    manifests = _Manifests(probe)
+def read_packages(step: sdk.Probe | sdk.Shard, files: Iterable[sdk.SourceFile]) -> dict[str, CargoPackage]:
+    manifests = _Manifests(step, files)
     return {folder: manifests.package(folder) for folder, node in manifests.by_folder.items() if "package" in node}

@@ -124,7 +124,7 @@ def _plant(tree: ModuleTree, files: dict[str, RustFile], packages: dict[str, Car
 
 
 def link(probe: sdk.Probe, files: dict[str, RustFile], graph: Graph) -> None:
-    paths, packages = frozenset(probe.names), read_packages(probe)
+    paths, packages = frozenset(probe.names), read_packages(probe, probe.files)
     tree = ModuleTree(files, paths, graph)
     _plant(tree, files, packages)
     resolver = _Resolver(packages, tree)

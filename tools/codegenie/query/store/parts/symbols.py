@@ -64,9 +64,10 @@ def _scip_tables(raw: RawFiles) -> Tables:
         if edge.kind != "dynamic" and family_of(edge.from_) in ("ecmascript", "python"):
             import_starts[edge.from_].add(edge.line)
     documents = sorted(scip.documents, key=lambda document: document.path)
+    projects = {source.id: source.root for source in scip.sources if not source.prebuilt}
     return {
         "symbols": _symbols(scip),
-        "documents": enumerate(document.path for document in documents),
+        "documents": ((number, file.path, projects.get(file.index)) for number, file in enumerate(documents)),
         "occurrences": (
             row
             for number, document in enumerate(documents)
@@ -97,13 +98,13 @@ def _foreign_uses(raw: RawFiles) -> Iterator[Row]:
 SCIP = Part(
     {
         "symbols": "(id INTEGER PRIMARY KEY, symbol, name, qualified, kind, file, line, end_line)",
-        "documents": "(id INTEGER PRIMARY KEY, path)",
+        "documents": "(id INTEGER PRIMARY KEY, path, project)",  # No project: it is from a prebuilt index.
         "occurrences": "(symbol, document, line, col, is_import, enclosing, PRIMARY KEY (symbol, document, line, col)) WITHOUT ROWID",
         "implementations": "(symbol, target, PRIMARY KEY (symbol, target)) WITHOUT ROWID",
         "unindexed": "(path PRIMARY KEY) WITHOUT ROWID",
     },
     _scip_tables,
-    ["symbols (name)", "occurrences (enclosing)"],
+    ["symbols (name)", "occurrences (enclosing)", "occurrences (document, line)"],
 )
 MIGRATED_DEFINITIONS = Part(
     {"migrated_definitions": "(name, qualified, kind, file, line, col, end_line)"},
