@@ -34,7 +34,24 @@ def test_a_legacy_encoding_is_read_and_a_binary_file_is_not():
     assert "\0" in decode(b"const separator = '\0';\n" + b"// padding\n" * 20)
     assert refusal(decode, random.Random(0).randbytes(4000)) == ("binary_file", None)
     assert refusal(decode, b"\0\1\2\3\xff" * 1600) == ("binary_file", None), "it is valid UTF-16"
-    assert decode("# 注文の合計\n".encode("utf-16-le")) == "# 注文の合計\n"
+    with pytest.raises(sdk.InputError, match="UTF-16 that lacks its byte order mark"):
+        decode("total: 3\n".encode("utf-16-le"))
+
+
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "utf-32"])
+def test_any_unicode_text_reads_as_it_was_written(encoding):
+    chance = random.Random(encoding)
+    blocks = [(0x20, 0x7F), (0x80, 0x800), (0x800, 0xD800), (0x10000, 0x110000)]
+    for _ in range(2000):
+        start = chance.choice(["", "", "+/v8", "# coding: latin-1\n", "\x1b[0m"])
+        text = start + "".join(chr(chance.randrange(*chance.choice(blocks))) for _ in range(chance.randrange(12)))
+        assert decode(text.encode(encoding)) == text
+
+
+def test_a_short_line_in_windows_1252_reads_as_it_was_written():
+    for letter in "äéñßøÅ€–’":
+        for text in (letter, f"a{letter}", f"{letter} b\n", f"# Ren{letter}\n"):
+            assert decode(text.encode("cp1252")) == text
 
 
 def test_a_file_past_the_limit_is_refused_unread(tmp_path):

@@ -57,6 +57,6 @@ def as_people_save_it(text):
         "bom": text.encode("utf-8-sig"),
         "crlf": crlf.encode(),
         "utf-16": crlf.encode("utf-16"),
-        "utf-16-be-no-bom": text.encode("utf-16-be"),
+        "utf-16-be": f"\ufeff{text}".encode("utf-16-be"),
         "no-final-newline": text.rstrip("\n").encode(),
     }

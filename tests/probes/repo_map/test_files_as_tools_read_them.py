@@ -109,9 +109,9 @@ def test_terraforms_json_syntax_is_named_as_not_read(gather):
     assert context.warnings("deployment") == [("unsupported_format", "main.tf.json", None)]
 
 
-def test_utf_8_with_a_stray_byte_is_still_utf_8(gather):
-    context = gather({"CODEOWNERS": "/café/ @a\n".encode() + b"# Ren\xe9\n", "café/menu": ""}, "ownership")
-    assert {"owners": ["@a"], "files": ["café/menu"]} in context.raw("ownership")["files"]
+def test_a_file_of_two_encodings_is_read_with_a_warning_at_the_stray_byte(gather):
+    context = gather({"CODEOWNERS": "/menu @a # café\n".encode() + b"# Ren\xe9\n", "menu": ""}, "ownership")
+    assert {"owners": ["@a"], "files": ["menu"]} in context.raw("ownership")["files"]
     assert context.warnings("ownership") == [("mixed_encoding", "CODEOWNERS", 2)]
 
 

@@ -16,6 +16,7 @@ Where = Callable[[str], bool]
 _LOSSES = {
     *("parse_error", "schema_error", "limit_exceeded", "binary_file", "unsafe_content", "internal_error"),
     *("unreadable_file", "unreadable_folder", "link_outside", "dangling_link", "sparse_checkout", "letter_case"),
+    "mixed_encoding",
 }
 _NOTHING_TO_READ = ("no_inputs", "not_configured")
 _MOST_GAPS = 10

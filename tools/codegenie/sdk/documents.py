@@ -6,7 +6,7 @@ from itertools import accumulate
 from blake3 import blake3
 
 from codegenie.sdk.files import SourceFile
-from codegenie.sdk.text import read_text
+from codegenie.sdk.text import read_text, with_line_feeds
 from codegenie_schemas.documents import Body
 
 _BIG_ENDIAN_MARKS = (b"\xfe\xff", b"\0\0\xfe\xff")
@@ -18,14 +18,13 @@ class DocumentText:
     def __init__(self, file: SourceFile) -> None:
         self.path = file.path
         self._data = file.read()
-        text, self._encoding, _ = read_text(self._data)
+        text, self._encoding = read_text(self._data)
         self.lines = text.split("\n")
         if self._encoding in ("utf-16", "utf-32"):  # A section has no mark of its own.
             self._encoding += "-be" if self._data.startswith(_BIG_ENDIAN_MARKS) else "-le"
-        errors = "surrogateescape"
-        written = self._data.decode(self._encoding, errors)
+        written = self._data.decode(self._encoding)
         pieces = re.split("(?<=\n)" if "\n" in written else "(?<=\r)", written)
-        self._offsets = [0, *accumulate(len(piece.encode(self._encoding, errors)) for piece in pieces)]
+        self._offsets = [0, *accumulate(len(piece.encode(self._encoding)) for piece in pieces)]
 
     def body(self, start: int, end: int | None = None) -> Body:
         """Refers to `lines[start:end]`."""
@@ -39,4 +38,4 @@ def load_body(body: Body, data: bytes) -> str | None:
     piece = data[body.offset : body.offset + body.size]
     if blake3(piece).hexdigest() != body.blake3:
         return None
-    return re.sub(r"\r+\n?", "\n", piece.decode(body.encoding, "replace")).lstrip("\ufeff")
+    return with_line_feeds(piece.decode(body.encoding, "replace"))

@@ -101,10 +101,10 @@ class SourceFile:
     def parse(self, parser: Callable[[str], T], limit: int = SOURCE_BYTES) -> T:
         """Hands its text to `parser`, and puts its path on any `InputError`."""
         try:
-            text, _, stray_line = read_text(self.read(limit))
-            if stray_line:
-                message = "The file mixes UTF-8 with another encoding; the bytes that are not UTF-8 were replaced"
-                self.doubt = ParseWarning(stray_line, message, "mixed_encoding")
+            data = self.read(limit)
+            text, encoding = read_text(data)
+            if not encoding.startswith("utf") and not data.decode(errors="ignore").isascii():
+                self.doubt = _mixed_encoding(data)
             return parser(text)
         except InputError as error:
             raise self._error(error) from None
@@ -132,6 +132,13 @@ class SourceFile:
             return parse_xml(xml_text(self.read(limit)))
         except InputError as error:
             raise self._error(error) from None
+
+
+def _mixed_encoding(data: bytes) -> ParseWarning:
+    """For a file of which some characters are UTF-8 and others are not."""
+    line = data.decode(errors="replace").partition("\ufffd")[0].count("\n") + 1
+    message = "This line is not UTF-8, as others are, so the file was read as Windows-1252; save it as UTF-8"
+    return ParseWarning(line, message, "mixed_encoding")
 
 
 def _size(limit: int) -> str:

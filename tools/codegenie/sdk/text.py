@@ -5,36 +5,31 @@ from typing import NamedTuple
 
 from codegenie.sdk.errors import InputError
 
-# docs/security.md lists these. Latin-1 reads the five bytes that Windows-1252 leaves out.
-_ENCODINGS = ["utf_8", "utf_16", "utf_32", "utf_16_le", "utf_16_be", "cp1252", "latin_1"]
+# docs/security.md lists these. Latin-1 takes any bytes, so the library always finds one that fits.
+_ENCODINGS = ["utf_8", "utf_16", "utf_32", "cp1252", "latin_1"]
 _SAMPLE = 8000  # As much as git looks at to call a file binary.
 
 
 class Decoded(NamedTuple):
     text: str
     encoding: str
-    stray_line: int | None = None  # In UTF-8, the first line with a byte that is none.
 
 
 def read_text(data: bytes) -> Decoded:
     """Line ends become LF."""
-    # UTF-8 is not left to the library: at its best settings it took 19 of 1,500 real lines for another encoding.
-    text, encoding, stray = data.decode(errors="surrogateescape"), "utf-8", None
-    if not text.isascii() and (stray := re.search("[\udc80-\udcff]", text)):
-        text = data.decode(errors="replace")
-    if "\0" in text[:_SAMPLE] or (stray and text.replace("\ufffd", "").isascii()):
-        from charset_normalizer import from_bytes
+    from charset_normalizer import from_bytes  # On demand: it takes 20 ms, and most queries read no file.
 
-        best = from_bytes(data, 1, 64, threshold=0.9, cp_isolation=_ENCODINGS, preemptive_behaviour=False).best()
-        text, encoding, stray = (str(best), best.encoding.replace("_", "-"), None) if best else ("\0", "", None)
-        # A stray NUL in a string literal does not make a source file binary.
-        sample = text[:_SAMPLE]
-        has_controls = "\0" in sample and len(re.findall("[\0-\a\x0e-\x1a]", sample)) > len(sample) / 100
-        # Nearly any bytes are valid UTF-16, but in real text the NULs are halves of ASCII characters.
-        is_noise = best and not best.bom and encoding.startswith("utf-16") and not re.search("[ -~]{2}", sample)
-        if has_controls or is_noise:
-            raise InputError("The file is binary, not text", code="binary_file")
-    return Decoded(with_line_feeds(text), encoding, stray and line_at(stray.string, stray.start()))
+    # With no chunk to weigh, it goes by the byte order mark and by what is valid, and never guesses against UTF-8.
+    match = from_bytes(data, steps=1, chunk_size=0, cp_isolation=_ENCODINGS, preemptive_behaviour=False)[0]
+    text = str(match)
+    if _is_binary(text[:_SAMPLE]):
+        raise InputError("The file is binary, or UTF-16 that lacks its byte order mark", code="binary_file")
+    return Decoded(with_line_feeds(text), match.encoding.replace("_", "-"))
+
+
+def _is_binary(sample: str) -> bool:
+    """A stray NUL in a string literal does not make a source file binary."""
+    return "\0" in sample and len(re.findall("[\0-\a\x0e-\x1a]", sample)) > len(sample) / 100
 
 
 def with_line_feeds(text: str) -> str:
