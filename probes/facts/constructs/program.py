@@ -26,10 +26,6 @@ _DEEPEST = 40
 _MOST_STEPS = 200_000
 
 
-def _source(node: "Node | None") -> str:
-    return (node.text or b"").decode() if node else ""
-
-
 def _field(node: "Node", *names: str) -> "Node | None":
     return next(filter(None, map(node.child_by_field_name, names)), None)
 
@@ -51,31 +47,31 @@ class Program:
             if node.type in _CALLS:
                 self.calls.append(node)
             elif node.type in _ASSIGNMENTS:
-                self._assign(_source(_field(node, "name", "left")), _field(node, "value", "right"))
+                self._assign(trees.text_of(_field(node, "name", "left")), _field(node, "value", "right"))
             elif node.type in ("import_statement", "import_from_statement"):
                 self._import(node)
 
     def _assign(self, name: str, value: "Node | None") -> None:
         self._constants[name] = None if name in self._constants else value
-        if required := re.fullmatch(r"""require\(["'](.+)["']\)""", _source(value)[:200]):
+        if required := re.fullmatch(r"""require\(["'](.+)["']\)""", trees.text_of(value)[:200]):
             for each in re.findall(r"\w+", name):
                 self._imports[each] = required[1] + (f".{each}" if name.startswith("{") else "")
 
     def _import(self, node: "Node") -> None:
-        module = _source(_field(node, "source", "module_name")).strip("\"'")
+        module = trees.text_of(_field(node, "source", "module_name")).strip("\"'")
         pending = [part for part in _parts(node) if part != _field(node, "source", "module_name")]
         while pending:
             part = pending.pop()
             if part.type == "identifier":
-                self._imports[_source(part)] = module
+                self._imports[trees.text_of(part)] = module
             elif part.type in ("import_specifier", "aliased_import", "dotted_name"):
-                name = _source(_field(part, "name") or part)
-                self._imports[_source(_field(part, "alias")) or name] = f"{module}.{name}".lstrip(".")
+                name = trees.text_of(_field(part, "name") or part)
+                self._imports[trees.text_of(_field(part, "alias")) or name] = f"{module}.{name}".lstrip(".")
             else:
                 pending += _parts(part)
 
     def callee(self, call: "Node") -> str:
-        return _source(_field(call, "constructor", "function"))[-200:]
+        return trees.text_of(_field(call, "constructor", "function"))[-200:]
 
     def qualified(self, name: str) -> str:
         """With the module in place of the imported name."""
@@ -84,7 +80,7 @@ class Program:
 
     def assigned_to(self, call: "Node") -> str | None:
         parent = call.parent
-        return _source(_field(parent, "name", "left"))[:100] if parent and parent.type in _ASSIGNMENTS else None
+        return trees.text_of(_field(parent, "name", "left"))[:100] if parent and parent.type in _ASSIGNMENTS else None
 
     def arguments(self, call: "Node", depth: int = 0) -> tuple[list[Any], dict[str, Any]]:
         listed = _field(call, "arguments")
@@ -102,7 +98,7 @@ class Program:
                 spread = self._value(_parts(part)[0], depth)
                 mapping |= spread if isinstance(spread, dict) else {}
             else:
-                key = _source(_field(part, "key", "name") or part).strip("\"'")[:200]
+                key = trees.text_of(_field(part, "key", "name") or part).strip("\"'")[:200]
                 mapping[self._text(key, part)] = self._value(_field(part, "value") or part, depth)
         return mapping
 
@@ -110,7 +106,7 @@ class Program:
         pieces = [
             sdk.Node(self._value(_parts(part)[0], depth)).text or "${…}"
             if part.type in ("interpolation", "template_substitution")
-            else _source(part)
+            else trees.text_of(part)
             for part in _parts(node)
             if part.type not in ("string_start", "string_end")
         ]
@@ -137,7 +133,7 @@ class Program:
         )
 
     def _value(self, node: "Node", depth: int) -> Any:
-        written, value = _source(node) if node.child_count < 5 else "", None
+        written, value = trees.text_of(node) if node.child_count < 5 else "", None
         self._steps += 1
         if self._steps > _MOST_STEPS:
             raise sdk.InputError("Its arguments take too many steps to evaluate", code="limit_exceeded")

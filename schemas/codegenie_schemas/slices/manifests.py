@@ -100,6 +100,10 @@ class Manifest(Model):
     dependencies: list[Dependency] = Field(default_factory=list)
     lock: LockState = LockNotApplicable()
 
+    @property
+    def lockfile(self) -> str | None:
+        return None if isinstance(self.lock, LockMissing | LockNotApplicable) else self.lock.path
+
 
 class LockedPackage(Model):
     name: Verbatim

@@ -4,12 +4,8 @@ from collections.abc import Iterator
 
 from codegenie.ecosystems.lock_graph import LockGraph, Wanted
 from codegenie.ecosystems.npm.agreement import project_key
-from codegenie_schemas.slices.manifests import Dependency, LockMissing, LockNotApplicable, Manifest
+from codegenie_schemas.slices.manifests import Dependency, Manifest
 from codegenie_schemas.supply import LockRoot
-
-
-def lockfile_of(manifest: Manifest) -> str | None:
-    return None if isinstance(manifest.lock, LockMissing | LockNotApplicable) else manifest.lock.path
 
 
 def wanted_by(manifest: Manifest, lockfile: str) -> Iterator[tuple[Dependency, Wanted]]:
@@ -26,7 +22,7 @@ def lock_roots(graph: LockGraph, lockfile: str, manifests: list[Manifest]) -> li
     roots = (
         LockRoot(manifest.path, dependency.scope, graph.positions[key], dependency.alias)
         for manifest in manifests
-        if lockfile_of(manifest) == lockfile
+        if manifest.lockfile == lockfile
         for dependency, wanted in wanted_by(manifest, lockfile)
         for key in graph.resolve(wanted)
     )

@@ -1,5 +1,6 @@
 """What a probe's `gather` function is given."""
 
+import copy
 import os
 from collections.abc import Callable
 from functools import cached_property
@@ -93,6 +94,12 @@ class Probe(Step):
         with open(self._spec["deps"][name]["raw"], "rb") as file:
             raw = file.read()
         return None if raw.strip() == b"null" else model.model_validate_json(raw)
+
+    def without_warnings(self) -> "Probe":
+        """The same inputs, for a reader whose warnings another probe gives."""
+        quiet = copy.copy(self)
+        quiet._warnings = set()
+        return quiet
 
     def lower_confidence(self, to: Literal["medium", "low"]) -> None:
         self._ceiling = "low" if self._ceiling == "low" else to

@@ -38,10 +38,6 @@ class Block:
         return [block for block in self.blocks if block.kind == kind]
 
 
-def _source(node: "Node") -> str:
-    return (node.text or b"").decode()
-
-
 def _line(node: "Node") -> int:
     return node.start_point[0] + 1
 
@@ -60,10 +56,10 @@ def _fill(block: Block, node: "Node", depth: int) -> Block:
     for item in (item for body in node.named_children if body.type == "body" for item in _parts(body)):
         name, *rest = _parts(item)
         if item.type == "attribute":
-            block.attributes[_source(name)] = rest[0]
+            block.attributes[trees.text_of(name)] = rest[0]
         else:
-            labels = [_source(label).strip('"') for label in rest if label.type != "body"]
-            block.blocks.append(_fill(Block(_source(name), labels, block.path, _line(item)), item, depth + 1))
+            labels = [trees.text_of(label).strip('"') for label in rest if label.type != "body"]
+            block.blocks.append(_fill(Block(trees.text_of(name), labels, block.path, _line(item)), item, depth + 1))
     return block
 
 
@@ -117,7 +113,7 @@ class Evaluator:
         return body
 
     def _dynamic(self, block: Block, names: Mapping[str, Any] | None) -> Iterator[dict[str, Any]]:
-        iterator = _source(block.attributes["iterator"]) if "iterator" in block.attributes else block.name
+        iterator = trees.text_of(block.attributes["iterator"]) if "iterator" in block.attributes else block.name
         for key, value in _entries(self.attribute(block, "for_each", names)):
             for content in block.of_kind("content"):
                 yield self.body(content, {**(names or {}), iterator: {"key": key, "value": value}})
@@ -142,7 +138,7 @@ class Evaluator:
                 raise LookupError
             return Located(value, self._path, _line(nodes[0])) if type(value) is str else value
         except (LookupError, TypeError, ValueError, AttributeError, ArithmeticError):
-            written = "".join(map(_source, nodes))
+            written = "".join(map(trees.text_of, nodes))
             return Unknown(f"${{{written if _REFERENCE.fullmatch(written) else '…'}}}", self._path, _line(nodes[0]))
         finally:
             self._depth -= 1
@@ -152,11 +148,11 @@ class Evaluator:
             raise LookupError
         inner = _parts(step)[0]
         key = (
-            _source(inner)
+            trees.text_of(inner)
             if step.type == "get_attr"
             else self._value(_parts(inner)[0])
             if _parts(inner)
-            else _source(inner)[1:]
+            else trees.text_of(inner)[1:]
         )
         found = value[int(key) if isinstance(value, list) else key]
         return found() if callable(found) else found
@@ -167,13 +163,13 @@ class Evaluator:
             case "expression" | "literal_value" | "collection_value" | "template_expr" | "operation" | "for_expr":
                 return self._chain(parts)
             case "numeric_lit":
-                return int(_source(node)) if _source(node).isdigit() else float(_source(node))
+                return int(trees.text_of(node)) if trees.text_of(node).isdigit() else float(trees.text_of(node))
             case "bool_lit" | "null_lit":
-                return {"true": True, "false": False}.get(_source(node))
+                return {"true": True, "false": False}.get(trees.text_of(node))
             case "string_lit" | "quoted_template" | "heredoc_template":
                 return self._template(node)
             case "variable_expr":
-                found = self._names[_source(node)]
+                found = self._names[trees.text_of(node)]
                 return found() if callable(found) else found
             case "tuple":
                 return [self._value(part) for part in parts]
@@ -183,7 +179,7 @@ class Evaluator:
                 return self._value(parts[{True: 1, False: 2}[self._value(parts[0])]])
             case "function_call":
                 arguments = [self._value(each) for listed in parts[1:] for each in _parts(listed)]
-                return self._functions[_source(parts[0])](*arguments)
+                return self._functions[trees.text_of(parts[0])](*arguments)
             case "unary_operation" | "binary_operation":
                 return self._operation(node)
             case "for_tuple_expr" | "for_object_expr":
@@ -191,7 +187,7 @@ class Evaluator:
         raise LookupError
 
     def _key(self, node: "Node") -> Located:
-        bare = re.fullmatch(r"[\w-]+", _source(node))
+        bare = re.fullmatch(r"[\w-]+", trees.text_of(node))
         return Located(bare[0] if bare else to_text(self._value(node)), self._path, _line(node))
 
     def _operation(self, node: "Node") -> Any:
@@ -213,7 +209,10 @@ class Evaluator:
             raise LookupError
         try:
             for entry in _entries(collection):
-                self._names = {**outer, **dict(zip(map(_source, variables), entry[-len(variables) :], strict=True))}
+                self._names = {
+                    **outer,
+                    **dict(zip(map(trees.text_of, variables), entry[-len(variables) :], strict=True)),
+                }
                 if parts[-1].type != "for_cond" or {True: True, False: False}[self._value(_parts(parts[-1])[0])]:
                     rows.append([self._value(part) for part in parts[1 : 2 + is_object]])
         finally:

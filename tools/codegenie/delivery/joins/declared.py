@@ -1,19 +1,20 @@
 """The commands by which the repository tests, checks and generates: in CI, a Makefile, tox or nox."""
 
 import ast
-import configparser
 import re
 import shlex
 from collections.abc import Iterable, Iterator
-from contextlib import suppress
 from dataclasses import replace
 from typing import Literal
 
+from codegenie import sdk
 from codegenie.delivery.ci.purposes import command_purposes, words_of
 from codegenie.delivery.joins.known import Known
 from codegenie.delivery.joins.local import Task
 from codegenie.delivery.scripts.programs import ecosystem_of_command
 from codegenie.sdk.paths import folder_of, name_of
+from codegenie.syntax import python_literals
+from codegenie.syntax.ini import parse_ini
 from codegenie_schemas.route import Declared
 from codegenie_schemas.slices.ci import Call
 
@@ -66,19 +67,18 @@ def _from_calls(calls: Iterable[Call], said_in: str) -> Iterator[Declared]:
 
 
 def _from_tox(text: str, path: str) -> Iterator[Declared]:
-    settings = configparser.ConfigParser(interpolation=None, strict=False)
-    with suppress(configparser.Error):
-        settings.read_string(text)
-    for section in (name for name in settings.sections() if re.fullmatch(r"testenv(?::[\w.-]+)?", name)):
-        pairs = (
-            line.partition("=")
-            for line in settings[section].get("setenv", settings[section].get("set_env", "")).splitlines()
-        )
+    try:
+        sections = parse_ini(text)
+    except sdk.InputError:
+        return
+    for section in (name for name in sections if re.fullmatch(r"testenv(?::[\w.-]+)?", name)):
+        settings = sections[section]
+        pairs = (line.partition("=") for line in settings.get("setenv", settings.get("set_env", "")).splitlines())
         env = {
             name.strip(): value.strip() for name, _, value in pairs if name.strip().isidentifier() and "{" not in value
         }
         command = f"tox -e {section.partition(':')[2] or 'py'}"
-        for line in settings[section].get("commands", "").splitlines():
+        for line in settings.get("commands", "").splitlines():
             runs = re.sub(r"\{posargs[^}]*\}", "", line).strip()
             if "{" not in runs and (purpose := _purpose(words_of(runs))):
                 yield Declared(purpose, "pypi", command, folder_of(path), runs, folder_of(path), path, env=env)
@@ -86,10 +86,10 @@ def _from_tox(text: str, path: str) -> Iterator[Declared]:
 
 def _from_nox(text: str, path: str) -> Iterator[Declared]:
     try:
-        sessions = [node for node in ast.parse(text).body if isinstance(node, ast.FunctionDef) and node.decorator_list]
-    except (SyntaxError, ValueError, RecursionError):
+        module = python_literals.parse(text, "Python")
+    except sdk.InputError:
         return
-    for session in sessions:
+    for session in (node for node in module.body if isinstance(node, ast.FunctionDef) and node.decorator_list):
         for call in ast.walk(session):
             if isinstance(call, ast.Call) and isinstance(call.func, ast.Attribute) and call.func.attr == "run":
                 runs = shlex.join(str(word.value) for word in call.args if isinstance(word, ast.Constant))

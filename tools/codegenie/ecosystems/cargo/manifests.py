@@ -4,21 +4,12 @@ from collections.abc import Iterator
 
 from codegenie import sdk
 from codegenie.ecosystems import locks
+from codegenie.ecosystems.cargo.crates import Crates
 from codegenie.ecosystems.lock_graph import Copy
 from codegenie.ecosystems.reading import Reading
 from codegenie.ecosystems.version_ranges import allows
-from codegenie.ecosystems.workspace_globs import members
-from codegenie.sdk.paths import ancestors, join
 from codegenie.sdk.toml_reader import parse_toml
-from codegenie_schemas.slices.manifests import Dependency, LockDifference, Manifest, Scope, Source, Workspace
-
-_SECTIONS: dict[str, Scope] = {
-    "dependencies": "runtime",
-    "dev-dependencies": "dev",
-    "dev_dependencies": "dev",
-    "build-dependencies": "build",
-    "build_dependencies": "build",
-}
+from codegenie_schemas.slices.manifests import Dependency, LockDifference, Manifest, Source, Workspace
 
 
 def _add_graph(lock: locks.Lock, packages: list[sdk.Node]) -> None:
@@ -56,60 +47,16 @@ def parse_lock(text: str) -> locks.Lock:
     return lock
 
 
-def _entries(crate: sdk.Node) -> Iterator[tuple[str, sdk.Node, Scope, str | None]]:
-    for target, holder in [(None, crate), *crate["target"].items()]:
-        for section, scope in _SECTIONS.items():
-            for key, entry in holder[section].items():
-                yield key, entry, scope, target
+class _Manifests:
+    def __init__(self, reading: Reading, crates: Crates) -> None:
+        self._reading, self._crates = reading, crates
 
-
-class _Crates:
-    def __init__(self, reading: Reading) -> None:
-        self._reading = reading
-        self.crates = reading.by_folder("Cargo.toml", sdk.SourceFile.toml)
-        self._roots: dict[str, str] = {}
-        for root in sorted((root for root, crate in self.crates.items() if "workspace" in crate), key=len):
-            folders = self._members(root)
-            self._roots.update(dict.fromkeys([root, *folders], root))
-            if folders:
-                path = reading.present(root, "Cargo.toml")[0]
-                reading.workspaces.append(Workspace(path=path, tool="cargo", ecosystem="cargo", members=folders))
-
-    def _members(self, root: str) -> list[str]:
-        """Those that are listed, and the crates below the root that they reach by path."""
-        table = self.crates[root]["workspace"]
-        excluded = {join(root, path) for path in table["exclude"].texts()}
-        listed = {join(root, path) for path in table["members"].texts()}
-
-        def is_member(folder: str) -> bool:
-            is_excluded = folder not in listed and not excluded.isdisjoint([folder, *ancestors(folder)])
-            return folder in self.crates and "workspace" not in self.crates[folder] and not is_excluded
-
-        found = [root, *filter(is_member, members(root, table["members"].texts(), self.crates))]
-        seen = set(found)
-        for folder in found:
-            for key, entry, _, _ in _entries(self.crates[folder]):
-                path, base = (
-                    (table["dependencies"][key]["path"], root) if "workspace" in entry else (entry["path"], folder)
-                )
-                target = join(base, path.text) if path.text else None
-                if target and target not in seen and root in ancestors(target) and is_member(target):
-                    seen.add(target)
-                    found.append(target)
-        return sorted(found[1:])
-
-    def _dependencies(self, file: sdk.SourceFile, root: str) -> Iterator[Dependency]:
-        for key, entry, scope, target in _entries(self.crates[file.folder]):
-            is_inherited = entry["workspace"].boolean
-            given = self.crates[root]["workspace"]["dependencies"][key] if is_inherited else entry
+    def _dependencies(self, file: sdk.SourceFile) -> Iterator[Dependency]:
+        for key, name, entry, given, path, folder, scope, target in self._crates.requirements(file.folder):
             if not given:
                 self._reading.probe.warn(
                     "unresolved_reference", "The workspace has no such dependency", file.path, entry.line
                 )
-            name = given["package"].text or key
-            path, base = given["path"].text, root if is_inherited else file.folder
-            if not path and "git" not in given:
-                path, base = self.crates[root]["patch"]["crates-io"][name]["path"].text, root
             source: Source = "path" if path else "git" if "git" in given else "registry"
             yield Dependency(
                 name=name,
@@ -117,19 +64,20 @@ class _Crates:
                 scope="optional" if entry["optional"].boolean and scope == "runtime" else scope,
                 line=entry.line,
                 source=source,
-                folder=join(base, path) if path else None,
+                folder=folder,
                 alias=key if key != name else None,
                 condition=target,
             )
 
     def manifest(self, file: sdk.SourceFile) -> Manifest:
-        crate, root = self.crates[file.folder], self._roots.get(file.folder, file.folder)
-        dependencies = list(self._dependencies(file, root))
+        crates, workspace = self._crates.by_folder, self._crates.workspace_of.get(file.folder)
+        crate, root = crates[file.folder], workspace or file.folder
+        dependencies = list(self._dependencies(file))
 
         def field(key: str) -> str | None:
             own = crate["package"][key]
             is_inherited = own["workspace"].boolean or "package" not in crate
-            return self.crates[root]["workspace"]["package"][key].text if is_inherited else own.text
+            return crates[root]["workspace"]["package"][key].text if is_inherited else own.text
 
         def compare(lock: locks.Lock) -> list[LockDifference]:
             recorded = lock.requested.get(field("name") or "", {})
@@ -147,7 +95,7 @@ class _Crates:
             name=field("name"),
             version=field("version"),
             description=field("description"),
-            workspace=self._roots.get(file.folder),
+            workspace=workspace,
             engines={"rust": rust} if rust else {},
             outputs=[name for binary in crate["bin"].elements() if (name := binary["name"].text)],
             private=field("publish") == "false",
@@ -158,6 +106,10 @@ class _Crates:
 
 def read(reading: Reading) -> None:
     reading.read_locks({"Cargo.lock": parse_lock})
-    crates = _Crates(reading)
-    files = [file for file in reading.named("Cargo.toml") if file.folder in crates.crates]
-    reading.manifests += reading.parse_each(files, crates.manifest).values()
+    crates = Crates(reading.probe, reading.named("Cargo.toml"))
+    for root, folders in crates.members.items():
+        if folders:
+            path = reading.present(root, "Cargo.toml")[0]
+            reading.workspaces.append(Workspace(path=path, tool="cargo", ecosystem="cargo", members=folders))
+    files = [file for file in reading.named("Cargo.toml") if file.folder in crates.by_folder]
+    reading.manifests += reading.parse_each(files, _Manifests(reading, crates).manifest).values()

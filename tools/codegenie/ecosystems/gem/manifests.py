@@ -54,23 +54,19 @@ def parse_lock(text: str) -> locks.Lock:
     return lock
 
 
-def _text(node: "Node | None") -> str:
-    return (node.text or b"").decode() if node else ""
-
-
 def _values(node: "Node | None") -> list[str | None]:
     """The strings and symbols in an expression; None for each part that is computed."""
     if node is None or node.type == "comment":
         return []
     if node.type in ("array", "string_array", "symbol_array"):
         return [value for child in node.named_children for value in _values(child)]
-    if node.type == "call" and _text(node.child_by_field_name("method")) == "freeze":
+    if node.type == "call" and trees.text_of(node.child_by_field_name("method")) == "freeze":
         return _values(node.child_by_field_name("receiver"))
     if node.type in ("simple_symbol", "hash_key_symbol"):
-        return [_text(node).lstrip(":")]
+        return [trees.text_of(node).lstrip(":")]
     is_text = node.type in ("string", "bare_string", "bare_symbol")
     if is_text and all(child.type != "interpolation" for child in node.named_children):
-        return ["".join(map(_text, node.named_children))]
+        return ["".join(map(trees.text_of, node.named_children))]
     return [None]
 
 
@@ -85,7 +81,7 @@ class _Call(NamedTuple):
 def _call(node: "Node", outer: dict[str, list[str | None]]) -> _Call:
     line = node.start_point[0] + 1
     if node.type == "assignment":
-        attribute = _text(node.child_by_field_name("left")).rpartition(".")[2]
+        attribute = trees.text_of(node.child_by_field_name("left")).rpartition(".")[2]
         return _Call(attribute + "=", _values(node.child_by_field_name("right")), outer, line)
     values, options = [], dict(outer)
     for argument in getattr(node.child_by_field_name("arguments"), "named_children", []):
@@ -95,11 +91,11 @@ def _call(node: "Node", outer: dict[str, list[str | None]]) -> _Call:
         else:
             values += _values(argument)
     return _Call(
-        _text(node.child_by_field_name("method")),
+        trees.text_of(node.child_by_field_name("method")),
         values,
         options,
         line,
-        _text(node.child_by_field_name("receiver")) not in ("", "self", "Kernel"),
+        trees.text_of(node.child_by_field_name("receiver")) not in ("", "self", "Kernel"),
     )
 
 
@@ -115,10 +111,10 @@ def _calls(text: str, outer: dict[str, list[str | None]]) -> Iterator[_Call]:
             key = call.method.removesuffix("s")
             if key in ("group", "platform", "path", "git", "github"):
                 options = options | {key: [*options.get(key, []), *call.values]}
-        elif node.type == "identifier" and _text(node) == "gemspec":
+        elif node.type == "identifier" and trees.text_of(node) == "gemspec":
             yield _Call("gemspec", [], options, node.start_point[0] + 1)
         elif node.type in _BRANCHES:
-            options = options | {"if": [_text(node.child_by_field_name("condition")) or "case"]}
+            options = options | {"if": [trees.text_of(node.child_by_field_name("condition")) or "case"]}
         pending += [(child, options) for child in reversed(node.named_children)]
 
 

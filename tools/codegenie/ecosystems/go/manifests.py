@@ -1,40 +1,13 @@
 """go.mod and go.work. go.sum serves only to judge agreement: it also holds versions that are not used."""
 
-from typing import NamedTuple
-
 from codegenie import sdk
 from codegenie.ecosystems import locks
 from codegenie.ecosystems.go import go_mod
-from codegenie.ecosystems.go.go_mod import Directive
+from codegenie.ecosystems.go.go_mod import ModFile, Replacement
 from codegenie.ecosystems.reading import Reading
 from codegenie.sdk.limits import LOCKFILE_BYTES
-from codegenie.sdk.paths import ROOT, join
+from codegenie.sdk.paths import ROOT
 from codegenie_schemas.slices.manifests import Dependency, LockDifference, LockState, Manifest, Workspace
-
-
-class _Replacement(NamedTuple):
-    module: str | None  # None for a folder.
-    version: str | None
-    folder: str | None
-
-
-# By the module and version that are replaced. An empty version stands for every one.
-_Replacements = dict[tuple[str, str], _Replacement]
-
-
-def _first(directives: list[Directive], verb: str) -> str | None:
-    return next((each.arguments[0] for each in directives if each.verb == verb and each.arguments), None)
-
-
-def _replacements(directives: list[Directive], folder: str) -> _Replacements:
-    found: _Replacements = {}
-    for directive in directives:
-        match directive.verb, directive.arguments:
-            case "replace", [module, *version, "=>", path]:
-                found[module, "".join(version)] = _Replacement(None, None, join(folder, path.replace("\\", "/")))
-            case "replace", [module, *version, "=>", other, other_version]:
-                found[module, "".join(version)] = _Replacement(other, other_version, None)
-    return found
 
 
 def _parse_sums(text: str) -> locks.Lock:
@@ -51,16 +24,15 @@ def _parse_sums(text: str) -> locks.Lock:
 class _Modules:
     def __init__(self, reading: Reading) -> None:
         self._reading = reading
-        self.modules = reading.by_folder("go.mod", lambda file: file.parse(go_mod.parse))
-        self._works = reading.by_folder("go.work", lambda file: file.parse(go_mod.parse))
+        self.modules = reading.by_folder("go.mod", go_mod.read)
+        self._works = reading.by_folder("go.work", go_mod.read)
         self._sums = reading.parse_each(reading.named("go.sum"), lambda file: file.parse(_parse_sums, LOCKFILE_BYTES))
         self._roots: dict[str, str] = {}
         self._members: dict[tuple[str | None, str | None], str] = {}
-        for root, directives in sorted(self._works.items(), key=lambda each: (each[0] != ROOT, each[0])):
-            used = {join(root, each.arguments[0]) for each in directives if each.verb == "use" and each.arguments}
-            folders = sorted(folder for folder in self.modules if folder in used)
+        for root in sorted(self._works, key=lambda folder: (folder != ROOT, folder)):
+            folders = sorted(self.modules.keys() & self._works[root].uses)
             self._roots.update(dict.fromkeys(folders, root))
-            self._members.update({(root, _first(self.modules[folder], "module")): folder for folder in folders})
+            self._members.update({(root, self.modules[folder].module): folder for folder in folders})
             path, others = reading.present(root, "go.work")[0], [folder for folder in folders if folder != root]
             reading.workspaces.append(Workspace(path=path, tool="go.work", ecosystem="go", members=others))
 
@@ -76,18 +48,16 @@ class _Modules:
         return locks.state(self._reading.present(folder, "go.sum"), self._sums, remote, compare)
 
     def manifest(self, file: sdk.SourceFile) -> Manifest:
-        directives, root = self.modules[file.folder], self._roots.get(file.folder)
-        replacements = _replacements(directives, file.folder) | _replacements(
-            self._works.get(root or "", []), root or ""
-        )
+        own, root = self.modules[file.folder], self._roots.get(file.folder)
+        replacements = own.replacements | self._works.get(root or "", ModFile()).replacements
         dependencies, fetched = [], []
-        for directive in (each for each in directives if each.verb == "require"):
+        for directive in own.requires:
             if len(directive.arguments) != 2:
                 message = "Expected a module and its version; line skipped"
                 self._reading.probe.warn("parse_error", message, file.path, directive.line)
                 continue
             name, version = directive.arguments
-            unchanged = _Replacement(name, version, None)
+            unchanged = Replacement(name, version, None)
             actual = replacements.get((name, version)) or replacements.get((name, "")) or unchanged
             member = self._members.get((root, name))
             if actual.module and actual.version and not member:
@@ -106,16 +76,16 @@ class _Modules:
                     indirect=directive.comment.partition(";")[0].strip() == "indirect",
                 )
             )
-        if not (module := _first(directives, "module")) and directives:
+        if not own.module and own != ModFile():
             self._reading.probe.warn("parse_error", "The file has no `module` line", file.path)
-        go, toolchain = _first(directives, "go"), _first(directives, "toolchain")
+        go, toolchain = own.settings.get("go"), own.settings.get("toolchain")
         return Manifest(
             path=file.path,
             ecosystem="go",
             folder=file.folder,
             manager="go",
             manager_version=toolchain.removeprefix("go") if toolchain and toolchain != "default" else None,
-            name=module,
+            name=own.module or None,
             workspace=root,
             engines={"go": go} if go else {},
             dependencies=dependencies,

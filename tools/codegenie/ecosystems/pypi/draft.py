@@ -21,6 +21,8 @@ class Draft:
     scripts: dict[str, str] = field(default_factory=dict)
     plugins: list[str] = field(default_factory=list)
     dependencies: list[Dependency] = field(default_factory=list)
+    roots: list[str] = field(default_factory=list)  # The folders in which its packages are found, as written.
+    package_folders: dict[str, str] = field(default_factory=dict)  # setuptools' `package_dir`.
 
     def require(
         self,

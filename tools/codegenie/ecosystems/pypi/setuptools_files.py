@@ -1,7 +1,6 @@
 """setup.cfg, and what is literal in setup.py."""
 
 import ast
-import configparser
 import re
 
 from codegenie import sdk
@@ -9,27 +8,24 @@ from codegenie.ecosystems.pypi import requirements_file
 from codegenie.ecosystems.pypi.draft import Draft
 from codegenie.sdk.paths import join
 from codegenie.syntax import python_literals
+from codegenie.syntax.ini import parse_ini
 from codegenie_schemas.slices.manifests import Scope
 
 _OPTIONS: dict[str, Scope] = {"install_requires": "runtime", "setup_requires": "build", "tests_require": "test"}
+_FINDERS = ("find_packages", "find_namespace_packages")
 
 
 def _entries(text: str) -> list[str]:
     return [entry for line in text.split("\n") if (entry := re.split(r"(?:^|\s)#", line)[0].strip())]
 
 
-def _scripts(entries: list[str]) -> dict[str, str]:
+def _pairs(entries: list[str]) -> dict[str, str]:
     return {name.strip(): target.strip() for name, _, target in (entry.partition("=") for entry in entries) if target}
 
 
 def _sections(text: str) -> dict[str, dict[str, str]]:
-    parser = configparser.ConfigParser(interpolation=None, strict=False)
-    try:
-        parser.read_string(text)
-    except configparser.Error as error:
-        line = getattr(error, "lineno", None) or next(iter(getattr(error, "errors", [])), [None])[0]
-        raise sdk.InputError("Invalid INI syntax", line) from None
-    return {name: {key.replace("-", "_"): value for key, value in parser[name].items()} for name in parser.sections()}
+    sections = parse_ini(text).items()
+    return {name: {key.replace("-", "_"): value for key, value in section.items()} for name, section in sections}
 
 
 def read_cfg(probe: sdk.Probe, file: sdk.SourceFile) -> Draft | None:
@@ -42,7 +38,9 @@ def read_cfg(probe: sdk.Probe, file: sdk.SourceFile) -> Draft | None:
     version = metadata.get("version", "")
     draft = Draft(probe, file.path, file.folder, name=metadata.get("name"), python=options.get("python_requires"))
     draft.version = version if version and ":" not in version else None
-    draft.scripts = _scripts(_entries(sections.get("options.entry_points", {}).get("console_scripts", "")))
+    draft.scripts = _pairs(_entries(sections.get("options.entry_points", {}).get("console_scripts", "")))
+    draft.roots = sections.get("options.packages.find", {}).get("where", "").split()
+    draft.package_folders = _pairs(_entries(options.get("package_dir", "")))
     lists: list[tuple[str, Scope, str | None]] = [
         (options.get(key, ""), scope, None) for key, scope in _OPTIONS.items()
     ]
@@ -68,7 +66,7 @@ class _SetupCall:
         message = "Part of the arguments of setup() cannot be known without running the file"
         self._draft.probe.warn("not_static", message, self._draft.path, node.lineno)
 
-    def _mapping(self, node: ast.expr | None) -> dict[str, ast.expr]:
+    def _mapping(self, node: ast.expr | None, *, must_know: bool = True) -> dict[str, ast.expr]:
         if node is None:
             return {}
         pairs: list[tuple[str | None, ast.expr]]
@@ -79,7 +77,7 @@ class _SetupCall:
                 pairs = [(keyword.arg, keyword.value) for keyword in keywords]
             case _:
                 pairs = [(None, node)]
-        if self._literals.is_changed_later(node) or any(key is None for key, _ in pairs):
+        if must_know and (self._literals.is_changed_later(node) or any(key is None for key, _ in pairs)):
             self._unknown(node)
         return {key: value for key, value in pairs if key is not None}
 
@@ -90,6 +88,15 @@ class _SetupCall:
                 self._draft.require(entry, scope, line, group)
         for part in computed:
             self._unknown(part)
+
+    def _read_layout(self, given: dict[str, ast.expr]) -> None:
+        for package, value in self._mapping(given.get("package_dir"), must_know=False).items():
+            if folder := self._literals.text(value):
+                self._draft.package_folders[package] = folder
+        for node in ast.walk(self._literals.follow(given["packages"])) if "packages" in given else ():
+            if isinstance(node, ast.Call) and python_literals.callee(node) in _FINDERS:
+                where = node.args[0] if node.args else python_literals.keywords(node).get("where")
+                self._draft.roots += filter(None, [self._literals.text(where)])
 
     def read(self, call: ast.Call) -> None:
         draft, given = self._draft, python_literals.keywords(call)
@@ -102,15 +109,17 @@ class _SetupCall:
                 self._require(given[key], scope)
         for extra, value in self._mapping(given.get("extras_require")).items():
             self._require(value, "runtime" if extra.startswith(":") else "optional", extra)
+        self._read_layout(given)
         entry_points = given.get("entry_points")
         if isinstance(entry_points, ast.Dict) and (commands := self._mapping(entry_points).get("console_scripts")):
-            draft.scripts = _scripts([text for text, _ in self._literals.items(commands)[0]])
+            draft.scripts = _pairs([text for text, _ in self._literals.items(commands)[0]])
 
 
 def read_py(probe: sdk.Probe, file: sdk.SourceFile) -> Draft | None:
     """None if it is an ordinary module that happens to have the name."""
     text = file.text()
-    if not re.search(r"setuptools|distutils|skbuild", text):
+    # Some projects import `setup` from a wrapper of their own.
+    if not re.search(r"(?m)setuptools|distutils|skbuild|^setup\(\s*(?:name|packages|package_dir)\s*=", text):
         return None
     module = python_literals.parse(text, "Python")
     calls = [

@@ -6,7 +6,7 @@ from codegenie import sdk
 from codegenie.ecosystems.pypi import requirements_file
 from codegenie.ecosystems.pypi.draft import Draft
 from codegenie.ecosystems.pypi.requirement import scope_of_group
-from codegenie.sdk.paths import join
+from codegenie.sdk.paths import folder_of, join
 from codegenie_schemas.slices.manifests import Manager, Scope
 
 _PIPFILE_SETTINGS = ("source", "requires", "scripts", "pipenv")
@@ -76,6 +76,17 @@ def _scripts(root: sdk.Node) -> dict[str, str]:
     return scripts
 
 
+def _roots(tool: sdk.Node) -> Iterator[str]:
+    yield from tool["setuptools"]["packages"]["find"]["where"].texts()
+    yield from (package["from"].text or "." for package in tool["poetry"]["packages"].elements())
+    for build in (tool["hatch"]["build"], tool["hatch"]["build"]["targets"]["wheel"]):
+        yield from (folder_of(package.rstrip("/")) for package in build["packages"].texts())
+        yield from build["sources"].texts()
+    yield from tool["pdm"]["build"]["package-dir"].texts()
+    yield from tool["uv"]["build-backend"]["module-root"].texts()
+    yield from tool["maturin"]["python-source"].texts()
+
+
 def _manager(tool: sdk.Node, backend: str | None) -> Manager | None:
     """A tool's own settings say more than its build backend, which any manager can use."""
     signs: list[tuple[Manager, object]] = [
@@ -104,6 +115,8 @@ def read_pyproject(probe: sdk.Probe, file: sdk.SourceFile, root: sdk.Node) -> Dr
         python=project["requires-python"].text or poetry["dependencies"]["python"].text,
         scripts=_scripts(root),
         plugins=backend.texts(),
+        roots=list(_roots(root["tool"])),
+        package_folders=root["tool"]["setuptools"]["package-dir"].text_items(),
     )
     lines = file.text().split("\n")
     for entries, scope, group in _lists(root):

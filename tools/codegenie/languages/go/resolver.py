@@ -2,7 +2,6 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Iterator
-from dataclasses import dataclass, field
 from typing import TypedDict
 
 from codegenie import sdk
@@ -16,33 +15,6 @@ class GoFile(TypedDict):
     package: str
     ignored: bool
     imports: list[tuple[str, int]]
-
-
-@dataclass
-class _ModFile:
-    """A go.mod or a go.work."""
-
-    module: str = ""
-    requires: set[str] = field(default_factory=set)
-    uses: list[str] = field(default_factory=list)
-    replaced: dict[str, str | None] = field(default_factory=dict)  # The folder; None if it is not one of ours.
-
-
-def _read(file: sdk.SourceFile) -> _ModFile:
-    read = _ModFile()
-    for directive in file.parse(go_mod.parse):
-        match directive.verb, directive.arguments:
-            case "module", [path, *_]:
-                read.module = path
-            case "require", [path, *_]:
-                read.requires.add(path)
-            case "use", [path, *_]:
-                read.uses += filter(None, [join(file.folder, path.replace("\\", "/"))])
-            case "replace", [path, *_, "=>", target]:
-                read.replaced[path] = join(file.folder, target.replace("\\", "/"))
-            case "replace", [path, *_]:
-                read.replaced[path] = None
-    return read
 
 
 def _importable_files(files: dict[str, GoFile]) -> dict[str, tuple[str, ...]]:
@@ -68,12 +40,12 @@ def _prefixes(import_path: str) -> Iterator[str]:
 class _Resolver:
     def __init__(self, probe: sdk.Probe, files: dict[str, GoFile]) -> None:
         self._packages = _importable_files(files)
-        self.modules: dict[str, _ModFile] = {}
-        self._workspaces: dict[str, _ModFile] = {}
+        self.modules: dict[str, go_mod.ModFile] = {}
+        self._workspaces: dict[str, go_mod.ModFile] = {}
         for file in probe.files:
             if file.name in ("go.mod", "go.work"):
                 with probe.reading(file):
-                    (self.modules if file.name == "go.mod" else self._workspaces)[file.folder] = _read(file)
+                    (self.modules if file.name == "go.mod" else self._workspaces)[file.folder] = go_mod.read(file)
         self._folders = defaultdict(list)
         for folder, module in self.modules.items():
             self._folders[module.module].append(folder)
@@ -83,11 +55,13 @@ class _Resolver:
         """The modules that one may import from, each with its folder if it is built from this repository."""
         workspace = self._workspaces.get(nearest(f"{prefix_of(home)}go.mod", self._workspaces) or "")
         if workspace is None or home not in workspace.uses:
-            workspace = _ModFile()
+            workspace = go_mod.ModFile()
         main = {folder: self.modules[folder] for folder in (*workspace.uses, home) if folder in self.modules}
-        build: dict[str, str | None] = {path: None for module in main.values() for path in module.requires}
+        build: dict[str, str | None] = dict.fromkeys(
+            path for module in main.values() for required in module.requires for path in required.arguments[:1]
+        )
         for replacing in (*main.values(), workspace):
-            build |= replacing.replaced
+            build |= {path: replacement.folder for (path, _), replacement in replacing.replacements.items()}
         return build | {module.module: folder for folder, module in main.items()}
 
     def _package_in(self, module_folder: str, rest: str) -> Files | None:

@@ -1,6 +1,6 @@
 """Reads a `.proto` file, statement by statement.
 
-Its grammar has no wheel of its own.
+Its tree-sitter grammar has no wheel of its own, and the tree of proto-schema-parser holds no lines.
 """
 
 import re

@@ -6,9 +6,10 @@ from collections.abc import Iterator
 from functools import cache
 
 from codegenie import sdk
+from codegenie.ecosystems.pypi.requirement import normalized
 from codegenie.languages.graph import NOT_FOUND, Files, Graph, Package, Resolution, Unknown, one_of, tie
 from codegenie.languages.python.layout import Layout
-from codegenie.languages.python.projects import Project, normalized, read_projects
+from codegenie.languages.python.projects import Project, read_projects
 from codegenie.sdk.folders import prefix_of
 from codegenie.sdk.paths import ROOT, ancestors, folder_of, join, name_of, nearest
 from codegenie_schemas.slices.import_graph import EdgeKind

@@ -31,8 +31,6 @@ def lacks_bazel_graph(raw: RawFiles) -> bool:
 
 
 def delivery_graph(raw: RawFiles) -> DeliveryGraph:
-    """Without the ignore files, an image takes more files than it really does, and never fewer."""
-    from codegenie.delivery.joins.graph import join_delivery
-    from codegenie.delivery.joins.known import Known
+    from codegenie.earlier import delivery  # On demand: only a context of schema 1.0 needs it.
 
-    return join_delivery(Known(raw.paths(), lambda _, model: raw.facts(model), (), lambda _: None))
+    return delivery.delivery_graph(raw.paths(), lambda _, model: raw.facts(model))

@@ -1,4 +1,7 @@
-"""Translates the globs of JavaScript's test runners, which have `?(a|b)` and its kin, to regular expressions."""
+"""Translates the globs of JavaScript's test runners, which have `?(a|b)` and its kin, to regular expressions.
+
+Not wcmatch: it takes micromatch's bare `(a|b)` literally, and puts lookaround into every pattern, which RE2 cannot run.
+"""
 
 import re
 

@@ -42,10 +42,6 @@ class Computed:
     line: int
 
 
-def _text(node: "Node | None") -> str:
-    return (node.text or b"").decode(errors="replace") if node else ""
-
-
 def _parts(node: "Node | None") -> list["Node"]:
     return [child for child in node.named_children if child.type != "comment"] if node else []
 
@@ -71,10 +67,12 @@ class _Module:
             declaration = statement.child_by_field_name("declaration") or statement
             if declaration.type == "import_statement":
                 names = [name for clause in _parts(declaration) for name in _parts(clause) if name.type == "identifier"]
-                self._bindings |= {_text(name): declaration for name in names}
+                self._bindings |= {trees.text_of(name): declaration for name in names}
             for each in [declaration, *_parts(declaration)]:
                 if each.type in ("variable_declarator", "function_declaration"):
-                    self._bindings[_text(each.child_by_field_name("name"))] = each.child_by_field_name("value") or each
+                    self._bindings[trees.text_of(each.child_by_field_name("name"))] = (
+                        each.child_by_field_name("value") or each
+                    )
 
     def exported(self) -> Any:
         for statement in reversed(_parts(self._root)):
@@ -83,7 +81,7 @@ class _Module:
             ):
                 return self._value(_parts(statement)[-1])
             for assignment in _parts(statement) if statement.type == "expression_statement" else ():
-                if _text(assignment.child_by_field_name("left")) in ("module.exports", "exports.default"):
+                if trees.text_of(assignment.child_by_field_name("left")) in ("module.exports", "exports.default"):
                     return self._value(_parts(assignment)[-1])
         return Computed("", 1)
 
@@ -91,7 +89,9 @@ class _Module:
         pieces = []
         for part in _parts(node):
             piece = (
-                self._value(_parts(part)[0]) if part.type == "template_substitution" and _parts(part) else _text(part)
+                self._value(_parts(part)[0])
+                if part.type == "template_substitution" and _parts(part)
+                else trees.text_of(part)
             )
             if not isinstance(piece, str) or len(piece) > _MOST_ITEMS:
                 return None
@@ -107,9 +107,9 @@ class _Module:
         entries: dict[str, Any] = {}
         for part in _parts(node):
             if part.type == "pair":
-                entries[_text(part.child_by_field_name("key")).strip("\"'")] = self._value(_parts(part)[-1])
+                entries[trees.text_of(part.child_by_field_name("key")).strip("\"'")] = self._value(_parts(part)[-1])
             elif part.type == "shorthand_property_identifier":
-                entries[_text(part)] = self._value(part)
+                entries[trees.text_of(part)] = self._value(part)
             elif part.type == "spread_element":
                 spread = self._value(part)
                 entries |= spread if isinstance(spread, dict) else {UNKNOWN_SPREAD: spread}
@@ -133,12 +133,17 @@ class _Module:
         ]
         value = self._value(returns[0]) if returns else None
         branch = next(
-            (each for each in _parts(body) if each.type == "if_statement" and _RETURNS_TESTS.search(_text(each))), None
+            (
+                each
+                for each in _parts(body)
+                if each.type == "if_statement" and _RETURNS_TESTS.search(trees.text_of(each))
+            ),
+            None,
         )
         return value | {OTHER_BRANCH: branch.start_point[0] + 1} if branch and isinstance(value, dict) else value
 
     def _call(self, node: "Node") -> Any:
-        name = _text(node.child_by_field_name("function"))
+        name = trees.text_of(node.child_by_field_name("function"))
         arguments = [self._value(argument) for argument in _parts(node.child_by_field_name("arguments"))]
         if arguments and all(isinstance(argument, str) for argument in arguments):
             if name == "require":
@@ -157,22 +162,24 @@ class _Module:
             case "true" | "false":
                 return node.type == "true"
             case "regex":
-                return Regex("(?i)" * ("i" in _text(node.child_by_field_name("flags"))) + _text(_parts(node)[0]))
+                return Regex(
+                    "(?i)" * ("i" in trees.text_of(node.child_by_field_name("flags"))) + trees.text_of(_parts(node)[0])
+                )
             case "array":
                 return list(self._items(node))[:_MOST_ITEMS]
             case "object":
                 return self._object(node)
-            case "identifier" | "member_expression" | "call_expression" if _text(node) in _HERE:
+            case "identifier" | "member_expression" | "call_expression" if trees.text_of(node) in _HERE:
                 return "."
             case "identifier" | "shorthand_property_identifier":
-                return self._named(_text(node))
+                return self._named(trees.text_of(node))
             case "member_expression":
                 owner = self._value(_parts(node)[0])
-                return owner.get(_text(_parts(node)[-1])) if isinstance(owner, dict) else None
+                return owner.get(trees.text_of(_parts(node)[-1])) if isinstance(owner, dict) else None
             case "call_expression":
                 return self._call(node)
             case "import_statement":
-                return self._imported(_text(node.child_by_field_name("source"))[1:-1])
+                return self._imported(trees.text_of(node.child_by_field_name("source"))[1:-1])
             case kind if kind in _FUNCTIONS:
                 return self._returned(node)
             case kind if kind in (*_WRAPPERS, "spread_element"):
@@ -184,7 +191,7 @@ class _Module:
         if self._steps > _MOST_STEPS:
             raise sdk.InputError("The settings are too involved to be worked out", code="limit_exceeded")
         value = self._known(node)
-        return Computed(_text(node)[:100], node.start_point[0] + 1) if value is None else value
+        return Computed(trees.text_of(node)[:100], node.start_point[0] + 1) if value is None else value
 
 
 def exported_value(text: str, imported: Callable[[str], Any]) -> Any:

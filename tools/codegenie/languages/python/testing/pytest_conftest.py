@@ -7,6 +7,7 @@ from collections.abc import Iterator
 from codegenie import sdk
 from codegenie.languages.repository import Repository
 from codegenie.sdk.paths import join
+from codegenie.syntax import python_literals
 
 _LISTS = ("collect_ignore", "collect_ignore_glob")
 
@@ -26,11 +27,7 @@ def _additions(module: ast.Module) -> Iterator[tuple[str, list[ast.expr]]]:
 
 
 def _globs(file: sdk.SourceFile) -> Iterator[str]:
-    try:
-        module = ast.parse(file.text())
-    except (SyntaxError, ValueError, RecursionError, MemoryError) as error:
-        raise sdk.InputError("Invalid Python syntax", getattr(error, "lineno", None)) from None
-    for name, items in _additions(module):
+    for name, items in _additions(python_literals.parse(file.text(), "Python")):
         for text in (item.value for item in items if isinstance(item, ast.Constant) and isinstance(item.value, str)):
             if pattern := join(glob.escape(file.folder), text if name.endswith("glob") else glob.escape(text)):
                 yield pattern

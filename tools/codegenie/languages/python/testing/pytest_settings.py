@@ -1,6 +1,5 @@
 """Reads pytest's settings, from whichever of its files holds them."""
 
-import configparser
 import re
 from dataclasses import dataclass
 from fnmatch import fnmatchcase
@@ -8,6 +7,7 @@ from fnmatch import fnmatchcase
 from codegenie import sdk
 from codegenie.languages.repository import Repository, relative
 from codegenie.sdk.paths import ROOT, ancestors, join, matches, name_of
+from codegenie.syntax.ini import parse_ini
 
 # In one folder, the first that has settings is the only one read.
 _FILES = ("pytest.toml", ".pytest.toml", "pytest.ini", ".pytest.ini", "pyproject.toml", "tox.ini", "setup.cfg")
@@ -57,17 +57,12 @@ class PytestSettings:
 
 
 def _ini_section(text: str, section: str) -> dict[str, list[str]] | None:
-    parser = configparser.ConfigParser(interpolation=None, strict=False, allow_no_value=True)
-    try:
-        parser.read_string(text)
-    except (configparser.Error, AttributeError) as error:  # The latter is its way to refuse a stray indented line.
-        raise sdk.InputError("Invalid INI syntax", getattr(error, "lineno", None)) from None
-    if section not in parser:
+    if (settings := parse_ini(text).get(section)) is None:
         return None
-    return {key: [word.strip("\"'") for word in (value or "").split()] for key, value in parser[section].items()}
+    return {key: [word.strip("\"'") for word in value.split()] for key, value in settings.items()}
 
 
-def _table(file: sdk.SourceFile) -> dict[str, list[str]] | None:
+def table_of(file: sdk.SourceFile) -> dict[str, list[str]] | None:
     is_own_file = "pytest" in file.name
     if not is_own_file and "pytest" not in file.text():
         return None
@@ -114,6 +109,6 @@ def read_settings(repository: Repository) -> dict[str, PytestSettings]:
     for name in _FILES:
         for file in repository.inputs(re.escape(name)):
             with repository.probe.reading(file):
-                if file.folder not in settings and (table := _table(file)) is not None:
+                if file.folder not in settings and (table := table_of(file)) is not None:
                     settings[file.folder] = _settings(repository, file, table)
     return settings

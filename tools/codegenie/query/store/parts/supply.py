@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterable, Iterator
 
-from codegenie.ecosystems.lock_roots import lockfile_of, wanted_by
+from codegenie.earlier.lockfiles import Requests, requests_by_lockfile
 from codegenie.query.store.raw import RawFiles
 from codegenie.query.supply.sources import Extent, Project, Source, Supply, comparable
 from codegenie.sdk.paths import folder_of
@@ -56,7 +56,7 @@ def _of_lockfile(lockfile: Lockfile, manifests: Iterable[Manifest]) -> Source:
     roots = [
         LockRoot(manifest.path, dependency.scope, position, dependency.alias)
         for manifest in manifests
-        if lockfile_of(manifest) == path
+        if manifest.lockfile == path
         for dependency in manifest.dependencies
         for position in positions.get(comparable(ecosystem, dependency.name), ())
     ]
@@ -82,7 +82,7 @@ def _extent(manifest: Manifest, unlocked: list[Dependency], is_locked: bool) -> 
 
 
 def _sources(facts: ManifestFacts, own: set[tuple[str, str]]) -> Iterator[Source]:
-    used_as_locks = set(map(lockfile_of, facts.manifests))
+    used_as_locks = {manifest.lockfile for manifest in facts.manifests}
     lockfiles = [*facts.lockfiles, *(_compiled(file) for file in facts.manifests if file.path in used_as_locks)]
     sources = {lockfile.path: _of_lockfile(lockfile, facts.manifests) for lockfile in lockfiles}
     yield from sources.values()
@@ -100,7 +100,7 @@ def _sources(facts: ManifestFacts, own: set[tuple[str, str]]) -> Iterator[Source
             and (manifest.path, comparable(manifest.ecosystem, dependency.name)) not in locked
         ]
         if unlocked:
-            yield _of_manifest(manifest, unlocked, _extent(manifest, unlocked, lockfile_of(manifest) in sources))
+            yield _of_manifest(manifest, unlocked, _extent(manifest, unlocked, manifest.lockfile in sources))
 
 
 def supply(raw: RawFiles) -> Supply:
@@ -109,21 +109,15 @@ def supply(raw: RawFiles) -> Supply:
         return Supply([], {})
     own = {(edge.from_path, edge.to) for edge in graph.edges} if graph else set()
     projects = {
-        file.path: Project(file.folder, file.name, file.ecosystem, lockfile_of(file), file.lock.kind == "disagrees")
+        file.path: Project(file.folder, file.name, file.ecosystem, file.lockfile, file.lock.kind == "disagrees")
         for file in facts.manifests
     }
     return Supply(list(_sources(facts, own)), projects)
 
 
-def wanted(raw: RawFiles) -> dict[str, dict[str, list[object]]]:
-    """For each lockfile and each package that uses it, the dependencies to look up in it."""
+def wanted(raw: RawFiles) -> dict[str, Requests]:
     facts = raw.facts(ManifestFacts)
-    found: dict[str, dict[str, list[object]]] = {}
-    for manifest in facts.manifests if facts else ():
-        if lockfile := lockfile_of(manifest):
-            requests = (request for _, request in wanted_by(manifest, lockfile))
-            found.setdefault(lockfile, {}).setdefault(manifest.folder, []).extend(requests)
-    return found
+    return requests_by_lockfile(facts.manifests if facts else [])
 
 
 def constraints(raw: RawFiles) -> list[tuple[str, str, str | None]]:
