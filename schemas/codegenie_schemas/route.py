@@ -60,6 +60,7 @@ class ImageUse:
     # It holds only if `repo_id` ends with this. A probe does not know `repo_id`, so that clones can share its output.
     if_repository_is: Verbatim | None = None
     variant: Verbatim | None = None  # None if it is not known.
+    target: Verbatim | None = None  # The stage that its build stops at, if it names one.
 
 
 @dataclass(frozen=True)
@@ -136,6 +137,7 @@ class Need:
     line: int | None
     follows_entrypoint: bool = False  # It is only an argument, if the image has an entrypoint.
     if_repository_is: Verbatim | None = None
+    target: Verbatim | None = None  # As in `ImageUse`.
 
 
 @dataclass(frozen=True)

@@ -207,6 +207,31 @@ def test_what_each_base_lacks(ask):
     assert [gap.code for gap in context.image_check("w", base="example.com/base").confidence.gaps] == ["base_unknown"]
 
 
+def test_a_workload_is_checked_against_the_stage_that_it_is_built_to(ask):
+    dockerfile = """FROM alpine:3 AS Dev
+COPY dev.sh tool.js /
+ENTRYPOINT ["/dev.sh"]
+FROM gcr.io/distroless/static AS release
+HEALTHCHECK CMD ["wget", "localhost"]
+"""
+    check = {"test": ["CMD", "curl", "localhost"]}
+    services = {
+        "dev": {"build": {"context": ".", "target": "dev"}, "image": "example.com/app:dev", "healthcheck": check},
+        "web": {"build": {"context": ".", "target": "release"}, "image": "example.com/app:1"},
+    }
+    files = {
+        "Dockerfile": dockerfile,
+        "dev.sh": "#!/bin/bash\nwget localhost\n",
+        "tool.js": "require('child_process').execFile('git')",
+        "compose.yaml": json.dumps({"services": services}),
+        "a.yaml": workload("preview", "example.com/app:dev"),
+    }
+    context = ask(files)
+    assert needs(context.image_check("dev")) == ["code git", "entrypoint bash", "healthcheck curl"]
+    assert needs(context.image_check("preview")) == needs(context.image_check("dev"))
+    assert needs(context.image_check("web")) == needs(context.image_check("Dockerfile")) == ["healthcheck wget"]
+
+
 def test_gradles_start_script_and_installed_packages(ask):
     dockerfile = """FROM gradle AS build
 RUN ./gradlew installDist
@@ -272,3 +297,19 @@ def test_a_script_that_a_workload_runs_brings_its_own_needs(ask):
         "bin/alive.sh": "#!/usr/bin/env bash\npg_isready\n",
     }
     assert needs(ask(files).image_check("app")) == ["healthcheck bash", "healthcheck pg_isready"]
+
+
+def test_a_short_page_names_every_caller_of_a_service(ask):
+    callers = [f"caller{number}" for number in range(5)]
+    services = {name: {"image": name, "environment": {"API_URL": "http://api:80"}} for name in callers}
+    files = {f"api/user{number}.js": "require('./core')" for number in range(9)} | {
+        "api/core.js": "",
+        "api/Dockerfile": "FROM node\nCOPY . .\n",
+        "compose.yaml": json.dumps({"services": {"api": {"build": "api"}, **services}}),
+    }
+    context = ask(files)
+    assert context.blast_radius("api/core.js", limit=1).calling_services == callers
+    page = context.blast_radius("api/core.js", limit=8)
+    assert [found.name for found in page.results if found.kind == "service"] == callers
+    pages = [context.blast_radius("api/core.js", limit=4, offset=offset).results for offset in range(0, page.total, 4)]
+    assert len({found.name + found.kind for results in pages for found in results}) == page.total

@@ -8,6 +8,7 @@ from codegenie.delivery.docker.build_context import BuildContext, Tree, absolute
 from codegenie.sdk.paths import ancestors, name_of
 from codegenie.syntax.programs import interpreter_of, is_computed, is_shell
 from codegenie.syntax.shell_script import Script
+from codegenie_schemas.slices.deployment import DeploymentFacts
 from codegenie_schemas.slices.dockerfile import Dockerfile, DockerfileFacts, Stage
 from codegenie_schemas.slices.entrypoint import (
     Entrypoint,
@@ -30,7 +31,8 @@ def _places(launch: Launch, name: str, stage: Stage) -> list[str]:
     if "/" in name or (launch.file and not is_shell(launch.program or "")):
         return [absolute(workdir, name)]
     search = stage.env.get("PATH", "$PATH").replace("${PATH}", "$PATH").replace("$PATH", _DEFAULT_PATH)
-    return [absolute(workdir, posixpath.join(folder, name)) for folder in ["."] * bool(launch.file) + search.split(":")]
+    folders = [".", *search.split(":")] if launch.file else search.split(":")
+    return [absolute(workdir, posixpath.join(folder, name)) for folder in folders]
 
 
 def _read(probe: sdk.Probe, file: sdk.SourceFile, image_path: str, interpreter: str | None) -> Started:
@@ -111,7 +113,16 @@ def gather(probe: sdk.Probe) -> EntrypointFacts | sdk.Skip:
     if not (facts := probe.facts_of("dockerfile", DockerfileFacts)):
         return sdk.Skip()
     tree = Tree([*probe.names, *probe.by_path])
-    return EntrypointFacts(entrypoints=[_entrypoint(probe, dockerfile, tree) for dockerfile in facts.dockerfiles])
+    deployment = probe.facts_of("deployment", DeploymentFacts)
+    return EntrypointFacts(
+        entrypoints=[_entrypoint(probe, dockerfile, tree) for dockerfile in facts.dockerfiles],
+        of_targets=[
+            _entrypoint(probe, cut, tree).model_copy(update={"target": cut.stages[-1].name})
+            for dockerfile in facts.dockerfiles
+            for target in (deployment.targets_of(dockerfile.path) if deployment else ())
+            if (cut := dockerfile.up_to(target)) is not dockerfile
+        ],
+    )
 
 
 if __name__ == "__main__":

@@ -17,8 +17,13 @@ def _image_uses(probe: sdk.Probe, facts: DockerfileFacts) -> list[ImageShellUse]
     from probes.container.shell_usage.instructions import shell_uses  # Loads a grammar, which only this needs.
 
     entrypoints = probe.facts_of("entrypoint", EntrypointFacts)
-    starts = {each.path: each for each in entrypoints.entrypoints} if entrypoints else {}
-    return [use for dockerfile in facts.dockerfiles for use in shell_uses(dockerfile, starts.get(dockerfile.path))]
+    starts = {start.path: start for start in entrypoints.entrypoints} if entrypoints else {}
+    files = {file.path: file for file in facts.dockerfiles}
+    uses = [use for file in facts.dockerfiles for use in shell_uses(file, starts.get(file.path))]
+    for start in entrypoints.of_targets if entrypoints else ():
+        of_target = shell_uses(files[start.path].up_to(start.target), start)
+        uses += (use.model_copy(update={"target": start.target}) for use in of_target)
+    return uses
 
 
 def gather(probe: sdk.Probe) -> ShellUsageFacts | sdk.Skip:
@@ -31,8 +36,10 @@ def gather(probe: sdk.Probe) -> ShellUsageFacts | sdk.Skip:
     if not dockerfiles and not shell_outs and not probe.has_warnings:
         return sdk.Skip()
     extensions = {name.rpartition(".")[2].lower() for name in probe.names}
+    uses = _image_uses(probe, dockerfiles) if dockerfiles else []
     return ShellUsageFacts(
-        image_uses=_image_uses(probe, dockerfiles) if dockerfiles else [],
+        image_uses=[use for use in uses if not use.target],
+        of_targets=[use for use in uses if use.target],
         shell_outs=shell_outs,
         languages_not_read=sorted({_LANGUAGE_OF_EXTENSION.get(each, each) for each in extensions}),
     )

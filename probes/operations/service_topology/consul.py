@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 
 from codegenie import sdk
-from codegenie.delivery.kubernetes_objects import text_if_readable
+from codegenie.delivery.kubernetes_objects import text_to_search
 from codegenie.sdk.located import line_of, located
 from codegenie.syntax.hcl import Evaluator, read_hcl
 from codegenie_schemas.slices.deployment import Link
@@ -45,7 +45,7 @@ def _pairs(root: sdk.Node) -> Iterator[tuple[sdk.Node, sdk.Node, str]]:
 def links(probe: sdk.Probe) -> list[Link]:
     found = []
     for file in probe.matching("**/*.{hcl,json}"):
-        if re.search(r"(?i)upstreams|service-intentions", text_if_readable(file)):
+        if re.search(r"(?i)upstreams|service-intentions", text_to_search(file)):
             with probe.reading(file):
                 is_json = file.name.lower().endswith(".json")
                 root = sdk.Node(located(file.json(), file.path) if is_json else Evaluator({}).body(read_hcl(file)))

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 
 from codegenie import sdk
-from codegenie.delivery.kubernetes_objects import text_if_readable
+from codegenie.delivery.kubernetes_objects import text_to_search
 from codegenie_schemas.slices.slo import Objective
 from probes.operations.slo.fields import percent, runbook_urls, texts_under
 
@@ -31,7 +31,7 @@ def objectives(path: str, line: int | None, slo: sdk.Node) -> Iterator[Objective
 def from_json(probe: sdk.Probe) -> list[Objective]:
     found: list[Objective] = []
     for file in probe.matching("**/*.json"):
-        if '"timeframe"' in text_if_readable(file):
+        if '"timeframe"' in text_to_search(file):
             with probe.reading(file):
                 document = file.json()
                 for slo in (document["data"] or document).one_or_many():

@@ -309,6 +309,11 @@ class DeploymentFacts(Facts):
             ],
         )
 
+    def targets_of(self, dockerfile: str) -> list[str]:
+        """The stages that builds of it stop at."""
+        builds = (*self.image_builds, *self.ci_image_builds)
+        return sorted({build.target.lower() for build in builds if build.dockerfile == dockerfile and build.target})
+
     def with_workloads(self, whole: Self, wanted: PathSet[tuple[str, str]]) -> Self:
         """A target's share, with those of the `whole` repository's workloads whose name and path are wanted."""
         workloads = [workload for workload in whole.workloads if (workload.name, workload.path) in wanted]

@@ -1,6 +1,6 @@
 """raw/dockerfile.json, and the slice `containerization`."""
 
-from typing import ClassVar, Literal
+from typing import ClassVar, Literal, Self
 
 from pydantic import Field
 
@@ -86,6 +86,12 @@ class Dockerfile(Model):
             if stage.name is not None and stage.name == lineage[-1].inherits_from:
                 lineage.append(stage)
         return lineage[::-1]
+
+    def up_to(self, target: str | None) -> Self:
+        """As `docker build --target` sees it: that stage is the final one. Itself, if it has no such stage."""
+        named = (stage.index for stage in self.stages[:-1] if target and (stage.name or "").lower() == target.lower())
+        index = next(named, None)
+        return self if index is None else self.model_copy(update={"stages": self.stages[: index + 1]})
 
     def final_lineage(self) -> list[Stage]:
         """All that ends up in the image."""

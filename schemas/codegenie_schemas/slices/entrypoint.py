@@ -64,6 +64,7 @@ class Entrypoint(Model):
     init: Verbatim | None = Field(default=None, description="An init process in front, such as tini.")
     program: Verbatim | None = Field(default=None, description="What is started, past any init and `sh -c`.")
     starts: Started | None = None
+    target: Verbatim | None = Field(default=None, description="The stage, if it is not the Dockerfile's last.")
 
 
 class EntrypointBrief(Model):
@@ -98,6 +99,7 @@ def _brief(entrypoint: Entrypoint) -> EntrypointBrief:
 
 class EntrypointFacts(Facts):
     entrypoints: list[Entrypoint]
+    of_targets: list[Entrypoint] = Field(default_factory=list, description="Of earlier stages that a build stops at.")
 
     def summary(self) -> Entrypoints:
         return Entrypoints(entrypoints=[_brief(entrypoint) for entrypoint in self.entrypoints])

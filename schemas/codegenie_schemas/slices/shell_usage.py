@@ -22,6 +22,9 @@ class ImageShellUse(Model):
     )
     shell: Verbatim | None
     programs: list[Verbatim] = Field(description="What the shell runs, other than its builtins.")
+    target: Verbatim | None = Field(
+        default=None, exclude_if=lambda target: target is None, description="The stage, if it is not the last."
+    )
 
 
 class ShellOut(Model):
@@ -52,6 +55,9 @@ class ShellUsage(Summary):
 
 class ShellUsageFacts(Facts):
     image_uses: list[ImageShellUse]
+    of_targets: list[ImageShellUse] = Field(
+        default_factory=list, description="In earlier stages that a build stops at."
+    )
     shell_outs: list[ShellOut]
     languages_not_read: list[str] = Field(default_factory=list, description="Present, but not searched for shell-outs.")
 

@@ -148,3 +148,21 @@ def test_variables_that_double_forever_are_refused(gather):
     context = gather({"Dockerfile": "FROM a\nENV A=xx\n" + "ENV A=$A$A\n" * 60}, "dockerfile")
     assert context.warnings("dockerfile") == [("limit_exceeded", "Dockerfile", None)]
     assert context.status("dockerfile")["confidence"] == "low"
+
+
+@pytest.mark.parametrize(
+    "files",
+    [
+        {"Dockerfile": "FROM a\nRUN make && curl -u ci:%s x\n"},
+        {"Dockerfile": 'FROM a\nENTRYPOINT ["app", "--password", "%s"]\n'},
+        {"Dockerfile": "FROM a AS b\nENV DB_PASSWORD=%s\nFROM b\nCMD app\n"},
+        {"compose.yaml": "services: {db: {image: a, environment: [DB_PASSWORD=%s]}}"},
+        {"compose.yaml": "services: {db: {image: a}, app: {image: b, environment: {URL: 'pg://me:%s@db/x'}}}"},
+        {"compose.yaml": "services: {db: {image: a, command: 'app --password %s'}}"},
+        {"package.json": '{"scripts": {"test": "TOKEN=%s jest"}}'},
+        {".github/workflows/a.yml": "on: push\njobs: {a: {steps: [{run: make && docker login -p %s}]}}"},
+    ],
+)
+def test_a_secret_counts_once_however_many_fields_repeat_it(gather, files):
+    context = gather({path: text % fake_secret(length=14) for path, text in files.items()})
+    assert context.raw("envelope")["secrets_redacted"] == 1

@@ -226,3 +226,10 @@ def test_damaged_files_never_crash_it(gather):
 def test_a_repository_that_deploys_nothing_is_skipped(gather):
     context = gather({"settings.yaml": "services: {mail: {host: a}}\n", "data.json": "[]"}, "deployment")
     assert context.status("deployment")["status"] == "skipped"
+
+
+def test_a_manifest_that_cannot_be_read_is_named_whatever_it_is_called(gather):
+    padding, manifest = f"# {'x' * 10_000_000}\n", "apiVersion: v1\nkind: Pod\n"
+    files = {"all.yaml": padding + manifest, "data.yaml": padding, "wide.yaml": manifest.encode("utf-16-le")}
+    warnings = gather(files, "deployment").warnings("deployment")
+    assert warnings == [("limit_exceeded", "all.yaml", None), ("binary_file", "wide.yaml", None)]

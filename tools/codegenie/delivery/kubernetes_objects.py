@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterable, Iterator
 
 from codegenie import sdk
-from codegenie.sdk.limits import SOURCE_BYTES
+from codegenie.sdk.limits import LOCKFILE_BYTES, SOURCE_BYTES
 from codegenie.sdk.yaml_reader import parse_yaml_documents
 
 _DEFINES_A_TYPE = re.compile(r"^kind: CustomResourceDefinition$", re.MULTILINE)
@@ -13,10 +13,20 @@ _GO_TEMPLATE = re.compile(r"\{\{-|\{\{[^}\n]*\.(?:Values|Release|Chart)\b|\{\{ *
 
 
 def text_if_readable(file: sdk.SourceFile, limit: int = SOURCE_BYTES) -> str:
-    """For a file that is only being searched: until it is known to be ours, its faults are not ours to report."""
+    """For a file that may be anything, so that its faults are not ours to report."""
     try:
         return file.text(limit)
     except sdk.InputError:
+        return ""
+
+
+def text_to_search(file: sdk.SourceFile) -> str:
+    """To tell whether a file is ours. It goes past the limit, so that the reader of a large one warns of it."""
+    try:
+        return file.text(LOCKFILE_BYTES)
+    except sdk.InputError as error:
+        if error.code in ("limit_exceeded", "binary_file"):
+            file.doubt = sdk.ParseWarning(None, f"{error.message}, so it was not searched", error.code)
         return ""
 
 
@@ -53,7 +63,7 @@ def objects_in(
 ) -> Iterator[tuple[sdk.SourceFile, sdk.Node]]:
     """The objects of the files in which the regex `hint` occurs. A chart's templates are not YAML, and are left."""
     for file in files:
-        text = text_if_readable(file)
+        text = text_to_search(file)
         if re.search(hint, text) and not ("templates" in file.path.split("/") and is_go_template(text)):
             documents = []
             with probe.reading(file):

@@ -128,7 +128,9 @@ def to_json(data: Any) -> bytes:
 def _with_places(value: Any, path: str, name: str) -> Any:
     """A secret's place is its file (the innermost `path`, or the key of an extractor's `facts`), and its name."""
     if isinstance(value, list):
-        return [_with_places(item, path, name) for item in value]
+        # Among a command's arguments, a flag names the next one.
+        names = [name, *(item if isinstance(item, str) and _FLAG.fullmatch(item) else name for item in value)]
+        return [_with_places(item, path, own) for item, own in zip(value, names, strict=False)]
     if isinstance(value, dict):
         path = value["path"] if isinstance(value.get("path"), str) else path
         return {

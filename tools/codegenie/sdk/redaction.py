@@ -21,6 +21,9 @@ _MINIMUM_ENTROPY_BITS = 4.5
 _SHORTEST_KEY = 20
 _MOST_PASSES = 8
 _SPACE_IN_ARGUMENT = "\uffff"  # A noncharacter, which no text holds.
+_LONGEST_PLACE = 200
+_PLACE_WORD = re.compile(r"\w[\w.-]*")
+_PLACE_HOST = re.compile(r"@[\w.-]+")  # One user may have a password for each host.
 _LONG_TOKEN = re.compile(r"[A-Za-z0-9+/_-]{32,}={0,2}")
 _INTEGRITY_HASH = re.compile(r"sha(?:1|256|384|512)-")
 _WORD = re.compile(r"[A-Z]?[a-z]{3,}|(?<![A-Za-z0-9])[A-Z]{3,}(?![A-Za-z0-9])")
@@ -94,12 +97,18 @@ def _placeholder(secret: str) -> str:
     return f"<REDACTED:fingerprint={short_digest(secret)}>" if _is_key(secret) else WITHHELD
 
 
-def placed(text: str, *place: object) -> str:
-    """Gives each secret that is withheld from a redacted text the fingerprint of its place."""
-    first, *rest = text.split(WITHHELD)
-    return first + "".join(
-        f"<REDACTED:fingerprint={short_digest(*place, text, number)}>{after}" for number, after in enumerate(rest)
-    )
+def placed(text: str, path: str, name: str) -> str:
+    """Gives each secret that is withheld from a redacted text the fingerprint of its place.
+
+    That is its file and the word before it, or else `name`. So it has one fingerprint in every field that repeats it.
+    """
+    pieces = text.split(WITHHELD)
+    marked = [pieces[0]]
+    for before, after in pairwise(pieces):
+        named = _PLACE_WORD.findall(before[-_LONGEST_PLACE:]) or [name.lstrip("-")]
+        host = _PLACE_HOST.match(after)
+        marked += (f"<REDACTED:fingerprint={short_digest(path, named[-1], host and host[0])}>", after)
+    return "".join(marked)
 
 
 def _words(name: str) -> list[str]:

@@ -49,7 +49,7 @@ def _needs(
 ) -> Iterator[Need]:
     for use in uses:
         yield from (
-            Need(use.image, program, kind, path, line, follows, use.if_repository_is)
+            Need(use.image, program, kind, path, line, follows, use.if_repository_is, use.target)
             for program in programs_of(command)
         )
 

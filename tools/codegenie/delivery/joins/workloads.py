@@ -40,6 +40,12 @@ class _Joiner:
             (found.path, found.name): build_of(known, found, found.path).variant
             for found in known.deployment.image_builds
         }
+        self._targets = {(found.path, found.name): found.target for found in known.deployment.image_builds}
+        self._targets_of_images: dict[tuple[str | None, str], set[str | None]] = defaultdict(set)
+        for found in (*known.deployment.image_builds, *known.deployment.ci_image_builds):
+            for image in found.images:
+                for name in (image, plain_name(image)):
+                    self._targets_of_images[found.dockerfile, name].add(found.target)
         self._by_origin: dict[Place, list[Workload]] = defaultdict(list)
         for workload in known.deployment.workloads:
             self._by_origin[workload.defined_at].append(workload)
@@ -60,17 +66,21 @@ class _Joiner:
             use, evidence=f"{use.evidence}, but it is pinned, and no job of this commit is known to publish that tag"
         )
 
+    def _target(self, dockerfile: str, reference: str) -> str | None:
+        """The one stage that is built under this name."""
+        known = self._targets_of_images
+        targets = known.get((dockerfile, reference)) or known.get((dockerfile, plain_name(reference)), set())
+        return next(iter(targets)) if len(targets) == 1 else None
+
     def _uses(self, workload: Workload, container: Container) -> list[ImageUse]:
         if container.dockerfile:
-            context, variant = (
-                self._known.known_folder(container.context),
-                self._variants.get((workload.path, workload.name)),
-            )
-            return [ImageUse(container.dockerfile, context, f"the image of {container.dockerfile}", variant=variant)]
-        reference = container.image or ""
-        return (
-            [self._with_pin(use, reference) for use in self._names.meant(reference, workload.path)] if reference else []
-        )
+            context, key = self._known.known_folder(container.context), (workload.path, workload.name)
+            evidence, variant = f"the image of {container.dockerfile}", self._variants.get(key)
+            return [ImageUse(container.dockerfile, context, evidence, variant=variant, target=self._targets.get(key))]
+        if not (reference := container.image):
+            return []
+        uses = (self._with_pin(use, reference) for use in self._names.meant(reference, workload.path))
+        return [replace(use, target=self._target(use.image, reference)) for use in uses]
 
     def workload(self, workload: Workload) -> RouteWorkload:
         runs, untied, is_unknown = [], set(), False

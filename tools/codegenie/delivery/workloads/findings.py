@@ -6,7 +6,7 @@ from functools import cached_property
 from typing import Any, Literal, TypeVar
 
 from codegenie import sdk
-from codegenie.delivery.kubernetes_objects import text_if_readable
+from codegenie.delivery.kubernetes_objects import text_to_search
 from codegenie.delivery.workloads.withholding import Withholding
 from codegenie.sdk.located import origin
 from codegenie.sdk.sequences import distinct
@@ -44,7 +44,7 @@ class Findings:
     @cached_property
     def _yaml_texts(self) -> dict[str, str]:
         return {
-            file.path: text_if_readable(file)
+            file.path: text_to_search(file)
             for file in self._probe.files
             if file.name.lower().endswith((".yaml", ".yml"))
         }

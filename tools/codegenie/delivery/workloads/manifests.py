@@ -4,7 +4,7 @@ import re
 
 from codegenie import sdk
 from codegenie.delivery.environments import environment_of
-from codegenie.delivery.kubernetes_objects import is_go_template, parse_manifests, text_if_readable, unlisted
+from codegenie.delivery.kubernetes_objects import is_go_template, parse_manifests, text_to_search, unlisted
 from codegenie.delivery.workloads.findings import Findings
 from codegenie.delivery.workloads.kubernetes import Rendering, pod_template, read_objects
 from codegenie.sdk.located import located
@@ -30,7 +30,7 @@ def _documents(file: sdk.SourceFile) -> list[sdk.Node]:
 def read_all(probe: sdk.Probe, findings: Findings) -> None:
     json_files = [file for file in probe.matching("**/*.json") if file.path not in findings.claimed]
     for file in findings.unclaimed_yaml(_HINT) + [
-        file for file in json_files if '"apiVersion"' in text_if_readable(file)
+        file for file in json_files if '"apiVersion"' in text_to_search(file)
     ]:
         with probe.reading(file):
             text = file.text()
@@ -52,6 +52,3 @@ def read_all(probe: sdk.Probe, findings: Findings) -> None:
                         each.line,
                     )
             findings.add(read_objects(objects, Rendering(file.path, "kubernetes", environment_of(file.path))))
-    for file in probe.matching("**/{k8s,kubernetes,deploy,manifests}/**/*.{yaml,yml}"):
-        with probe.reading(file):
-            file.text()  # Elsewhere, a file that cannot be decoded need not be a manifest.

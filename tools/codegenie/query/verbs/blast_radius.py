@@ -1,6 +1,5 @@
 """`blast-radius`."""
 
-from collections import Counter
 from collections.abc import Iterator, Sequence
 from typing import Annotated, Literal
 
@@ -19,6 +18,7 @@ ChangeType = Annotated[
     "stands for the Dockerfiles, or the manifests and lockfiles, among FILE...",
 ]
 
+_MOST_NAMED_CALLERS = 30
 _Found = tuple[Kind, Node, Owner | None]
 
 
@@ -62,12 +62,13 @@ def blast_radius(
         layout = snapshot.index.view(Layout)
         changed = [file for file in changed if file in layout.package_inputs and "sconfig" not in file]
     impact = Impact(snapshot, changed, to_production=True, since=None if files else since)
-    groups = [list(_of_kind(impact, kind)) for kind in KINDS]
+    groups = {kind: list(_of_kind(impact, kind)) for kind in KINDS}
     basis = owners_basis(impact.basis(), required=False)
     page = basis.answer(in_turn(groups)).page(offset, limit)
     results = [_described(impact, *found) for found in sorted(page.results, key=lambda found: KINDS.index(found[0]))]
-    counts = Counter(kind for group in groups for kind, _, _ in group)
-    return BlastRadius(results, page.total, page.truncated, page.confidence, dict(counts))
+    counts = {kind: len(group) for kind, group in groups.items() if group}
+    callers = list(dict.fromkeys(node.name for node in impact.of("service")))[:_MOST_NAMED_CALLERS]
+    return BlastRadius(results, page.total, page.truncated, page.confidence, counts, callers or None)
 
 
 def _mermaid(radius: BlastRadius) -> str:

@@ -4,7 +4,7 @@ import posixpath
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
-from typing import Annotated, Literal
+from typing import Annotated, Literal, NamedTuple
 
 from codegenie.query.answer import Answer
 from codegenie.query.basis import Basis
@@ -56,9 +56,41 @@ def _is_an_argument(word: str, base: Base) -> bool:
     return base.has_entrypoint and program_name(word) not in WELL_KNOWN and bool(re.search(r"[./]", word))
 
 
-def _of_instructions(snapshot: Snapshot, file: Dockerfile, base: Base) -> Iterator[MissingProgram]:
-    usage, final = snapshot.index.facts(ShellUsageFacts), file.stages[-1]
-    for use in (use for use in (usage.image_uses if usage else ()) if use.path == file.path):
+class _Built(NamedTuple):
+    """A Dockerfile, and the stage that a build of it stops at."""
+
+    whole: Dockerfile
+    file: Dockerfile  # Without the stages after that one.
+
+    def has(self, path: str, target: str | None) -> bool:
+        """Whether a fact about this Dockerfile and target is about this image."""
+        return path == self.file.path and len(self.whole.up_to(target).stages) == len(self.file.stages)
+
+
+def _images_meant(snapshot: Snapshot, name: str, files: list[Dockerfile]) -> Iterator[_Built]:
+    """A workload's name stands for the stages that it runs, and any other name for the final one."""
+    workloads = snapshot.index.view(load_route).workloads
+    runs = [use for workload in workloads if workload.name == name for use in workload.runs]
+    for file in files:
+        cuts = [file.up_to(use.target) for use in runs if use.image == file.path] or [file]
+        yield from {len(cut.stages): _Built(file, cut) for cut in cuts}.values()
+
+
+def _route_images(snapshot: Snapshot, built: _Built) -> list[RouteImage]:
+    images = [image for image in snapshot.index.view(load_route).images if image.name == built.file.path]
+    if built.file is built.whole:
+        return images
+    lines = {copy.line for stage in built.file.final_lineage() for copy in stage.copy_}
+    return [
+        replace(image, inputs=[replace(source, in_final_stage=source.line in lines) for source in image.inputs])
+        for image in images
+    ]
+
+
+def _of_instructions(snapshot: Snapshot, built: _Built, base: Base) -> Iterator[MissingProgram]:
+    usage, file = snapshot.index.facts(ShellUsageFacts), built.file
+    final, uses = file.stages[-1], (*usage.image_uses, *usage.of_targets) if usage else ()
+    for use in (use for use in uses if built.has(use.path, use.target)):
         for program in (use.shell or "sh", *use.programs):
             yield MissingProgram(program, _KINDS[use.instruction], file.path, use.line)
     commands = [("RUN", step) for stage in file.final_lineage() for step in stage.run_steps]
@@ -77,9 +109,10 @@ def _of_instructions(snapshot: Snapshot, file: Dockerfile, base: Base) -> Iterat
                     yield MissingProgram(program, _KINDS[instruction], file.path, command.line)
 
 
-def _of_start_script(snapshot: Snapshot, file: Dockerfile) -> Iterator[MissingProgram]:
-    facts = snapshot.index.facts(EntrypointFacts)
-    for start in (start for start in (facts.entrypoints if facts else ()) if start.path == file.path):
+def _of_start_script(snapshot: Snapshot, built: _Built) -> Iterator[MissingProgram]:
+    facts, file = snapshot.index.facts(EntrypointFacts), built.file
+    starts = (*facts.entrypoints, *facts.of_targets) if facts else ()
+    for start in (start for start in starts if built.has(start.path, start.target)):
         if start.starts and start.starts.interpreter:
             yield MissingProgram(start.starts.interpreter, "entrypoint", file.path, start.line)
         if isinstance(script := start.starts, ShellScript):
@@ -101,13 +134,13 @@ def _of_start_script(snapshot: Snapshot, file: Dockerfile) -> Iterator[MissingPr
             )
 
 
-def _of_others(snapshot: Snapshot, file: Dockerfile, base: Base) -> Iterator[MissingProgram]:
-    entrypoint = file.stages[-1].entrypoint
+def _of_others(snapshot: Snapshot, built: _Built, base: Base) -> Iterator[MissingProgram]:
+    entrypoint = built.file.stages[-1].entrypoint
     last = program_name(unwrap(entrypoint.command)[-1][0]) if entrypoint and entrypoint.command else None
     hands_over = last is None or last in INITS or last.endswith(".sh") or "entrypoint" in last
     for need in snapshot.index.view(load_route).needs:
         is_argument = need.follows_entrypoint and (not hands_over or _is_an_argument(need.program, base))
-        if need.image == file.path and not is_argument:
+        if built.has(need.image, need.target) and not is_argument:
             yield MissingProgram(need.program, need.kind, need.path, need.line)
 
 
@@ -184,23 +217,21 @@ def image_check(
     if snapshot.index.note("lacks_records"):
         basis.gap("old_context", ".", "this context does not hold what workloads and CI run in an image: gather again")
     missing: dict[MissingProgram, None] = {}
-    for file in files:
+    for built in _images_meant(snapshot, name, files):
+        file = built.file
         reference = base or file.stages[-1].base_image
-        listed, gathered = base_named(reference), None if base else _gathered_image(snapshot)
+        listed, gathered = base_named(reference), None if base or file is not built.whole else _gathered_image(snapshot)
         known = gathered._replace(has_entrypoint=bool(listed and listed.has_entrypoint)) if gathered else listed
         if known is None:
             basis.gap(
                 "base_unknown", file.path, f"what {reference} holds is not known, so all that {{}} needs is listed"
             )
         have = known or Base(frozenset(), is_closed=True)
-        images, added = (
-            [image for image in snapshot.index.view(load_route).images if image.name == file.path],
-            _Added(file, have),
-        )
+        images, added = _route_images(snapshot, built), _Added(file, have)
         asked = [
-            *_of_instructions(snapshot, file, have),
-            *_of_start_script(snapshot, file),
-            *_of_others(snapshot, file, have),
+            *_of_instructions(snapshot, built, have),
+            *_of_start_script(snapshot, built),
+            *_of_others(snapshot, built, have),
         ]
         for need in (*asked, *_of_code(snapshot, images, basis)):
             program = program_name(need.need)
