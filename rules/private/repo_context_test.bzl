@@ -45,7 +45,7 @@ waives that rule for its paths. A rule that could not be read or supplied fails 
             default = "@@//:repo_context",  # buildifier: disable=canonical-repository
             providers = [ContextInfo],
         ),
-        "fail_on": attr.string_list(doc = "Which checks to make. Defaults to all four.", default = _CHECKS),
+        "fail_on": attr.string_list(doc = "Some of `%s`. Defaults to all." % "`, `".join(_CHECKS), default = _CHECKS),
         "_targets": attr.label(default = "//tools/codegenie/targets", executable = True, cfg = "exec"),
     },
     test = True,

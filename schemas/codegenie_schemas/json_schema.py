@@ -8,6 +8,7 @@ from codegenie_schemas import catalog
 from codegenie_schemas.config import Config
 from codegenie_schemas.envelope import DeclaredInputs, Envelope, ListedFiles, RawEnvelope
 from codegenie_schemas.monorepo import MonorepoContext
+from codegenie_schemas.scenarios import Scenarios
 
 _DIALECT = {"$schema": "https://json-schema.org/draft/2020-12/schema"}
 _CUT_TOTALS = {"_total$": {"type": "integer", "description": "The length of the list beside it, before it was cut."}}
@@ -55,5 +56,6 @@ def all_schemas() -> dict[str, dict[str, Any]]:
     return {
         "repo-context.json": context_schema(),
         "config.json": _DIALECT | Config.model_json_schema(),
+        "scenarios.json": _DIALECT | Scenarios.model_json_schema(),
         **{name: _DIALECT | model.model_json_schema(mode="serialization") for name, model in written.items()},
     }

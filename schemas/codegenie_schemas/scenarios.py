@@ -41,13 +41,18 @@ class Scenario(Model):
     entrypoint: list[Argument] | None = Field(default=None, description="Replaces ENTRYPOINT, and drops CMD.")
     args: list[Argument] | None = Field(default=None, description="Replaces CMD.")
     env: dict[VariableName, Argument] = Field(default_factory=dict)
-    wait_for: Literal["listen", "exit", "time"] = Field(default="time", description="`listen` if a port is exposed.")
+    wait_for: Literal["listen", "exit", "time"] = Field(
+        default="time",
+        description="When it is ready. Defaults to `listen` if a port is exposed or given. `time` ends early on either of the others.",
+    )
     wait_seconds: Seconds | None = Field(default=None, description="Defaults to 30, or for `time` to 5.")
     port: Port | None = Field(default=None, description="The one to wait for. Without it, any will do.")
     steps: list[Step] = Field(default_factory=list)
     signal: str | None = Field(default=None, description="Sent after the steps, such as SIGTERM.")
     stop_seconds: Seconds = 10
-    exit_codes: list[int] | Literal["any"] = Field(default=[0], description="How the program may end.")
+    exit_codes: list[int] | Literal["any"] = Field(
+        default=[0], description="How the program may end. For `error_path`, `any` is the default."
+    )
     timeout_seconds: Seconds = SCENARIO_SECONDS
 
 

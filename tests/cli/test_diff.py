@@ -1,4 +1,4 @@
-"""`codegenie diff`, and the guides that end in it. Gathers are made in process."""
+"""`codegenie diff`, and the guides' sessions. Gathers are made in process."""
 
 import json
 import re
@@ -94,12 +94,28 @@ def test_every_topic(root, codegenie, gather, tmp_path):
         codegenie("diff", "--", "--output=x")
 
 
+BAZEL_MODULE = {
+    "MODULE.bazel": "",
+    "money/BUILD.bazel": 'py_library(name = "money", srcs = ["round.py"])',
+    "money/round.py": "",
+    "pay/BUILD.bazel": 'py_test(name = "pay_test", srcs = ["pay_test.py"], deps = ["//money"])',
+    "pay/pay_test.py": "import money.round\ndef test_pay(): pass\n",
+}
+
+
 @pytest.mark.parametrize(
-    ("guide", "edit"),
-    [("fix-a-vulnerability", UPGRADED), ("move-to-distroless", DISTROLESS), ("review-a-pull-request", UPGRADED)],
+    ("guide", "start", "edit"),
+    [
+        ("fix-a-vulnerability", {}, UPGRADED),
+        ("move-to-distroless", {}, DISTROLESS),
+        ("review-a-pull-request", {}, UPGRADED),
+        ("a-bazel-monorepo", BAZEL_MODULE, {"money/round.py": "PLACES = 2\n"}),
+    ],
 )
-def test_a_guide_prints_what_it_shows(root, codegenie, guide, edit):
+def test_a_guide_prints_what_it_shows(root, codegenie, guide, start, edit):
     """The reader's edit comes before the last `gather`. A line that is shown may leave out its end, or others."""
+    if start:
+        commit(root, start)
     blocks = "".join(re.findall(r"(?s)```console\n(.*?)```", (CHECKOUT / f"docs/guides/{guide}.md").read_text()))
     steps = [step.splitlines() for step in re.split(r"(?m)^\$ codegenie ", blocks)[1:]]
     last_gather = max(number for number, step in enumerate(steps) if step[0] == "gather")

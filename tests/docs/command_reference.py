@@ -8,11 +8,14 @@ from codegenie.query.verbs import VERBS, verb_named
 from tests.docs.rule_reference import table
 
 
-def _flags(parser):
+def _flags(parser, command=""):
     for action in parser._actions:
-        if action.help not in (None, argparse.SUPPRESS):
+        if isinstance(action, argparse._SubParsersAction):
+            for name, inner in action.choices.items():
+                yield from _flags(inner, name)
+        elif not isinstance(action, argparse._HelpAction) and action.help not in (None, argparse.SUPPRESS):
             value = "|".join(action.choices) if action.choices else action.metavar if action.nargs != 0 else None
-            yield [f"`{' '.join(filter(None, [*action.option_strings, value]))}`", action.help]
+            yield [f"`{' '.join(filter(None, [command, *action.option_strings, value]))}`", action.help]
 
 
 def _verb(verb):

@@ -69,7 +69,7 @@ def described(module):
 
 
 def test_the_table_in_the_docs_is_made_from_the_code(golden, tmp_path):
-    rows = ["| Language | Files | Imports | Definitions and uses | Tests | Routes |", "|---|---|---|---|---|---|"]
+    rows = ["| Language | Files | Beside imports, it reads | Routes |", "|---|---|---|---|"]
     for name in sorted({language.name for language in LANGUAGES if language.reader}):
         own = [language for language in LANGUAGES if language.name == name and language.reader]
         words, package = (
@@ -84,9 +84,8 @@ def test_the_table_in_the_docs_is_made_from_the_code(golden, tmp_path):
         tests = is_main and importlib.util.find_spec(f"{package}.testing")
         routes = "gRPC" if name == "protobuf" else described(f"{package}.routes") if is_main else ""
         files = " ".join(f"`{word.upper() if word.isalpha() else word}`" for word in words)
-        rows.append(
-            f"| {name} | {files} | yes | {'yes' if has_symbols else ''} | {'yes' if tests else ''} | {routes} |"
-        )
+        read = "symbols, tests" if tests else "symbols" if has_symbols else ""
+        rows.append(f"| {name} | {files} | {read} | {routes} |")
     page = CHECKOUT / "docs/code.md"
     golden(
         page,

@@ -1,4 +1,9 @@
-"""Reads one decision record, in Nygard's style, MADR's, or the mixtures that people write."""
+"""Reads one decision record, in Nygard's style, MADR's, or the mixtures that people write.
+
+The id is the number in the file's name, its folder's or its title. A record without one needs a status, and goes by its
+file's name. The status is the first word in the frontmatter, under a Status heading, after `Status:` or in a table, past
+struck-out text, unticked boxes and a lead-in such as "This decision is".
+"""
 
 import re
 from collections.abc import Iterator

@@ -15,7 +15,10 @@ Evidence = Literal["header", "annotation", "minified", "gitattributes", "file_na
 class GeneratedFile(Model):
     path: RepoPath
     generator: Verbatim | None = Field(description="Null where the file does not say.")
-    evidence: Evidence
+    evidence: Evidence = Field(
+        description="A notice in its opening comments, `@Generated` on a top-level type, long dense lines, "
+        "`linguist-generated` (which overrules the rest if false), or a name such as `*.pb.cc`."
+    )
     line: int | None = None
     source: Verbatim | None = Field(default=None, description="What it was made from, as its header writes it.")
 

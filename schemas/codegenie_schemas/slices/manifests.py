@@ -135,7 +135,10 @@ class NativeModule(Model):
     ecosystem: Ecosystem
     name: Verbatim
     version: Verbatim | None
-    evidence: Literal["known_package", "addon_tooling", "platform_binaries", "platform_wheels", "own_source"]
+    evidence: Literal["known_package", "addon_tooling", "platform_binaries", "platform_wheels", "own_source"] = Field(
+        description="In turn: it is in our list; it depends on `nan`, `node-addon-api` or the like; it has a package for "
+        "each platform; none of its locked wheels is pure Python; it has a binding.gyp."
+    )
     system_libraries: list[str] = Field(default_factory=list, description="What it is known to link or bundle.")
 
 

@@ -40,7 +40,10 @@ class RequiredVariable(Model):
     path: RepoPath
     line: int | None
     name: Verbatim
-    reason: Reason
+    reason: Reason = Field(
+        description="It comes from a Secret, from a ConfigMap key that the repository lacks, or from whoever runs Compose; "
+        "it has no default, or Helm marks it `required`; or `.env.example` lists it."
+    )
     needed_by: Verbatim | None = None
     reference: Verbatim | None = None
 

@@ -33,7 +33,10 @@ class Service(Model):
 
 
 class Evidence(Model):
-    kind: EvidenceKind
+    kind: EvidenceKind = Field(
+        description="A Kubernetes Service leads to the workloads that it selects. For `ingress` and `gateway_api`, the "
+        "caller is `ingress/NAME` or `gateway/NAME`."
+    )
     path: RepoPath
     line: int | None = None
     detail: Verbatim | None = Field(default=None, description="The variable, field or object that says so.")

@@ -19,7 +19,12 @@ class Definition(Model):
     col: int = Field(description="Of its name, in characters.")
     end_line: int
     container: Verbatim | None = Field(description="The types and namespaces around it, joined with dots.")
-    exported: bool = Field(description="Visible outside its module or package, by its language's rules.")
+    exported: bool = Field(
+        description="Visible outside its module or package: an ES or CommonJS export; in Python, in a literal `__all__`, "
+        "or without one, as in Starlark, no leading underscore; in Go, a capital; in Java, C# and PHP, public or protected; "
+        "in Kotlin, neither private nor internal; in Rust, plain `pub` or `#[macro_export]`; in C and C++, neither `static` "
+        "nor in an anonymous namespace; in Ruby and Protocol Buffers, everything."
+    )
     signature: Verbatim | None = Field(description="A function's parameters and result. Strings are emptied.")
 
 

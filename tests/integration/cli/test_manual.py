@@ -11,7 +11,7 @@ import pytest
 
 from tests.support.declarations import CHECKOUT
 from tests.support.real_runners import conda_package
-from tests.support.repository import commit, git, write_files
+from tests.support.repository import commit, write_files
 
 
 def blocks(page, language):
@@ -34,9 +34,11 @@ def shell(cli):
 def test_the_first_commands_of_each_guide(cli, shell):
     shutil.copytree(CHECKOUT / "tests/fixtures/monorepo-pnpm", cli.repo, dirs_exist_ok=True)
     commit(cli.repo)
-    git(cli.repo, "branch", "-M", "main")
-    (cli.repo / "packages/money/src/round.ts").write_text("export const round = Math.round\n")
-    shown = {"docs/monorepos.md": "charge.test.ts", "docs/queries.md": '"kind": "trusted"', "docs/mcp.md": "mcpServers"}
+    assert shell("codegenie gather").returncode == 0
+    shown = {
+        "docs/queries.md": '"kind": "trusted"',
+        "docs/guides/give-an-agent-the-facts.md": "mcpServers",
+    }
     for page, printed in shown.items():
         done = shell(blocks(page, "sh")[0], CLAUDE_CONFIG_DIR=str(cli.home), XDG_CONFIG_HOME=str(cli.home))
         assert done.returncode == 0 and printed in done.stdout, (page, done)
@@ -50,7 +52,7 @@ def test_the_ci_job_runs_the_affected_tests_or_else_all(cli, shell):
     files = {"package.json": manifest, "Makefile": "test:\n\t@echo ran all\n", ".gitignore": "package-lock.json\n"}
     write_files(cli.repo, files | {"a.js": "", "b.js": "", "a.test.js": case("a"), "b.test.js": case("b")})
     commit(cli.repo)
-    job = blocks("docs/ci.md", "bash")[0]
+    job = blocks("docs/guides/run-only-the-affected-tests.md", "bash")[0]
 
     def ran_after(changes):
         write_files(cli.repo, changes)

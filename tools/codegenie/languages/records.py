@@ -1,7 +1,23 @@
-"""What one parse of a file yields. A record depends on that file alone; docs/code.md gives its form in `raw/code/`.
+"""What one parse of a file yields. A record depends on that file alone.
 
 Scopes are applied as the file is read: a use of a local variable is left out, and a use of an imported name is filed
 under the name that it was imported by. What is left to link is written as expressions.
+
+`raw/code/XX.json` maps paths to records, one on a line. `XX` is the first byte of the BLAKE3 of the file's folder, so an
+edit changes one part. A record has these keys, less those that are empty. A row has the fields of its class below.
+
+    namespace         The package or namespace of the whole file.
+    error_line        The first line whose syntax was not understood; 1 for a file that was not parsed.
+    definitions       Rows of `Definition`.
+    uses              By name, the fields of each `Use` in one flat list.
+    exports           Rows of `Export`.
+    expressions       [tag, operand...], which the other keys refer to by number.
+    routes, mounts    Rows of `Route` and of `Mount`.
+    literals          Rows of `PathLiteral`. A `path` is a string that reads as a path or a dotted name.
+    build_constraint  Go's `//go:build` line.
+
+No other string is kept. Those in a signature are emptied, and a literal is left out if it looks generated or stands
+near a secret's name.
 """
 
 import importlib
