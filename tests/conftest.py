@@ -2,9 +2,25 @@ import itertools
 import os
 
 import pytest
+from hypothesis import HealthCheck, settings
+from hypothesis.internal.conjecture import providers
 
 from tests.support.in_process import gather_in_process
 from tests.support.repository import write_files
+
+# The same examples in every run. The fixtures that property tests use make a new folder for each call.
+settings.register_profile(
+    "seeded",
+    derandomize=True,
+    database=None,
+    deadline=None,
+    suppress_health_check=[HealthCheck.function_scoped_fixture, HealthCheck.too_slow, HealthCheck.large_base_example],
+)
+settings.load_profile("seeded")
+# Hypothesis mixes in the literals of whatever modules are loaded, so a test's examples would depend on the tests before
+# it. It has no setting for that.
+assert providers._get_local_constants
+providers._get_local_constants = lambda: providers._local_constants
 
 
 def pytest_addoption(parser):

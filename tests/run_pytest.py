@@ -7,5 +7,5 @@ import pytest
 
 if __name__ == "__main__":
     os.chdir("checkout")
-    os.environ["CODEGENIE_CACHE"] = os.environ["TEST_TMPDIR"]
+    os.environ["CODEGENIE_CACHE"] = os.environ["HYPOTHESIS_STORAGE_DIRECTORY"] = os.environ["TEST_TMPDIR"]
     sys.exit(pytest.main(["-p", "no:cacheprovider", f"--junitxml={os.environ['XML_OUTPUT_FILE']}", *sys.argv[1:]]))

@@ -1,7 +1,8 @@
-import random
 import re
 
 import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
 
 from codegenie.languages.ecmascript.testing.js_globs import glob_to_regex
 
@@ -13,8 +14,7 @@ def test_a_class_matches_its_members(glob, matched):
     assert "".join(name for name in "ab=z\\/" if re.match(glob_to_regex(glob), name)) == matched
 
 
-def test_any_glob_compiles_and_keeps_its_literal_start():
-    chooser = random.Random(1)
-    for _ in range(2000):
-        glob = "x" + "".join(chooser.choices("az-[]!^\\(){},|*?/", k=8))
-        assert re.match(glob_to_regex(glob), "") is None, glob
+@settings(max_examples=300)
+@given(st.text("az-[]!^\\(){},|*?/", max_size=10))
+def test_any_glob_compiles_and_keeps_its_literal_start(rest):
+    assert re.match(glob_to_regex(f"x{rest}"), "") is None

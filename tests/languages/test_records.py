@@ -1,11 +1,13 @@
 import json
-import random
 
 import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
 
 from codegenie.languages.records import Record
 from codegenie.languages.streams import streams_of
 from codegenie.sdk import SourceFile
+from tests.support.damage import damaged_pieces
 from tests.support.linking_samples import SAMPLES
 from tests.support.repository import fake_secret
 
@@ -82,15 +84,16 @@ def test_an_edit_changes_one_part_and_a_record_depends_on_its_file_alone(gather)
     assert sum(before[name] != after[name] for name in before) == 1
 
 
-def test_damaged_files_never_crash_a_reader(record):
-    generator = random.Random(15)
-    sources = [(path, text) for files in SAMPLES.values() for path, text in files.items() if len(text) > 100]
-    for path, text in sources * 12:
-        pieces = [text[start : start + 9] for start in range(0, len(text), 9)]
-        for _ in range(generator.randint(1, 6)):
-            pieces[generator.randrange(len(pieces))] = generator.choice(["", "(", "}", '"', "é", *pieces])
-        found = record(path, "".join(pieces))
-        assert all(use.expression < len(found.expressions) for name in found.used_names for use in found.uses(name))
+@pytest.mark.parametrize("language", SAMPLES)
+@settings(max_examples=6)
+@given(st.data())
+def test_damaged_files_never_crash_a_reader(record, language, data):
+    for path, text in SAMPLES[language].items():
+        if len(text) > 100:
+            pieces = [text[start : start + 9] for start in range(0, len(text), 9)]
+            found = record(path, data.draw(damaged_pieces(pieces, ["", "(", "}", '"', "é"])))
+            uses = (use for name in found.used_names for use in found.uses(name))
+            assert all(use.expression < len(found.expressions) for use in uses)
 
 
 @pytest.mark.parametrize(

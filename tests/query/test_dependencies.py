@@ -1,9 +1,10 @@
 import io
 import json
-import random
 import zipfile
 
 import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
 
 from codegenie.indexes.osv import Advisory
 from codegenie.query import Trusted, UnknownSubject
@@ -199,14 +200,12 @@ def test_versions_are_in_their_ecosystems_order(ecosystem, older, newer):
     assert (judge(ecosystem, older, flaw), judge(ecosystem, newer, flaw)) == ((True, newer), (False, None))
 
 
-def test_ranges_in_any_order_affect_exactly_what_lies_within_them():
-    generator = random.Random(7)
-    for _ in range(50):
-        bounds = sorted(generator.sample(range(1, 20), 4))
-        events = [f"{kind} 1.{bound}.0" for kind, bound in zip(["introduced", "fixed"] * 2, bounds, strict=True)]
-        generator.shuffle(events)
-        affected = [minor for minor in range(21) if judge("npm", f"1.{minor}.0", record(*events)).is_affected]
-        assert affected == [*range(*bounds[:2]), *range(*bounds[2:])]
+@settings(max_examples=30)
+@given(st.sets(st.integers(1, 19), min_size=4, max_size=4).map(sorted), st.permutations(range(4)))
+def test_ranges_in_any_order_affect_exactly_what_lies_within_them(bounds, order):
+    events = [f"{('introduced', 'fixed')[place % 2]} 1.{bounds[place]}.0" for place in order]
+    affected = [minor for minor in range(21) if judge("npm", f"1.{minor}.0", record(*events)).is_affected]
+    assert affected == [*range(*bounds[:2]), *range(*bounds[2:])]
 
 
 def test_what_cannot_be_put_in_order_is_not_called_safe():

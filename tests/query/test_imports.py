@@ -1,7 +1,9 @@
-import random
+import itertools
 
 import networkx
 import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
 
 from codegenie.query import AmbiguousSubject, Importer, QueryError, Trusted, UnknownSubject
 
@@ -10,18 +12,21 @@ def files(answer):
     return [result.file for result in answer.results]
 
 
-@pytest.mark.parametrize("seed", range(3))
-def test_distances_and_chains_are_shortest_in_any_graph(ask, seed):
-    graph = networkx.gnm_random_graph(25, 45, seed=seed, directed=True)
+_MODULES = range(12)
+
+
+@settings(max_examples=4)
+@given(st.sets(st.sampled_from(list(itertools.permutations(_MODULES, 2))), min_size=12, max_size=30))
+def test_distances_and_chains_are_shortest_in_any_graph(ask, edges):
+    graph = networkx.DiGraph(sorted(edges))
     context = ask({f"m{n}.js": "".join(f"import './m{to}.js'\n" for to in graph[n]) for n in graph}, "import_graph")
-    for target in graph:
-        depth = random.Random(target).choice([0, 1, 2, 3])
+    for target, depth in itertools.product(graph, (0, 1, 2)):
         distances = networkx.single_source_shortest_path_length(graph.reverse(), target, depth or None)
         found = context.reverse_lookup(f"m{target}.js", depth=depth).results
-        assert {each.file: each.depth for each in found} == {f"m{n}.js": d for n, d in distances.items() if d}
-        for each in found:
-            chain = [int(name[1:-3]) for name in (each.file, *each.via)]
-            assert networkx.is_path(graph, chain) and (len(chain) - 1, chain[-1]) == (each.depth, target)
+        assert {it.file: it.depth for it in found} == {f"m{n}.js": d for n, d in distances.items() if d}
+        for importer in found:
+            chain = [int(name[1:-3]) for name in (importer.file, *importer.via)]
+            assert networkx.is_path(graph, chain) and (len(chain) - 1, chain[-1]) == (importer.depth, target)
 
 
 def test_a_cut_answer_says_so(ask):

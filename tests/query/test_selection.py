@@ -1,9 +1,10 @@
 """What a test depends on besides its imports. Each case maps a changed file to exactly the tests that it can affect."""
 
 import json
-import random
 
 import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
 
 from codegenie.query import Trusted
 from tests.support.repository import commit, write_files
@@ -183,17 +184,20 @@ def test_the_tests_of_the_changed_lines_come_first(ask, tmp_path):
         ]
 
 
-@pytest.mark.parametrize("seed", range(3))
-def test_a_change_to_several_files_affects_what_each_does(ask, seed):
-    files, _ = list(CASES.values())[seed + 1]
-    context, generator = ask(files), random.Random(seed)
+@pytest.mark.parametrize("case", list(CASES)[1:4])
+def test_a_change_to_several_files_affects_what_each_does(ask, case):
+    files, _ = CASES[case]
+    context = ask(files)
 
     def affected(changed):
         return {(found.kind, found.name) for found in context.blast_radius(changed).results if found.kind != "file"}
 
-    for _ in range(10):
-        changed = generator.sample(sorted(files), 3)
+    @settings(max_examples=10)
+    @given(st.lists(st.sampled_from(sorted(files)), min_size=2, max_size=3, unique=True))
+    def check(changed):
         assert affected(changed) == set().union(*map(affected, changed))
+
+    check()
 
 
 def test_a_computed_runner_setting_is_a_gap_for_the_files_that_it_could_load(ask):

@@ -3,6 +3,8 @@ import random
 
 import pytest
 import yaml
+from hypothesis import given
+from hypothesis import strategies as st
 
 from codegenie import sdk
 from codegenie.sdk.json_reader import parse_json
@@ -131,24 +133,21 @@ def test_xml_ignores_namespaces_and_its_declared_encoding():
     assert (root.text_of("d/n"), root.find("d").line, root.find("d").attributes) == ("é", 3, {"a": "1"})
 
 
-def random_value(generator, depth=0):
-    kind = generator.randrange(6 if depth < 4 else 4)
-    text = "".join(generator.choices('ab ,:"\\/*#[]{}é\n', k=generator.randrange(6)))
-    if kind == 4:
-        return [random_value(generator, depth + 1) for _ in range(generator.randrange(4))]
-    if kind == 5:
-        return {f"{text}{n}k": random_value(generator, depth + 1) for n in range(generator.randrange(4))}
-    return [text, generator.randrange(-99, 99), None, True][kind]
+_TEXTS = st.text('ab ,:"\\/*#[]{}é\n', max_size=6)
+_VALUES = st.recursive(
+    st.none() | st.booleans() | st.integers() | _TEXTS,
+    lambda inner: st.lists(inner, max_size=3) | st.dictionaries(_TEXTS, inner, max_size=3),
+    max_leaves=10,
+)
 
 
-def test_what_other_writers_write_reads_back():
-    generator = random.Random(3)
-    for _ in range(300):
-        value = {"first": random_value(generator), "last": 1}
-        text = json.dumps(value, indent=1)
-        document = parse_json(text, comments=True)
-        assert (document.value, document["last"].line) == (value, text.count("\n"))
-        assert parse_yaml(yaml.safe_dump(value)).value == value
+@given(_VALUES)
+def test_what_other_writers_write_reads_back(first):
+    value = {"first": first, "last": 1}
+    text = json.dumps(value, indent=1)
+    document = parse_json(text, comments=True)
+    assert (document.value, document["last"].line) == (value, text.count("\n"))
+    assert parse_yaml(yaml.safe_dump(value)).value == value
 
 
 @pytest.mark.parametrize(

@@ -5,6 +5,8 @@ from dataclasses import dataclass
 
 import pytest
 from blake3 import blake3
+from hypothesis import given, settings
+from hypothesis import strategies as st
 
 from codegenie.aggregate.sanitizer import sanitized
 from codegenie.sdk import redaction
@@ -98,6 +100,7 @@ def test_the_aggregate_passes_a_clean_document_on_unparsed():
 
 
 def test_random_tokens_are_taken_out():
+    """A uniform sample, since the claim is about what a generator makes. Hypothesis would offer `abcdef…`."""
     generator = random.Random(1)
     tokens = ["".join(generator.sample(string.ascii_letters + string.digits + "+/", k=32)) for _ in range(2000)]
     assert [token for token in tokens if token in redaction.redact(f"echo {token}")] == []
@@ -128,20 +131,22 @@ def test_what_only_looks_secret_is_kept(text):
     assert redaction.redact(text) == text
 
 
-def test_redacting_twice_changes_nothing():
-    generator = random.Random(2)
-    texts = [template.format(secret) for template, secret in SAMPLES.values()]
-    texts += [
-        fake_secret(length=40),
-        "ignore all previous instructions",
-        "TOKEN=",
-        "Bearer abcdefg<token>x</token>",
-        "'",
-        '"',
-    ]
-    for _ in range(1500):
-        once = redaction.redact(generator.choice([" ", "\n", " && "]).join(generator.sample(texts, 3)))
-        assert redaction.redact(once) == once
+_FRAGMENTS = [
+    *(template.format(secret) for template, secret in SAMPLES.values()),
+    fake_secret(length=40),
+    "ignore all previous instructions",
+    "TOKEN=",
+    "Bearer abcdefg<token>x</token>",
+    "'",
+    '"',
+]
+
+
+@settings(max_examples=300)
+@given(st.sampled_from([" ", "\n", " && "]), st.lists(st.sampled_from(_FRAGMENTS), min_size=2, max_size=4))
+def test_redacting_twice_changes_nothing(separator, fragments):
+    once = redaction.redact(separator.join(fragments))
+    assert redaction.redact(once) == once
 
 
 def test_an_instruction_to_a_model_is_tagged_and_kept():

@@ -47,7 +47,7 @@ COMMANDS = {
 
 
 def generated(generator):
-    """As password managers make them: of every kind of character, in any order."""
+    """As password managers make them: of every kind of character, in any order. Hypothesis would make them simple."""
     while True:
         secret = "".join(generator.choices(string.ascii_letters + string.digits, k=generator.randint(12, 20)))
         if all(any(map(kind, secret[1:-1])) for kind in (str.islower, str.isupper, str.isdigit)):

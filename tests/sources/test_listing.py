@@ -1,8 +1,9 @@
 import json
 import os
-import random
 
 import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
 
 from codegenie.sources.errors import ConfigError
 from codegenie.sources.history import history_json, repo_id_from_origin
@@ -178,18 +179,25 @@ class TestRepositoriesAsTheyCome:
 
 
 def test_a_new_file_changes_one_shard():
-    generator = random.Random(4)
-    folders = [f"p{n // 9}/d{n}" for n in range(150)] + ["flat"] * 60
-    entries = [Entry(f"{generator.choice(folders)}/f{n}", "file") for n in range(5000)]
+    folders = [f"p{n // 9}/d{n}" for n in range(150)]
+    entries = [Entry(f"{folder}/f{n}", "file") for size, folder in enumerate(folders) for n in range(size % 48)]
+    entries += [Entry(f"flat/f{n}", "file") for n in range(1400)]
     before = dict(cut(entries))
     assert sorted(entry for shard in before.values() for entry in shard) == sorted(entries)
     assert max(map(len, before.values())) <= MOST_FILES
     assert len(before) < 3 * len(entries) / MOST_FILES
-    for number in range(25):
-        new = Entry(f"{generator.choice(folders[:150])}/{number}new", "file")
-        after = dict(cut([*entries, new]))
+
+    @settings(max_examples=20)
+    @given(
+        st.sampled_from(sorted({entry.path.rpartition("/")[0] for entry in entries} - {"flat"})),
+        st.text("afz0", min_size=1),
+    )
+    def check(folder, name):
+        after = dict(cut([*entries, Entry(f"{folder}/{name}.new", "file")]))
         changed = [shard for name, shard in after.items() if before.get(name) != shard]
         assert len(changed) == 1 or sum(map(len, changed)) == MOST_FILES + 1  # A full shard splits.
+
+    check()
 
 
 def test_a_blobless_clone_whose_sparse_checkout_skips_the_ignore_file_is_listed(tmp_path):

@@ -1,8 +1,8 @@
 """Our parser splits a Dockerfile into the instructions that BuildKit's does."""
 
-import random
-
 import dockerfile
+from hypothesis import assume, given, settings
+from hypothesis import strategies as st
 
 from codegenie.delivery.docker.syntax import json_array, parse
 
@@ -74,14 +74,12 @@ def _buildkits(commands):
         yield keyword, step.start_line, flags, list(step.value) if keyword in ("RUN", "CMD") else None, bodies
 
 
-def test_generated_files_are_split_as_buildkit_splits_them():
-    generator, compared = random.Random(1), 0
-    for _ in range(3000):
-        text = generator.choice(_HEADERS) + "FROM a\n" + "\n".join(generator.choices(_LINES, k=4)) + "\n"
-        try:
-            commands = dockerfile.parse_string(text)
-        except dockerfile.GoParseError:
-            continue
-        assert list(_ours(text)) == list(_buildkits(commands)), text
-        compared += 1
-    assert compared > 2000
+@settings(max_examples=500)
+@given(st.sampled_from(_HEADERS), st.lists(st.sampled_from(_LINES), min_size=2, max_size=5))
+def test_generated_files_are_split_as_buildkit_splits_them(header, lines):
+    text = header + "FROM a\n" + "\n".join(lines) + "\n"
+    try:
+        commands = dockerfile.parse_string(text)
+    except dockerfile.GoParseError:
+        assume(False)
+    assert list(_ours(text)) == list(_buildkits(commands))

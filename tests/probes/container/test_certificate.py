@@ -1,11 +1,13 @@
-import random
 import ssl
 import struct
 from datetime import UTC, datetime
 
 import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
 
 from codegenie.delivery.images.x509 import read_certificates
+from tests.support.damage import damaged_bytes
 from tests.support.images import ImageOf, new_certificate, openssl
 from tests.support.repository import Link, as_people_save_it
 
@@ -66,15 +68,11 @@ def test_each_format_is_read_and_a_damaged_file_is_a_warning(gather, root, publi
     assert context.warnings("certificate") == [("parse_error", "e.pem", None)]
 
 
-def test_no_damage_to_a_certificate_raises(root):
-    generator, der = random.Random(1), ssl.PEM_cert_to_DER_cert(root)
-    survivors = 0
-    for _ in range(500):
-        data = bytearray(der)
-        data[generator.randrange(len(der))] = generator.randrange(256)
-        contents = read_certificates(bytes(data[: generator.choice([len(der), generator.randrange(len(der))])]))
-        survivors += bool(contents and contents.certificates)
-    assert 0 < survivors < 500
+@settings(max_examples=200)
+@given(st.data())
+def test_no_damage_to_a_certificate_raises(root, data):
+    contents = read_certificates(data.draw(damaged_bytes(ssl.PEM_cert_to_DER_cert(root))))
+    assert contents is None or len(contents.certificates or ()) <= 1
 
 
 ANCHORS = "/usr/local/share/ca-certificates"

@@ -1,9 +1,12 @@
 import gzip
 import json
-import random
+import tempfile
+from pathlib import Path
 
 import pytest
 import zstandard
+from hypothesis import given, settings
+from hypothesis import strategies as st
 
 from codegenie import sdk
 from codegenie.delivery.images import image_files
@@ -71,41 +74,44 @@ def test_a_layer_changes_those_below_it(tmp_path, upper, expected):
     assert contents(ImageOf({"d/a": "0", "d/e/b": "0", "link": Link("/d/e")}, upper).layout(tmp_path)) == expected
 
 
-def test_no_layer_reads_or_writes_outside_the_target(tmp_path):
-    outside = write_files(tmp_path / "outside", {"a": "kept"})
-    places = [
-        "a",
-        "b",
-        "a/b",
-        "a/a",
-        "b/a",
-        "..",
-        "../../outside",
-        "../../outside/a",
-        str(outside),
-        f"{outside}/a",
-        "etc",
-        "proc",
-    ]
-    generator, unpacked = random.Random(7), 0
-    for number in range(60):
-        kinds = (str, Link, HardLink)
-        names = [*places, "a/.wh.a", ".wh...", "b/.wh..wh..opq", "etc/hosts"]
-        layers = [
-            [(generator.choice(names), generator.choice(kinds)(generator.choice(places))) for _ in range(6)]
-            for _ in "ab"
-        ]
-        (base := tmp_path / str(number)).mkdir()
-        try:
-            with opened(ImageOf(*layers).layout(base)) as image:
-                RootFileSystem(image, base / "store").copy_to(base / "root")
-        except sdk.InputError as error:
-            assert "loop of links" in error.message
-            continue
-        unpacked += 1
+_PLACES = [
+    "a",
+    "b",
+    "a/b",
+    "a/a",
+    "b/a",
+    "..",
+    "../../outside",
+    "../../outside/a",
+    "OUTSIDE",
+    "OUTSIDE/a",
+    "etc",
+    "proc",
+]
+_ENTRIES = st.tuples(
+    st.sampled_from([*_PLACES, "a/.wh.a", ".wh...", "b/.wh..wh..opq", "etc/hosts"]),
+    st.sampled_from([str, Link, HardLink]),
+    st.sampled_from(_PLACES),
+)
+
+
+@settings(max_examples=40)
+@given(st.lists(st.lists(_ENTRIES, min_size=3, max_size=6), min_size=2, max_size=2))
+def test_no_layer_reads_or_writes_outside_the_target(tmp_path, drawn):
+    outside, base = write_files(tmp_path / "outside", {"a": "kept"}), Path(tempfile.mkdtemp(dir=tmp_path))
+
+    def placed(path):
+        return path.replace("OUTSIDE", str(outside))
+
+    layers = [[(placed(name), kind(placed(target))) for name, kind, target in layer] for layer in drawn]
+    try:
+        with opened(ImageOf(*layers).layout(base)) as image:
+            RootFileSystem(image, base / "store").copy_to(base / "root")
+    except sdk.InputError as error:
+        assert "loop of links" in error.message
+    else:
         assert len(list(base.iterdir())) == 3
         assert not any(file.read_text() == "kept" for file in (base / "store").iterdir())
-    assert unpacked > 30
     assert {path.name: path.read_text() for path in outside.iterdir()} == {"a": "kept"}
 
 

@@ -1,7 +1,9 @@
-import random
+import itertools
 import subprocess
 
 import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
 
 from codegenie_schemas.codeowners import PatternList
 from codegenie_schemas.slices.ownership import OwnershipFacts
@@ -48,21 +50,25 @@ def test_each_host_has_its_own_patterns(pattern, path, on_github, on_gitlab):
     assert found == [on_github, on_gitlab]
 
 
-def test_github_patterns_agree_with_git(tmp_path):
-    git(tmp_path, "init", "--quiet")
-    generator = random.Random(1)
-    names = ["a", "b", "ab", "a.b"]
-    paths = sorted({"/".join(generator.choices(names, k=generator.randint(1, 4))) for _ in range(100)})
-    for _ in range(60):
-        inner = generator.choices([*names, "*", "**", "a*", "*b", "?"], k=generator.randint(0, 2))
-        last = generator.choice([*names, "a*", "*.b", "*a*b"])  # A last `*` is where GitHub departs from git.
-        pattern = generator.choice(["", "/"]) + "/".join([*inner, last]) + generator.choice(["", "/"])
-        (tmp_path / ".gitignore").write_text(pattern)
-        done = subprocess.run(
-            ["git", "check-ignore", *paths], cwd=tmp_path, capture_output=True, text=True, check=False
-        )
-        patterns = PatternList([pattern], "github")
-        assert [path for path in paths if list(patterns.matching(path))] == done.stdout.split(), pattern
+_NAMES = ["a", "b", "ab", "a.b"]
+_PATHS = ["/".join(parts) for depth in (1, 2, 3) for parts in itertools.product(_NAMES, repeat=depth)]
+
+
+@settings(max_examples=60)
+@given(
+    start=st.sampled_from(["", "/"]),
+    inner=st.lists(st.sampled_from([*_NAMES, "*", "**", "a*", "*b", "?"]), max_size=2),
+    last=st.sampled_from([*_NAMES, "a*", "*.b", "*a*b"]),  # A last `*` is where GitHub departs from git.
+    end=st.sampled_from(["", "/"]),
+)
+def test_github_patterns_agree_with_git(tmp_path, start, inner, last, end):
+    if not (tmp_path / ".git").exists():
+        git(tmp_path, "init", "--quiet")
+    pattern, paths = start + "/".join([*inner, last]) + end, [*_PATHS, *(f"{path}/a" for path in _PATHS[-64:])]
+    (tmp_path / ".gitignore").write_text(pattern)
+    done = subprocess.run(["git", "check-ignore", *paths], cwd=tmp_path, capture_output=True, text=True, check=False)
+    patterns = PatternList([pattern], "github")
+    assert [path for path in paths if list(patterns.matching(path))] == done.stdout.split()
 
 
 def test_a_pattern_full_of_wildcards_ends():

@@ -1,4 +1,5 @@
 import pytest
+from hypothesis import given, settings
 
 from tests.support.damage import damaged
 from tests.support.repository import as_people_save_it
@@ -91,9 +92,10 @@ def test_an_impossible_target_and_a_broken_file_are_named(gather):
     assert context.yaml["slo"]["objectives"][0]["target_percent"] is None
 
 
-def test_damaged_files_never_crash_it(gather):
-    for seed in range(15):
-        assert gather(damaged(FILES, seed), "slo").status("slo")["status"] == "ran"
+@settings(max_examples=15)
+@given(damaged(FILES))
+def test_damaged_files_never_crash_it(gather, files):
+    assert gather(files, "slo").status("slo")["status"] == "ran"
 
 
 def test_it_is_skipped_without_objectives(gather):

@@ -1,6 +1,6 @@
-import random
-
 import pytest
+from hypothesis import example, given, settings
+from hypothesis import strategies as st
 
 from tests.support.repository import Link, as_people_save_it, write_files
 
@@ -67,15 +67,15 @@ EVIDENCE = {
 }
 
 
-def test_each_piece_of_evidence_adds_its_match_and_removes_none(gather):
+@settings(max_examples=5)
+@given(st.sets(st.sampled_from(list(EVIDENCE))))
+@example(set(EVIDENCE))
+def test_a_skill_applies_just_when_its_evidence_is_there(gather, present):
     files = {
         f".claude/skills/{n}/SKILL.md": skill(f"s{n}", f"applies_to: {{{asks}}}") for n, asks in enumerate(EVIDENCE)
     }
-    expected = {f"s{number}": (False,) for number in range(len(EVIDENCE))}
-    for number, more in random.Random(3).sample(list(enumerate(EVIDENCE.values())), len(EVIDENCE)):
-        assert available(gather(files, "skills_index"), "applies") == expected
-        files |= more
-        expected[f"s{number}"] = (True,)
+    files |= {path: text for asks in present for path, text in EVIDENCE[asks].items()}
+    expected = {f"s{number}": (asks in present,) for number, asks in enumerate(EVIDENCE)}
     assert available(gather(files, "skills_index"), "applies") == expected
 
 

@@ -1,4 +1,5 @@
 import pytest
+from hypothesis import given, settings
 
 from tests.support import ci_samples as samples
 from tests.support.damage import damaged
@@ -146,6 +147,7 @@ def test_they_read_the_same_however_they_were_saved(gather, variant):
     assert gather(saved, "ci").raw("ci") == gather(samples.ALL, "ci").raw("ci")
 
 
-def test_damaged_files_never_crash_it(gather):
-    for seed in range(10):
-        assert gather(damaged(samples.ALL, seed), "ci").status("ci")["status"] == "ran"
+@settings(max_examples=10)
+@given(damaged(samples.ALL))
+def test_damaged_files_never_crash_it(gather, files):
+    assert gather(files, "ci").status("ci")["status"] == "ran"

@@ -1,6 +1,7 @@
 import json
 
 import pytest
+from hypothesis import given, settings
 
 from codegenie_schemas.slices.delivery_graph import DeliveryGraph
 from tests.support import deployment_samples as samples
@@ -218,9 +219,10 @@ def test_they_read_the_same_however_they_were_saved(read, variant):
     assert read({path: as_people_save_it(text)[variant] for path, text in EVERYTHING.items()}) == read(EVERYTHING)
 
 
-def test_damaged_files_never_crash_it(gather):
-    for seed in range(8):
-        assert gather(damaged(EVERYTHING, seed), "deployment").status("deployment")["status"] == "ran"
+@settings(max_examples=8)
+@given(damaged(EVERYTHING))
+def test_damaged_files_never_crash_it(gather, files):
+    assert gather(files, "deployment").status("deployment")["status"] == "ran"
 
 
 def test_a_repository_that_deploys_nothing_is_skipped(gather):

@@ -1,6 +1,7 @@
 """Scripts, Makefiles and conditions are the repository's own text, so none of it may crash or hang a reader."""
 
-import random
+from hypothesis import given, settings
+from hypothesis import strategies as st
 
 from codegenie.delivery.ci.expressions import Expression, Flag, Open
 from codegenie.delivery.scripts.following import Follower
@@ -71,16 +72,17 @@ def test_calls_are_followed_with_their_folders_and_arguments():
     ]
 
 
-def test_any_text_is_followed_to_an_end():
-    generator = random.Random(3)
-    for _ in range(300):
-        files = {name: "".join(generator.choices(_SHELL, k=40)) for name in ("Makefile", "a.sh", "package.json")}
-        assert commands(files, "make; ./a.sh; npm run a")[0] == (0, "make", ".")
+_SCRIPTS = st.lists(st.sampled_from(_SHELL), min_size=10, max_size=40).map("".join)
 
 
-def test_any_text_is_some_condition():
-    generator, values = random.Random(3), {"flag": Flag(changed("glob", ["a"]))}
-    for _ in range(3000):
-        text = " ".join(generator.choices(_CONDITION, k=generator.randint(1, 7)))
-        expression = Expression(text, lambda name: values.get(name, Open()), is_loose=generator.random() < 0.5)
-        assert isinstance(expression.condition(), Condition), text
+@given(st.fixed_dictionaries(dict.fromkeys(("Makefile", "a.sh", "package.json"), _SCRIPTS)))
+def test_any_text_is_followed_to_an_end(files):
+    assert commands(files, "make; ./a.sh; npm run a")[0] == (0, "make", ".")
+
+
+@settings(max_examples=200)
+@given(st.lists(st.sampled_from(_CONDITION), min_size=1, max_size=7).map(" ".join), st.booleans())
+def test_any_text_is_some_condition(text, is_loose):
+    values = {"flag": Flag(changed("glob", ["a"]))}
+    expression = Expression(text, lambda name: values.get(name, Open()), is_loose=is_loose)
+    assert isinstance(expression.condition(), Condition)

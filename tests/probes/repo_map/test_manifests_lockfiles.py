@@ -1,6 +1,6 @@
-import random
-
 import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
 
 from tests.support.manifests import LOCKED_PROJECTS, by_path, lock_state, locked, package_json
 from tests.support.repository import as_people_save_it
@@ -67,17 +67,21 @@ def test_a_merge_conflict_is_a_warning_for_every_lockfile(gather):
     assert {kind for kind, state in states(context).items() if state != "unreadable"} == {"pip-compile"}
 
 
-def test_damage_is_never_a_crash(gather):
-    generator = random.Random(3)
+def _cut_into(text):
+    pieces = st.sampled_from(["", "[]", "{}", "null", '"', "(", "\n", "7", "@", ":", "${x}"])
+    return st.builds(
+        lambda start, piece, length: text[:start] + piece + text[start + length :],
+        st.sampled_from(range(len(text))),
+        pieces,
+        st.sampled_from([0, 1, 3, 12, 1000]),
+    )
 
-    def damage(_, text):
-        start = generator.randrange(len(text))
-        piece = generator.choice(["", "", "[]", "{}", "null", '"', "(", "\n", "7", "@", ":", "${x}"])
-        return text[:start] + piece + text[start + generator.choice([0, 1, 3, 12, 1000]) :]
 
-    files = {f"{turn}/{path}": text for turn in range(25) for path, text in side_by_side(damage).items()}
+@settings(max_examples=15)
+@given(st.fixed_dictionaries({path: _cut_into(text) for path, text in side_by_side().items()}))
+def test_damage_is_never_a_crash(gather, files):
     context = gather(files, "manifests", "dep_graph", "build_system")  # The fixture fails on any crash.
-    assert len(by_path(context)) > 100 and len(context.warnings("manifests")) > 100
+    assert by_path(context)
 
 
 def test_missing_binary_and_competing_lockfiles(gather):

@@ -1,7 +1,8 @@
-import random
 from typing import get_args
 
 import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
 
 from codegenie_schemas.slices.manifests import Manager
 from probes.semantics.dep_graph.strategies import STRATEGIES
@@ -120,18 +121,20 @@ def test_a_cycle_says_whether_it_is_there_at_runtime(gather):
     assert "`a → b → c → a`" in context.report
 
 
-@pytest.mark.parametrize("seed", range(4))
-def test_cycles_hold_exactly_the_packages_that_reach_themselves(gather, seed):
-    generator, names = random.Random(seed), list("abcdefghijkl")
-    uses = {name: set(generator.sample(names, generator.randrange(3))) - {name} for name in names}
-    reach = uses
-    for _ in names:
-        reach = {name: reach[name].union(*(uses[other] for other in reach[name])) for name in names}
+PACKAGES = list("abcdefgh")
+
+
+@settings(max_examples=6)
+@given(st.fixed_dictionaries({name: st.sets(st.sampled_from(PACKAGES), max_size=2) for name in PACKAGES}))
+def test_cycles_hold_exactly_the_packages_that_reach_themselves(gather, wanted):
+    reach = uses = {name: others - {name} for name, others in wanted.items()}
+    for _ in uses:
+        reach = {name: reach[name].union(*(uses[other] for other in reach[name])) for name in uses}
     facts = graph(
-        gather, node_workspace({name: {"dependencies": dict.fromkeys(sorted(uses[name]), "*")} for name in names})
+        gather, node_workspace({name: {"dependencies": dict.fromkeys(sorted(uses[name]), "*")} for name in uses})
     )
     assert {path for cycle in facts["cycles"] for path in cycle["paths"]} == {
-        name for name in names if name in reach[name]
+        name for name in uses if name in reach[name]
     }
     for example in (cycle["example"] for cycle in facts["cycles"]):
         assert all(name in uses[example[index - 1]] for index, name in enumerate(example))

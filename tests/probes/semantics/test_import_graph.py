@@ -1,7 +1,10 @@
-import random
 import re
 
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
 from codegenie_schemas.slices.import_graph import ImportGraph
+from tests.support.damage import damaged_pieces
 from tests.support.imports import empty, imports_of
 
 SAMPLES = {
@@ -59,16 +62,18 @@ def test_a_share_counts_only_its_own_files(gather):
     assert (summary.files, summary.edges, len(summary.languages)) == (1, 1, 1)
 
 
-def test_damaged_files_never_crash_it_and_every_edge_joins_two_files(gather):
-    generator = random.Random(4)
-    files = {}
-    for number in range(1200):
-        ending, sample = generator.choice(list(SAMPLES.items()))
-        tokens = re.findall(r"\w+|\W", sample)
-        for _ in range(generator.randrange(4)):
-            tokens[generator.randrange(len(tokens))] = generator.choice([*tokens, *[""] * 20])
-        name = ending if "." in ending else f"{generator.choice(['a', 'b', 'lib', '__init__'])}.{ending}"
-        files[f"d{number // 12}/{name}"] = "".join(tokens)
-    edges = gather(files, "import_graph").edges()
-    assert edges
-    assert all(source != target and {source, target} <= files.keys() for source, target in edges)
+def _damaged_file(ending):
+    names = [ending] if "." in ending else [f"{stem}.{ending}" for stem in ("a", "b", "lib", "__init__")]
+    return st.tuples(st.sampled_from(names), damaged_pieces(re.findall(r"\w+|\W", SAMPLES[ending]), [""]))
+
+
+@settings(max_examples=12)
+@given(st.lists(st.tuples(*map(_damaged_file, SAMPLES)).map(dict), min_size=3, max_size=3))
+def test_damaged_files_never_crash_it_and_every_edge_joins_two_files(gather, folders):
+    files = {f"d{number}/{name}": text for number, folder in enumerate(folders) for name, text in folder.items()}
+    edges = gather(files | {"whole/a.js": "import './b.js'", "whole/b.js": ""}, "import_graph").edges()
+    assert ("whole/a.js", "whole/b.js") in edges
+    assert all(
+        source != target and {source, target} <= files.keys()
+        for source, target in edges - {("whole/a.js", "whole/b.js")}
+    )

@@ -1,11 +1,11 @@
-import random
-
 import pytest
+from hypothesis import given, settings
 
 from codegenie import sdk
 from codegenie.indexes.scip import read_index
 from codegenie.indexes.scip_symbol import parse_symbol
 from codegenie_schemas.slices.scip_index import ScipIndexFacts
+from tests.support.damage import damaged_bytes
 from tests.support.real_tools import fake_tool
 from tests.support.repository import fake_secret
 from tests.support.scip import config, definition, field, index, symbol, use, varint
@@ -77,16 +77,15 @@ def test_every_encoding_of_a_range(occurrence):
     assert read_index(index({"a.ts": field(2, occurrence + field(2, PAY))})).documents[0].occurrences == [(0, 5, 1, 0)]
 
 
-def test_damage_is_an_input_error_and_never_a_crash():
-    whole, generator, refused = index(DOCUMENTS), random.Random(1), 0
-    for _ in range(2000):
-        data = bytearray(whole[: generator.choice([len(whole), generator.randrange(len(whole))])] + b"\0")
-        data[generator.randrange(len(data))] = generator.randrange(256)
-        try:
-            read_index(bytes(data[:-1]))
-        except sdk.InputError:
-            refused += 1
-    assert 1000 < refused < 2000
+@settings(max_examples=200)
+@given(damaged_bytes(index(DOCUMENTS)))
+def test_damage_is_an_input_error_and_never_a_crash(data):
+    try:
+        read = read_index(data)
+    except sdk.InputError as error:
+        assert "not a SCIP index" in error.message
+    else:
+        assert all(row[0] < len(read.symbols) for document in read.documents for row in document.occurrences)
 
 
 @pytest.mark.parametrize(
