@@ -55,6 +55,8 @@ class Linker:
         return self.contents(self.meaning(file, number))
 
     def contents(self, values: Values) -> Values:
+        if len(values) == 1 and isinstance(values[0], Symbol):  # The usual case, which needs no merging.
+            return self._content(values[0])
         return merged(
             self._content(value) if isinstance(value, Symbol) else ANYTHING if isinstance(value, Missing) else (value,)
             for value in values

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable
 from enum import Enum
+from itertools import chain
 from typing import NamedTuple
 
 
@@ -62,7 +63,7 @@ LOST: Values = (Unknown.LOST,)
 
 
 def merged(groups: Iterable[Iterable[Value]]) -> Values:
-    return tuple(dict.fromkeys(value for group in groups for value in group))
+    return tuple(dict.fromkeys(chain.from_iterable(groups)))
 
 
 def symbols_in(values: Values) -> list[Symbol]:
