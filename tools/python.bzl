@@ -2,6 +2,7 @@
 
 load("@rules_python//python:py_binary.bzl", "py_binary")
 load("@rules_python//python:py_library.bzl", "py_library")
+load("//probes:languages.bzl", "GRAMMAR_WHEELS")
 load(":compiled_zip.bzl", "compiled_zip")
 
 PYTHON_VERSION = "3.11"
@@ -11,6 +12,15 @@ _PRECOMPILE = {str(Label("@rules_python//python/config_settings:precompile")): "
 
 # rules_python takes an action for each file of a wheel. This one has over 500, and is seldom imported.
 _TOO_LARGE_TO_COMPILE = "networkx"
+
+# What //tools/codegenie/worker has. It runs each built-in program that needs no more.
+WORKER_LIBRARIES = ["//tools/codegenie/" + name for name in ["aggregate:library", "delivery", "ecosystems", "indexes", "languages", "syntax", "targets:library"]]
+WORKER_WHEELS = GRAMMAR_WHEELS + ["asn1crypto", "google_re2", "markdown_it_py", "node_semver", "packaging", "pathspec", "tree_sitter_bash", "tree_sitter_hcl", "zstandard"]
+WORKER_TAG = "codegenie-worker"
+
+def _fits_worker(deps, wheels):
+    is_built_in = native.repo_name() == Label(":python.bzl").repo_name
+    return is_built_in and not [needed for needed in deps + wheels if needed not in WORKER_LIBRARIES + WORKER_WHEELS]
 
 def _wheel_labels(wheels):
     return [Label("@rules_codegenie_pip//" + wheel) for wheel in wheels]
@@ -37,6 +47,7 @@ def probe_binary(name, srcs, main = "main.py", deps = [], wheels = [], **kwargs)
         deps = deps + [Label("//tools/codegenie/sdk")] + _wheel_labels(wheels),
         python_version = PYTHON_VERSION,
         legacy_create_init = 0,
+        tags = kwargs.pop("tags", []) + ([WORKER_TAG] if _fits_worker(deps, wheels) and "data" not in kwargs else []),
         # Together these halve the time that a small action takes under rules_python.
         config_settings = SCRIPT_BOOTSTRAP | ({} if _TOO_LARGE_TO_COMPILE in wheels else _PRECOMPILE),
         **kwargs

@@ -2,6 +2,7 @@
 
 load(":actions.bzl", "describe_entries", "entry_files", "run_step")
 load(":patterns.bzl", "compile_patterns", "match")
+load(":program.bzl", "WORKER_ATTRS", "program_attr")
 load(":projects.bzl", "batches")
 load(":providers.bzl", "ExtractorInfo", "SourcesInfo")
 load(":tools.bzl", "TOOL_ATTRS", "choose_tools")
@@ -24,7 +25,7 @@ def _extractor_impl(ctx):
         digests.append(ctx.actions.declare_file(prefix + "digests"))
         run_step(
             ctx,
-            binary = ctx.attr.binary[DefaultInfo].files_to_run,
+            program = ctx.attr.binary,
             spec = {
                 "digests": digests[-1].path,
                 "files": describe_entries(entries),
@@ -69,8 +70,8 @@ extractor(
 An extractor owns no slice. Probes name it in `deps`, and the streams that they read in `streams`.
 An edit parses one shard again, and reruns only the probes whose streams it changed.
 """,
-    attrs = TOOL_ATTRS | {
-        "binary": attr.label(doc = "A `py_binary` that calls `sdk.run_extractor` or `sdk.run_shard`.", mandatory = True, executable = True, cfg = "exec"),
+    attrs = TOOL_ATTRS | WORKER_ATTRS | {
+        "binary": program_attr(doc = "A `py_binary` that calls `sdk.run_extractor` or `sdk.run_shard`.", mandatory = True),
         "declared_inputs": attr.string_list(doc = "The files to read, as for `probe`.", mandatory = True),
         "needs_shared_inputs": attr.bool(doc = "Whether it has nothing to do when `shared_inputs` matches no file.", default = True),
         "project_files": attr.string_list(doc = "Patterns of the files that make a folder a project. With these it runs once for each outermost project, not for each shard."),

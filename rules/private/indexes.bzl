@@ -1,6 +1,7 @@
 """Indexes that were built elsewhere: the attributes that give them, and the actions that tell if they are stale."""
 
 load(":actions.bzl", "describe_entries", "entry_files", "paths", "run_step")
+load(":program.bzl", "program_attr")
 load(":shard.bzl", "make_shard")
 
 _KINDS = ["bazel", "sarif", "scip"]
@@ -17,7 +18,7 @@ INDEX_ATTRS = {
         doc = "Indexes that were built elsewhere, each with `KIND@COMMIT`, such as `{\":index.scip\": \"scip@9c1e5b7\"}`. The kind is `scip`, `sarif` or `bazel`.",
         allow_files = True,
     ),
-    "_blob_ids": attr.label(default = "//probes/facts/blob_ids", executable = True, cfg = "exec"),
+    "_blob_ids": program_attr(default = "//probes/facts/blob_ids"),
 }
 
 def _declared(ctx, path, value):
@@ -35,7 +36,7 @@ def _hash_shard(ctx, shard):
     output, digests = ctx.actions.declare_file(prefix + "json"), ctx.actions.declare_file(prefix + "digests")
     run_step(
         ctx,
-        binary = ctx.attr._blob_ids[DefaultInfo].files_to_run,
+        program = ctx.attr._blob_ids,
         spec = {
             "digests": digests.path,
             "files": describe_entries(entries),

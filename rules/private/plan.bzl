@@ -77,7 +77,7 @@ def _plan_probe(ctx, probe, shards, profile, failed, planned):
     result, raw, digests = [ctx.actions.declare_file(prefix + suffix) for suffix in ["result.json", "raw.json", "digests"]]
     run_step(
         ctx,
-        binary = probe.binary,
+        program = probe.program,
         spec = {
             "data": paths(probe.data),
             "deps": {name: planned[name].description for name in probe.needs},

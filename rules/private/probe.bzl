@@ -1,6 +1,7 @@
 """The `probe` rule."""
 
 load(":patterns.bzl", "compile_patterns")
+load(":program.bzl", "program_attr")
 load(":providers.bzl", "ExtractorInfo", "ProbeInfo")
 load(":tools.bzl", "TOOL_ATTRS", "choose_tools")
 
@@ -20,7 +21,7 @@ def _probe_impl(ctx):
     _check_name(ctx, "slice", slice)
     return [ProbeInfo(
         name = ctx.label.name,
-        binary = ctx.attr.binary[DefaultInfo].files_to_run,
+        program = ctx.attr.binary,
         data = ctx.files.data,
         extractors = extractors,
         needs = [probe.name for probe in probes],
@@ -63,7 +64,7 @@ probe(
 Its facts go to `raw/NAME.json`, with `-` for `_`. The `repo_context` that names it runs it.
 """,
     attrs = TOOL_ATTRS | {
-        "binary": attr.label(doc = "A `py_binary` that calls `sdk.run`.", mandatory = True, executable = True, cfg = "exec"),
+        "binary": program_attr(doc = "A `py_binary` that calls `sdk.run`.", mandatory = True),
         "data": attr.label_list(doc = "Files of its own, such as rule packs. It finds them in `probe.data`.", allow_files = True),
         "declared_inputs": attr.string_list(doc = """The files to read, as paths from the described repository's root.
 `*` and `**` match dotfiles too, and letter case is ignored. `!PATTERN` takes files away.

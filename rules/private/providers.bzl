@@ -19,11 +19,11 @@ ProbeInfo = provider(
     doc = "A probe's declaration. The context that names the probe registers its action.",
     fields = {
         "attrs": "struct of the rule's plain attributes",
-        "binary": "FilesToRunProvider",
         "data": "list of File",
         "extractors": "list of ExtractorInfo",
         "name": "the probe's name",
         "needs": "names of the probes that it reads",
+        "program": "the target of its `binary`",
         "tools": "what `choose_tools` returned",
         "upstream": "list of the ProbeInfo that it reads, at any remove, each after those it reads",
     },

@@ -4,6 +4,7 @@ load("//probes:defaults.bzl", "DEFAULT_PROBES")
 load(":actions.bzl", "paths", "run_step")
 load(":indexes.bzl", "INDEX_ATTRS", "plan_indexes")
 load(":plan.bzl", "plan_probes")
+load(":program.bzl", "WORKER_ATTRS", "program_attr")
 load(":providers.bzl", "ContextInfo", "FailedProbesInfo", "GatherInfo", "ProbeInfo", "SourcesInfo")
 load(":shard.bzl", "make_shard")
 load(":target_graph.bzl", "target_graph", "write_target_graph")
@@ -49,7 +50,7 @@ def _repo_context_impl(ctx):
     folder = ctx.actions.declare_directory(ctx.label.name)
     run_step(
         ctx,
-        binary = ctx.attr._aggregate[DefaultInfo].files_to_run,
+        program = ctx.attr._aggregate,
         spec = gather.facts_spec | gather.aggregate_spec | {"folder": folder.path},
         spec_path = ctx.label.name + ".spec",
         inputs = gather.facts + gather.aggregate_inputs,
@@ -72,7 +73,7 @@ _repo_context = rule(
 repo_context(name = "repo_context")
 ```
 """,
-    attrs = INDEX_ATTRS | {
+    attrs = INDEX_ATTRS | WORKER_ATTRS | {
         "extra_inputs": attr.label_keyed_string_dict(
             doc = "Files from Bazel targets, each with the group that it joins, such as `{\"@acme_policy//:files\": \"policy\"}`.",
             allow_files = True,
@@ -85,7 +86,7 @@ repo_context(name = "repo_context")
         "trace": attr.bool(doc = "Run `image` under strace, in the `full` profile."),
         "probes": attr.label_list(doc = "The probes to run. Defaults to all built-in ones.", default = DEFAULT_PROBES, providers = [ProbeInfo]),
         "profile": attr.string(doc = "`fast` needs nothing but Python. `full` adds the probes that run other programs.", default = "fast", values = ["fast", "full"]),
-        "_aggregate": attr.label(default = "//tools/codegenie/aggregate", executable = True, cfg = "exec"),
+        "_aggregate": program_attr(default = "//tools/codegenie/aggregate"),
         "_failed_probes": attr.label(default = "//rules:failed_probes"),
         "_history": attr.label(default = "@codegenie_sources//:history.json", allow_single_file = True),
         "_sources": attr.label(default = "@codegenie_sources", providers = [SourcesInfo]),

@@ -1,6 +1,7 @@
 """The `repo_context_test` rule."""
 
 load(":actions.bzl", "run_step")
+load(":program.bzl", "WORKER_ATTRS", "program_attr")
 load(":providers.bzl", "ContextInfo")
 
 _CHECKS = ["partial_gather", "stale_index", "violated_convention", "violated_policy"]
@@ -16,7 +17,7 @@ def _repo_context_test_impl(ctx):
     verdict = ctx.actions.declare_file(ctx.label.name + ".verdict")
     run_step(
         ctx,
-        binary = ctx.attr._targets[DefaultInfo].files_to_run,
+        program = ctx.attr._targets,
         spec = {"context": context.path, "fail_on": ctx.attr.fail_on, "step": "gate", "verdict": verdict.path},
         spec_path = ctx.label.name + ".spec",
         inputs = [context],
@@ -39,14 +40,14 @@ repo_context_test(name = "repo_context_test", context = ":repo_context")
 An exception that is active at the commit's time, names no task, and has the id of a convention or a policy rule
 waives that rule for its paths. A rule that could not be read or supplied fails the test too.
 """,
-    attrs = {
+    attrs = WORKER_ATTRS | {
         "context": attr.label(
             doc = "A `repo_context` or a `target_context`.",
             default = "@@//:repo_context",  # buildifier: disable=canonical-repository
             providers = [ContextInfo],
         ),
         "fail_on": attr.string_list(doc = "Some of `%s`. Defaults to all." % "`, `".join(_CHECKS), default = _CHECKS),
-        "_targets": attr.label(default = "//tools/codegenie/targets", executable = True, cfg = "exec"),
+        "_targets": program_attr(default = "//tools/codegenie/targets"),
     },
     test = True,
 )

@@ -1,6 +1,7 @@
 """The `target_context` and `monorepo_context` rules."""
 
 load(":actions.bzl", "paths", "run_step")
+load(":program.bzl", "WORKER_ATTRS", "program_attr")
 load(":providers.bzl", "ContextInfo", "GatherInfo")
 load(":target_sources.bzl", "TargetSourcesInfo", "label_text", "target_sources")
 
@@ -9,7 +10,7 @@ _BUCKETS = 8
 def _step(ctx, step, name, spec, inputs, outputs, mnemonic, message):
     run_step(
         ctx,
-        binary = ctx.attr._targets[DefaultInfo].files_to_run,
+        program = ctx.attr._targets,
         spec = dict(spec, step = step),
         spec_path = "%s.steps/%s.spec" % (ctx.label.name, name),
         inputs = inputs,
@@ -44,13 +45,13 @@ def _target_context_impl(ctx):
     _write_contexts(ctx, selection, [folder])
     return [DefaultInfo(files = depset([folder])), ContextInfo(folder = folder)]
 
-_SHARED_ATTRS = {
+_SHARED_ATTRS = WORKER_ATTRS | {
     "context": attr.label(
         doc = "The `repo_context` whose facts are shared out. Its probes run once, for all targets.",
         default = "@@//:repo_context",  # buildifier: disable=canonical-repository
         providers = [GatherInfo],
     ),
-    "_targets": attr.label(default = "//tools/codegenie/targets", executable = True, cfg = "exec"),
+    "_targets": program_attr(default = "//tools/codegenie/targets"),
 }
 
 target_context = rule(

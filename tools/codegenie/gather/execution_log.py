@@ -33,7 +33,9 @@ class Spawn(NamedTuple):
 
 def _spawn(entry: dict[str, Any]) -> Spawn:
     is_probe = entry["mnemonic"] == "CodegenieProbe"
-    name = Path(entry["commandArgs"][-1]).stem if is_probe else entry["targetLabel"].rpartition(":")[2]
+    name = (
+        Path(entry["listedOutputs"][0]).name.partition(".")[0] if is_probe else entry["targetLabel"].rpartition(":")[2]
+    )
     failure = _REASONS.get(entry.get("exitCode", 0), "crash") if entry.get("status") else None
     seconds = float(entry.get("metrics", {}).get("totalTime", "0s").removesuffix("s"))
     return Spawn(

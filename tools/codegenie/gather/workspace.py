@@ -140,6 +140,7 @@ def build_options() -> list[str]:
         f"--experimental_disk_cache_gc_max_size={_DISK_CACHE_SIZE}",
         "--guard_against_concurrent_changes",
         "--keep_going",
+        "--worker_max_instances=Codegenie=HOST_CPUS",
         "--noexperimental_check_external_repository_files",  # Only Bazel writes the shards' links. It still checks their targets.
         "--nobuild_runfile_links",
         "--sandbox_add_mount_pair=/tmp",  # The sandbox has a /tmp of its own, which would hide a repository there.

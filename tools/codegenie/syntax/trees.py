@@ -8,6 +8,7 @@ if TYPE_CHECKING:
     from tree_sitter import Language, Node, Parser, Query
 
 _WHEELS_OF_SEVERAL = {"tsx": "typescript"}
+_queries: dict[tuple[str, str], "Query"] = {}
 
 
 def wheel_of(grammar: str) -> str:
@@ -34,11 +35,17 @@ def parse(grammar: str, code: bytes) -> "Node":
     return _parser(grammar).parse(code).root_node
 
 
-@cache
 def query(grammar: str, source: str) -> "Query":
-    from tree_sitter import Query
+    if (grammar, source) not in _queries:
+        from tree_sitter import Query
 
-    return Query(_language(grammar), source)
+        _queries[grammar, source] = Query(_language(grammar), source)
+    return _queries[grammar, source]
+
+
+def compiled() -> list[tuple[str, str]]:
+    """The arguments of each `query` so far."""
+    return list(_queries)
 
 
 def captured(grammar: str, source: str, root: "Node") -> list["Node"]:
