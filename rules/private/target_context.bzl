@@ -5,7 +5,10 @@ load(":program.bzl", "WORKER_ATTRS", "program_attr")
 load(":providers.bzl", "ContextInfo", "GatherInfo")
 load(":target_sources.bzl", "TargetSourcesInfo", "label_text", "target_sources")
 
-_BUCKETS = 8
+# Packages share a few actions, since one for each would cost more than it saves.
+_GROUPS = 16
+
+_ListedInfo = provider(doc = "What `monorepo-context.yaml` says of a target.", fields = {"entries": "list of File"})
 
 def _step(ctx, step, name, spec, inputs, outputs, mnemonic, message):
     run_step(
@@ -20,14 +23,19 @@ def _step(ctx, step, name, spec, inputs, outputs, mnemonic, message):
     )
 
 def _write_contexts(ctx, selection, folders):
+    """Returns the files that describe the targets to the listing."""
     gather = ctx.attr.context[GatherInfo]
-    shares = [ctx.actions.declare_file("%s.steps/%d.shares" % (ctx.label.name, index)) for index in range(len(folders))]
-    spec = gather.facts_spec | selection | {"outputs": paths(shares)}
+    steps = ["%s.steps/%d" % (ctx.label.name, index) for index in range(len(folders))]
+    shares = [ctx.actions.declare_directory(step + ".share") for step in steps]
+    entries = [ctx.actions.declare_file(step + ".entries") for step in steps]
+    common = {"all_packages": not selection, "probes": gather.facts_spec["probes"]}
+    spec = gather.facts_spec | common | selection | {"outputs": paths(shares)}
     _step(ctx, "filter", "filter", spec, gather.facts, shares, "CodegenieFilter", "Selecting the facts of %{label}")
-    for index, folder in enumerate(folders):
-        spec = gather.aggregate_spec | {"folder": folder.path, "several": not selection, "shares": shares[index].path}
-        inputs = gather.aggregate_inputs + [shares[index]]
-        _step(ctx, "write", str(index), spec, inputs, [folder], "CodegenieAggregate", "Writing the context %{label}")
+    for index, (folder, share, listed) in enumerate(zip(folders, shares, entries)):
+        spec = gather.aggregate_spec | common | {"entries": listed.path, "folder": folder.path, "share": share.path}
+        inputs = gather.aggregate_inputs + [share]
+        _step(ctx, "write", str(index), spec, inputs, [folder, listed], "CodegenieAggregate", "Writing the context %{label}")
+    return entries
 
 def _target_context_impl(ctx):
     if bool(ctx.attr.target) == bool(ctx.attr.package):
@@ -42,8 +50,8 @@ def _target_context_impl(ctx):
             "sources": sorted(found.paths.to_list()),
         }
     folder = ctx.actions.declare_directory(ctx.label.name)
-    _write_contexts(ctx, selection, [folder])
-    return [DefaultInfo(files = depset([folder])), ContextInfo(folder = folder)]
+    entries = _write_contexts(ctx, selection, [folder])
+    return [DefaultInfo(files = depset([folder])), ContextInfo(folder = folder), _ListedInfo(entries = entries)]
 
 _SHARED_ATTRS = WORKER_ATTRS | {
     "context": attr.label(
@@ -70,17 +78,26 @@ target_context(name = "web_context", package = "apps/web")
 )
 
 def _monorepo_context_impl(ctx):
-    buckets = []
-    if ctx.attr.all_packages:
-        buckets = [ctx.actions.declare_directory("%s.steps/%d" % (ctx.label.name, index)) for index in range(_BUCKETS)]
-        _write_contexts(ctx, {}, buckets)
-    contexts = [target[ContextInfo].folder for target in ctx.attr.targets]
-    if [target for target in ctx.attr.targets if GatherInfo in target]:
+    if [target for target in ctx.attr.targets if _ListedInfo not in target]:
         fail("The `targets` of %s must be `target_context`s, not a `repo_context`" % ctx.label)
+    entries = [file for target in ctx.attr.targets for file in target[_ListedInfo].entries]
+    groups, whole = [], []
+    if ctx.attr.all_packages:
+        groups = [ctx.actions.declare_directory("%s.parts/%d" % (ctx.label.name, index)) for index in range(_GROUPS)]
+        entries += _write_contexts(ctx, {}, groups)
+        whole = [ctx.attr.context[ContextInfo].folder]
+    listing = ctx.actions.declare_directory(ctx.label.name + ".parts/listing")
+    spec = {"entries": paths(entries), "folder": listing.path, "history": ctx.file._history.path}
+    _step(ctx, "listing", "listing", spec, entries + [ctx.file._history], [listing], "CodegenieJoin", "Listing %{label}")
+
+    parts = groups + [listing]
+    contexts = [target[ContextInfo].folder for target in ctx.attr.targets]
     folder = ctx.actions.declare_directory(ctx.label.name)
-    spec = {"buckets": paths(buckets), "contexts": paths(contexts), "folder": folder.path, "history": ctx.file._history.path}
-    _step(ctx, "join", "join", spec, buckets + contexts + [ctx.file._history], [folder], "CodegenieJoin", "Joining %{label}")
-    return [DefaultInfo(files = depset([folder]))]
+    spec = {"contexts": paths(contexts), "folder": folder.path, "parts": paths(parts), "whole": whole[0].path if whole else None}
+    _step(ctx, "join", "join", spec, parts + contexts + whole, [folder], "CodegenieJoin", "Joining %{label}")
+
+    # `codegenie gather` takes the parts, since the join copies every target again when one changes.
+    return [DefaultInfo(files = depset([folder])), OutputGroupInfo(parts = parts)]
 
 monorepo_context = rule(
     implementation = _monorepo_context_impl,

@@ -64,6 +64,7 @@ class Target(Model):
     dependencies: dict[str, list[Verbatim]] = Field(
         description="For it and all it needs, by label or folder, what that names."
     )
+    shares_code: bool = Field(default=False, description="Its records are among those in `../../raw/code/`.")
 
 
 class Envelope(Model):

@@ -1,5 +1,7 @@
 """What the listing learned apart from the files. Only the aggregate reads it, so a commit reruns no probe."""
 
+from datetime import datetime
+
 from pydantic import Field
 
 from codegenie_schemas.base import Model
@@ -43,3 +45,7 @@ class History(Model):
     blob_ids: dict[str, list[str]] = Field(
         default_factory=dict, description="The ids that git may give each file as it is now. Actions find these."
     )
+
+    @property
+    def commit_time(self) -> datetime | None:
+        return datetime.fromisoformat(self.committed_at) if self.committed_at else None

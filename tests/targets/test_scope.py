@@ -2,8 +2,9 @@ import json
 
 import pytest
 
+from codegenie.targets.listing import folder_name
 from codegenie.targets.scope import Repository, UnknownPackage
-from codegenie.targets.write import folder_name
+from codegenie_schemas.envelope import Target
 from codegenie_schemas.slices.dep_graph import DepGraphFacts
 from codegenie_schemas.slices.import_graph import ImportGraph
 
@@ -49,6 +50,6 @@ def test_any_folder_serves_and_anything_else_is_named(repository):
 
 def test_targets_get_folders_of_their_own():
     paths = [".", "a/b", "a--b", "A/b", "a b", "a/b/c", "x" * 300, "../x"]
-    names = [folder_name({"label": None, "path": path}) for path in paths]
+    names = [folder_name(Target.model_construct(label=None, path=path)) for path in paths]
     assert names[:2] == ["_root", "a--b"]
     assert len(set(names)) == len(paths) and all("/" not in name and len(name) < 200 for name in names)

@@ -1,7 +1,8 @@
 """raw/manifests.json, and the slice `manifests`."""
 
 from collections import Counter
-from typing import Annotated, Literal
+from collections.abc import Container
+from typing import Annotated, Literal, Self
 
 from pydantic import Field
 
@@ -198,6 +199,14 @@ class ManifestFacts(Facts):
     lockfiles: list[Lockfile]
     workspaces: list[Workspace]
     native_modules: list[NativeModule]
+
+    def within(self, paths: Container[str]) -> Self:
+        share = super().within(paths)
+        lockfiles = [
+            lockfile.model_copy(update={"roots": [root for root in lockfile.roots if root.manifest in paths]})
+            for lockfile in share.lockfiles
+        ]
+        return share.model_copy(update={"lockfiles": lockfiles})
 
     def summary(self) -> Manifests:
         nearest = sorted(self.manifests, key=lambda manifest: (manifest.path.count("/"), manifest.path))

@@ -92,6 +92,8 @@ def test_each_bazel_package_gets_a_context(cli):
     assert [(edge["from"], edge["to"]) for edge in joined["edges"]] == [("//app", "//lib")]
     app, lib = (Context(cli.out / "targets" / name) for name in ("app", "lib"))
     assert (app.edges(), lib.holds("main.cc")) == ({("app/main.cc", "lib/sum.h")}, False)
+    for asked in (["--context", cli.out, "--target", "app"], ["--context", cli.out / "targets/lib"]):
+        assert "lib/sum.h" in cli.run("query", "symbols", "sum", *asked).stdout
 
 
 def test_nothing_that_the_repository_plants_is_run(cli, tmp_path):

@@ -1,12 +1,12 @@
 """Puts the context folder together."""
 
-from datetime import datetime
+from collections.abc import Iterable
 from pathlib import Path
 from typing import Any
 
 from codegenie.aggregate.budget import to_yaml
 from codegenie.aggregate.health import judge
-from codegenie.aggregate.parts import parts_of
+from codegenie.aggregate.parts import facts_in, parts_of
 from codegenie.aggregate.prebuilt import with_prebuilt
 from codegenie.aggregate.report import render_report
 from codegenie.aggregate.results import Gathered, load_result
@@ -54,38 +54,52 @@ def _context(envelope: Envelope, probes: list[Gathered]) -> dict[str, Any]:
     return context
 
 
-def _files_json(spec: dict[str, Any]) -> bytes:
-    digests: dict[str, str] = {}
-    for file in spec["digests"]:
-        digests.update(read_json(file))
-    unread = {name for file in spec["name_files"] for name in read_json(file)} - digests.keys()
+def _files_json(digests: dict[str, str], names: Iterable[str]) -> bytes:
+    unread = set(names) - digests.keys()
     files = [{"path": path, "digest": digests[path]} for path in sorted(digests)]
     return sanitized(to_json({"files": files, "unread": sorted(unread)}))
 
 
-def write_context_folder(spec: dict[str, Any]) -> None:
-    history = with_prebuilt(History.model_validate_json(sanitized(Path(spec["history"]).read_bytes())), spec)
-    commit_time = datetime.fromisoformat(history.committed_at) if history.committed_at else None
-    probes = [load_result(planned, commit_time) for planned in spec["probes"]]
+def read_history(spec: dict[str, Any]) -> History:
+    return with_prebuilt(History.model_validate_json(sanitized(Path(spec["history"]).read_bytes())), spec)
+
+
+def context_files(
+    spec: dict[str, Any], history: History, probes: list[Gathered], digests: dict[str, str], names: Iterable[str]
+) -> dict[str, bytes]:
+    """All but the parts, by their places in the folder."""
     envelope = _envelope(spec, history, probes)
     warnings = {
         name: status.warnings for name, status in envelope.probes.items() if isinstance(status, Ran) and status.warnings
     }
     secret_count = len({found for probe in probes for found in fingerprints(probe.raw or b"")})
 
-    files = {
+    return {
         "schema-version.txt": f"{SCHEMA_VERSION}\n".encode(),
         "repo-context.yaml": to_yaml(_context(envelope, probes)),
         "CONTEXT_REPORT.md": render_report(envelope, probes, warnings, secret_count).encode(),
-        "raw/files.json": _files_json(spec),
+        "raw/files.json": _files_json(digests, names),
         "raw/inputs.json": sanitized(to_json({"probes": {probe["name"]: probe["reads"] for probe in spec["probes"]}})),
         "raw/envelope.json": to_json({**envelope.model_dump(mode="json"), "secrets_redacted": secret_count}),
         **{f"raw/{raw_file_name(probe.name)}": probe.raw for probe in probes if probe.raw},
     }
+
+
+def write_files(folder: Path, files: dict[str, bytes]) -> None:
+    for inner in {(folder / name).parent for name in files}:
+        inner.mkdir(parents=True, exist_ok=True)
+    for name, content in files.items():
+        (folder / name).write_bytes(content)
+
+
+def write_context_folder(spec: dict[str, Any]) -> None:
+    history = read_history(spec)
+    probes = [load_result(planned, history.commit_time) for planned in spec["probes"]]
+    digests = {path: digest for file in spec["digests"] for path, digest in read_json(file).items()}
+    files = context_files(
+        spec, history, probes, digests, (name for file in spec["name_files"] for name in read_json(file))
+    )
     for planned in spec["probes"]:
         for stream, shards in planned.get("parts", {}).items():
-            files.update(parts_of(stream, shards))
-    folder = Path(spec["folder"])
-    for name, content in files.items():
-        (folder / name).parent.mkdir(parents=True, exist_ok=True)
-        (folder / name).write_bytes(content)
+            files.update(parts_of(stream, facts_in(shards)))
+    write_files(Path(spec["folder"]), files)

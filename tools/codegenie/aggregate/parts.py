@@ -18,10 +18,10 @@ def facts_in(shards: Iterable[str]) -> dict[str, str]:
     return {path: text for shard in shards for path, text in read_json(shard)["facts"].items()}
 
 
-def parts_of(stream: str, shards: Iterable[str]) -> Iterator[tuple[str, bytes]]:
+def parts_of(stream: str, facts: dict[str, str]) -> Iterator[tuple[str, bytes]]:
     """Each part's place in the context folder, and its content: an object by path, with one line for each file."""
     lines: dict[str, list[bytes]] = defaultdict(list)
-    for path, text in sorted(facts_in(shards).items()):
+    for path, text in sorted(facts.items()):
         part = blake3(folder_of(path).encode(errors="replace")).hexdigest(1)
         lines[part].append(b"%b:%b" % (to_json(path).rstrip(), text.encode(errors="replace")))
     for part, entries in sorted(lines.items()):

@@ -10,6 +10,9 @@ from codegenie.sources.listing import list_files
 from codegenie.sources.shards import listing_json
 
 _LOAD = 'load("@rules_codegenie//rules:defs.bzl", "monorepo_context", "repo_context")\n'
+_PER_TARGET = """monorepo_context(name = "monorepo_context", all_packages = True, tags = ["manual"])
+filegroup(name = "parts", srcs = [":monorepo_context"], output_group = "parts")
+"""
 _USE_HTTP_FILE = 'http_file = use_repo_rule("@bazel_tools//tools/build_defs/repo:http.bzl", "http_file")\n'
 
 
@@ -42,13 +45,15 @@ class Request:
     bazel_flags: list[str] = field(default_factory=list)
     per_target: bool = False
 
-    def targets(self) -> dict[str, dict[str, object]]:
-        """Each target's attributes, by the name that it shares with its rule."""
-        per_target: dict[str, dict[str, object]] = (
-            {"monorepo_context": {"all_packages": True}} if self.per_target else {}
-        )
+    def _build_file(self) -> str:
         fetched = {f"@{download.repository}//file": download.group for download in self.downloads}
-        return {"repo_context": self.attributes | ({"extra_inputs": fetched} if fetched else {}), **per_target}
+        context = _call("repo_context", self.attributes | ({"extra_inputs": fetched} if fetched else {}))
+        return _LOAD + context + (_PER_TARGET if self.per_target else "")
+
+    def output_folders(self, bazel_bin: Path) -> list[Path]:
+        """The context is these, laid over each other."""
+        parts = sorted(bazel_bin.glob("monorepo_context.parts/*")) if self.per_target else []
+        return [bazel_bin / "repo_context", *parts]
 
     def module_additions(self) -> str:
         return _USE_HTTP_FILE + "".join(map(Download.declaration, self.downloads)) if self.downloads else ""
@@ -69,9 +74,8 @@ class Request:
 
     def workspace_files(self) -> dict[str, bytes]:
         listing = list_files(self.root, self.folders)
-        build = _LOAD + "".join(_call(rule, attributes) for rule, attributes in self.targets().items())
         return {
-            "BUILD.bazel": build.encode(),
+            "BUILD.bazel": self._build_file().encode(),
             "listing.json": listing_json(listing),
             "history.json": history_json(listing, self.index_commits),
         }

@@ -31,7 +31,7 @@ def find_context(chosen: Path | None, start: Path) -> Path:
 def find_target(context: Path, name: str | None) -> Path:
     """A target goes by its name, its path or its label. None means the whole repository."""
     if name is None:
-        if not os.path.isdir(context / "raw") and os.path.isfile(context / "monorepo-context.yaml"):
+        if not os.path.isfile(context / "raw/envelope.json") and os.path.isfile(context / "monorepo-context.yaml"):
             raise QueryError(f"{context} holds only the contexts of targets", "name one with --target")
         return context
 

@@ -57,7 +57,7 @@ def records_basis(snapshot: Snapshot) -> Basis:
     return (
         basis
         if has_records(snapshot)
-        else basis.lacks("the context is from a release that kept no records of code: gather again")
+        else basis.lacks("the context has no records of code: gather again, or leave a target in its context")
     )
 
 

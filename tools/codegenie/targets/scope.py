@@ -4,6 +4,7 @@ import difflib
 from collections import defaultdict
 from collections.abc import Iterable
 from dataclasses import dataclass
+from functools import cache
 from typing import Any
 
 from codegenie.sdk.paths import ROOT, ancestors, folder_of, join, name_of, nearest
@@ -65,7 +66,8 @@ class Repository:
         self._ships: dict[str, list[str]] = defaultdict(list)
         for edge in graph.edges if graph else []:
             self._needs[edge.from_path].append(edge.to_path)
-            self._ships[edge.from_path] += [edge.to_path] * (edge.scope not in _NOT_SHIPPED)
+            if edge.scope not in _NOT_SHIPPED:
+                self._ships[edge.from_path].append(edge.to_path)
         self._listed: dict[str, set[str]] = defaultdict(set)
         if bazel:
             self._add_bazel_packages(bazel)
@@ -82,6 +84,9 @@ class Repository:
                 self._settings_in[ROOT].append(name)
             elif name not in sources:
                 self._settings_in[folder_of(name)].append(name)
+        self._governing_folders = {folder for name in self._settings_in.get(ROOT, ()) for folder in ancestors(name)}
+        # Most files are in many scopes.
+        self._folder_of, self._folders_at = cache(folder_of), cache(lambda folder: (folder, *ancestors(folder)))
 
     def _add_bazel_packages(self, bazel: BazelGraph) -> None:
         folders = {target.id: folder_of(target.path) for target in bazel.targets}
@@ -96,9 +101,9 @@ class Repository:
             self._listed[folder_of(file.path)].update(file.loads)
 
     def _scope(self, own: list[str], files: set[str], **identity: Any) -> Scope:
-        folders = {folder for deepest in set(map(folder_of, files)) for folder in (deepest, *ancestors(deepest))}
+        folders = set[str]().union(*map(self._folders_at, set(map(self._folder_of, files))))
         files = files | {name for folder in folders for name in self._settings_in.get(folder, ())}
-        folders |= {folder for name in self._settings_in.get(ROOT, ()) for folder in ancestors(name)}
+        folders |= self._governing_folders
         owners = {claim.owner for name in own for claim in self._ownership.owners_of(name)} if self._ownership else ()
         return Scope(Target(owners=sorted(owners), files=len(files), **identity), frozenset(files | folders))
 

@@ -1,49 +1,55 @@
-"""Runs the aggregate on each share that the filter action wrote."""
+"""Writes the context of each target in a group, from the facts that the filter action chose for that group."""
 
-import re
-import tempfile
+from collections.abc import Iterator
+from dataclasses import replace
+from datetime import datetime
 from pathlib import Path
 from typing import Any
 
-from blake3 import blake3
-
-from codegenie.aggregate.folder import write_context_folder
+from codegenie.aggregate.folder import context_files, read_history, write_files
+from codegenie.aggregate.parts import parts_of
+from codegenie.aggregate.results import Gathered, load_result
 from codegenie.sdk.output import read_json, to_json
-
-_LONGEST_NAME = 120
-
-
-def folder_name(target: dict[str, Any]) -> str:
-    """Readable, and different for different targets, even where file names ignore case."""
-    identity: str = target["label"] or target["path"]
-    name = "_root" if identity == "." else re.sub(r"[^a-z0-9_.-]+", "--", identity.lower()).strip("-")
-    if identity == "." or (name.replace("--", "/") == identity and len(name) <= _LONGEST_NAME):
-        return name
-    return f"{name[-_LONGEST_NAME:]}-{blake3(identity.encode()).hexdigest()[:6]}"
+from codegenie.targets.listing import folder_name, listed
+from codegenie.targets.shares import Output, Share, spec_in
+from codegenie_schemas.base import Summary
+from codegenie_schemas.envelope import Skipped, Target
 
 
-def _write(spec: dict[str, Any], share: dict[str, Any], folder: Path, scratch: Path) -> None:
-    def unpacked(name: str, content: bytes) -> str:
-        (scratch / name).write_bytes(content)
-        return str(scratch / name)
+def _of_target(of_group: Gathered, output: Output | None, commit_time: datetime | None) -> Gathered:
+    if output is None or of_group.outcome.status != "ran":
+        return of_group
+    if isinstance(output.result.outcome, Skipped):
+        return Gathered(of_group.name, of_group.slice, output.result.outcome)
+    if output.facts is None:
+        return replace(of_group, outcome=output.result.outcome)
+    model = output.facts.summary()
+    model = model.as_of(commit_time) if isinstance(model, Summary) else model
+    summary, indexes = model.model_dump(mode="json"), list(output.facts.indexes())
+    return Gathered(of_group.name, of_group.slice, output.result.outcome, summary, model, output.raw_json(), indexes)
 
-    probes = [
-        probe
-        | {key: unpacked(f"{probe['name']}.{key}", probe[key].encode()) for key in ("result", "raw") if key in probe}
-        for probe in share["probes"]
-    ]
-    for probe in probes:
-        parts = probe.get("parts", {}).items()
-        probe["parts"] = {stream: [unpacked(f"{stream}.part", to_json({"facts": facts}))] for stream, facts in parts}
-    files = {
-        "digests": [unpacked("digests", to_json(share["digests"]))],
-        "name_files": [unpacked("names", to_json(share["names"]))],
-    }
-    write_context_folder({**spec, **files, "probes": probes, "target": share["target"], "folder": str(folder)})
+
+def _contexts(spec: dict[str, Any]) -> Iterator[tuple[Target, dict[str, bytes]]]:
+    scopes = read_json(f"{spec['share']}/scopes")
+    if not scopes["targets"]:
+        return
+    facts_spec, history = spec_in(spec["share"], spec["probes"]), read_history(spec)
+    group = Share.read(facts_spec, with_parts=not spec["all_packages"])
+    probes = [load_result(dict(planned), history.commit_time) for planned in facts_spec["probes"]]
+    for described, numbers in scopes["targets"]:
+        target = Target.model_validate(described | {"shares_code": spec["all_packages"]})
+        share = group.within(frozenset(map(scopes["paths"].__getitem__, numbers)))
+        own = [_of_target(probe, share.outputs.get(probe.name), history.commit_time) for probe in probes]
+        files = context_files(spec | {"target": target}, history, own, share.digests, share.names)
+        for stream, facts in share.parts.items():
+            files.update(parts_of(stream, facts))
+        yield target, files
 
 
 def run(spec: dict[str, Any]) -> None:
-    folder = Path(spec["folder"])
-    with tempfile.TemporaryDirectory() as scratch:
-        for share in read_json(spec["shares"]):
-            _write(spec, share, folder / folder_name(share["target"]) if spec["several"] else folder, Path(scratch))
+    folder, entries = Path(spec["folder"]), []
+    folder.mkdir(parents=True, exist_ok=True)
+    for target, files in _contexts(spec):
+        write_files(folder / "targets" / folder_name(target) if spec["all_packages"] else folder, files)
+        entries.append(listed(target, files).model_dump(mode="json"))
+    Path(spec["entries"]).write_bytes(to_json(entries))

@@ -100,8 +100,8 @@ def run(options: Namespace) -> Exit:
             progress.clear()
         built = {
             name: file
-            for target in request.targets()
-            for name, file in files_under(workspace.bazel_bin / target).items()
+            for folder in request.output_folders(workspace.bazel_bin)
+            for name, file in files_under(folder).items()
         }
         envelope = json.loads(built["raw/envelope.json"].read_bytes())
         record = make_run_record(root, out, options.mode, envelope, builder.spawns, started, time.monotonic() - clock)

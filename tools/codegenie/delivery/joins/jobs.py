@@ -36,6 +36,7 @@ _ACTS_ON_NO_FILES = re.compile(
     r"^\./|^actions/|setup|install|toolchain|cache|login|label|stale|lock-threads|assign|comment|slack|paths-filter|changed-files"
     r"|pull-request|harden-runner|alls-green|metadata"
 )
+_LEFT_OUT = re.compile(r"--(?:exclude|ignore|ignore-glob|ignore-pattern|deselect)(?:=| +)[^\s-]\S*")
 _MOST_COMMANDS, _LONGEST_COMMAND = 8, 160
 # Their `.` is a build context, and the Dockerfile says what they take from it.
 _NAME_NO_INPUTS = {"docker", "podman", "buildah", "nerdctl", "echo", "printf", "git", "mkdir", "rm", "ls", "for"}
@@ -82,7 +83,7 @@ class _Reader:
         ]
 
     def _command_scopes(self, command: str, folder: str, mentioned: set[str]) -> Iterator[JobScope]:
-        words = _WORD.findall(VARIABLE.sub("$X", command))
+        words = _WORD.findall(_LEFT_OUT.sub("", VARIABLE.sub("$X", command)))
         programs = [name_of(word) for word in words[:4]]
         if not words or programs[0] in _NAME_NO_INPUTS:
             return

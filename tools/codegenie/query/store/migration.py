@@ -12,6 +12,12 @@ def is_from_first_release(raw: RawFiles) -> bool:
     return not raw.has("inputs.json")
 
 
+def lacks_records(raw: RawFiles) -> bool:
+    """So does a target's folder that was taken out of its context."""
+    shares_code = (raw.json("envelope.json").get("target") or {}).get("shares_code")
+    return is_from_first_release(raw) or bool(shares_code and not raw.has("code/00.json"))
+
+
 def envelope(raw: RawFiles) -> dict[str, Any]:
     """The delivery graph, which `delivery_graph` below makes, counts as gathered."""
     stored = dict(raw.json("envelope.json"))

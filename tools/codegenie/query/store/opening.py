@@ -16,6 +16,7 @@ from codegenie.bazel.locations import path_digest
 from codegenie.query.errors import NoContext
 from codegenie.query.store.cache import keep
 from codegenie.query.store.index import Index, Stamps, digest_of, open_read_only, sound_file, stamps_of
+from codegenie.query.store.shared_code import shared_parts
 
 _ATTEMPTS = 5
 _RETRY_SECONDS = 0.05
@@ -29,6 +30,7 @@ def _read_whole(folder: Path) -> tuple[dict[str, bytes], Stamps]:
         try:
             stamps = stamps_of(folder / "raw")
             files = {name: (folder / "raw" / name).read_bytes() for name in sorted(stamps)}
+            files |= shared_parts(folder, files)
             if stamps_of(folder / "raw") == stamps:
                 return files, stamps
         except OSError as error:

@@ -179,7 +179,7 @@ def supply_basis(snapshot: Snapshot, ecosystems: Collection[str] | None = None) 
 
 
 def heed_missing_chains(snapshot: Snapshot, basis: Basis, found: Iterable[Holding]) -> None:
-    is_old = snapshot.index.note("lacks_records")
+    is_old = snapshot.index.note("is_from_first_release")
     for holding in (holding for holding in found if holding.chain is None):
         again = ": gather again" if is_old and "lock" in holding.source.path else ""
         basis.gap("no_graph", holding.source.path, f"which dependency brings in which is not recorded for {{}}{again}")

@@ -46,7 +46,7 @@ def pipelines_basis(snapshot: Snapshot) -> Basis:
 
     basis = Basis(snapshot).needs("ci", "delivery_graph", where=is_pipeline)
     heed_other_repositories(snapshot, basis)
-    if snapshot.index.note("lacks_records"):
+    if snapshot.index.note("is_from_first_release"):
         basis.gap("old_context", ".", "this context holds no conditions, hooks or scripts: gather again")
     others = "SELECT path FROM files WHERE path IN ('.travis.yml', 'azure-pipelines.yml', 'bitbucket-pipelines.yml', 'appveyor.yml')"
     for path in snapshot.index.column(f"{others} OR path GLOB '.woodpecker*' OR path GLOB '.gitea/workflows/*'"):

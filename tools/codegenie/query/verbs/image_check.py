@@ -214,7 +214,7 @@ def image_check(
     basis = dockerfiles_basis(snapshot, name, files).uses(
         "entrypoint", "shell_usage", "deployment", "ci", "delivery_graph"
     )
-    if snapshot.index.note("lacks_records"):
+    if snapshot.index.note("is_from_first_release"):
         basis.gap("old_context", ".", "this context does not hold what workloads and CI run in an image: gather again")
     missing: dict[MissingProgram, None] = {}
     for built in _images_meant(snapshot, name, files):

@@ -36,7 +36,8 @@ PARTS: list[Part | PiecedPart] = [
 NOTES: dict[str, Note] = {
     "envelope": notes.envelope,
     "inputs": notes.inputs,
-    "lacks_records": migration.is_from_first_release,
+    "is_from_first_release": migration.is_from_first_release,
+    "lacks_records": migration.lacks_records,
     "route": notes.route,
     "generated_from": notes.generated_from,
     "supply": supply.supply,
