@@ -313,3 +313,9 @@ def test_a_short_page_names_every_caller_of_a_service(ask):
     assert [found.name for found in page.results if found.kind == "service"] == callers
     pages = [context.blast_radius("api/core.js", limit=4, offset=offset).results for offset in range(0, page.total, 4)]
     assert len({found.name + found.kind for results in pages for found in results}) == page.total
+
+
+def test_what_a_command_leaves_out_is_not_what_it_works_on(ask):
+    files = {"pyproject.toml": "[project]\nname = 'a'", "a.py": "", "slow/test_a.py": "", "slow/notes.txt": ""}
+    context = ask(files | job({"run": "pytest --ignore=slow --ignore-glob 'slow/*'"}))
+    assert reached(context, "a.py", "ci_job") == [".github/workflows/a.yml#j"]

@@ -9,7 +9,10 @@ import yaml
 from codegenie.query import Context, Unavailable
 from codegenie.targets import filter as filter_step
 from codegenie.targets import join, listing, write
+from codegenie.targets.encoding import Encoder
+from codegenie_schemas import catalog
 from tests.support import in_process
+from tests.support.declarations import CHECKOUT
 
 FILES = {
     "package.json": '{"name": "root"}',
@@ -87,3 +90,12 @@ def test_a_target_taken_out_of_its_context_says_that_it_lacks_the_code(write_tar
     for answer in (alone.refs("total"), alone.symbols("total"), alone.outline("p/lib/index.js"), alone.routes()):
         assert isinstance(answer.confidence, Unavailable) and "no records of code" in answer.confidence.reason
     assert [found.file for found in alone.reverse_lookup("p/lib/index.js").results] == ["p/app/main.js"]
+
+
+def test_facts_are_encoded_as_pydantic_does_it(gather):
+    raw, encoder = gather(CHECKOUT / "tests/fixtures/distroless-target").folder / "raw", Encoder()
+    probes = {file.stem.replace("-", "_") for file in raw.glob("*.json")} - {"envelope", "files", "inputs"}
+    assert len(probes) > 20
+    for probe in [*probes, *probes]:
+        facts = catalog.facts_model(probe).model_validate_json((raw / catalog.raw_file_name(probe)).read_bytes())
+        assert encoder.encode(facts).decode() == facts.model_dump_json() + "\n"

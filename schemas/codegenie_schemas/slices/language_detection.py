@@ -3,6 +3,7 @@
 import re
 from collections import Counter
 from collections.abc import Container
+from functools import cache
 from typing import ClassVar, Literal, Self
 
 from pydantic import Field
@@ -17,6 +18,11 @@ _KINDS: list[LanguageKind] = ["programming", "support", "markup", "data", "prose
 _TOOL_SETTINGS = re.compile(r"(?:\.conf(?:ig)?|(?:^|/)\.\w+rc)\.[cm]?[jt]s$|\.gradle(?:\.kts)?$")
 
 
+@cache  # Each target's summary asks again.
+def _is_tool_setting(path: str) -> bool:
+    return _TOOL_SETTINGS.search(path) is not None
+
+
 class Language(Model):
     name: str
     kind: LanguageKind
@@ -24,7 +30,7 @@ class Language(Model):
 
     def rank(self) -> tuple[int, int, int, str]:
         """Tools' settings, such as eslint.config.js, only break a tie."""
-        code = sum(not _TOOL_SETTINGS.search(path) for path in self.files)
+        code = sum(not _is_tool_setting(path) for path in self.files)
         return _KINDS.index(self.kind), -code, -len(self.files), self.name
 
 

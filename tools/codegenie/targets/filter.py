@@ -7,6 +7,7 @@ from typing import NotRequired
 
 from codegenie.aggregate.folder import write_files
 from codegenie.sdk.output import to_json
+from codegenie.targets.encoding import Encoder
 from codegenie.targets.scope import Repository, Scope, UnknownPackage
 from codegenie.targets.shares import FactsSpec, Share
 from codegenie_schemas.slices.bazel_graph import BazelGraph
@@ -37,7 +38,7 @@ def _scopes(spec: Spec, repository: Repository) -> list[Scope]:
         sys.exit(f"error: {error}")
 
 
-def _group_files(whole: Share, scopes: list[Scope]) -> dict[str, bytes]:
+def _group_files(whole: Share, scopes: list[Scope], encoder: Encoder) -> dict[str, bytes]:
     """Most paths are in many scopes, so each is written once and then numbered."""
     paths = frozenset[str]().union(*(scope.paths for scope in scopes))
     numbers = {path: number for number, path in enumerate(sorted(paths))}
@@ -45,7 +46,7 @@ def _group_files(whole: Share, scopes: list[Scope]) -> dict[str, bytes]:
         (scope.target.model_dump(mode="json"), sorted(map(numbers.__getitem__, scope.paths))) for scope in scopes
     ]
     listing = {"scopes": to_json({"paths": list(numbers), "targets": targets})}
-    return listing | dict(whole.within(paths).files()) if scopes else listing
+    return listing | dict(whole.within(paths).files(encoder)) if scopes else listing
 
 
 def run(spec: Spec) -> None:
@@ -53,7 +54,8 @@ def run(spec: Spec) -> None:
     graph, imports = whole.facts_of(DepGraphFacts), whole.facts_of(ImportGraph)
     repository = Repository(whole.names, graph, imports, whole.facts_of(OwnershipFacts), whole.facts_of(BazelGraph))
     scopes, groups = _scopes(spec, repository), len(spec["outputs"])
+    encoder = Encoder()
     # Neighbours need much the same packages, so their group's facts are few, and an edit reaches few groups.
     bounds = pairwise(len(scopes) * number // groups for number in range(groups + 1))
     for output, (start, end) in zip(spec["outputs"], bounds, strict=True):
-        write_files(Path(output), _group_files(whole, scopes[start:end]))
+        write_files(Path(output), _group_files(whole, scopes[start:end], encoder))

@@ -8,6 +8,7 @@ from typing import NotRequired, Self, TypedDict, TypeVar
 from codegenie.aggregate.parts import facts_in
 from codegenie.aggregate.sanitizer import sanitized
 from codegenie.sdk.output import read_json, to_json
+from codegenie.targets.encoding import Encoder
 from codegenie_schemas import catalog
 from codegenie_schemas.base import Facts
 from codegenie_schemas.envelope import ProbeResult, Ran, Skipped
@@ -49,9 +50,6 @@ class Output:
             return cls(result, raw=raw)
         facts = catalog.facts_model(result.schema_module).model_validate_json(sanitized(raw))
         return cls(result.model_copy(update={"summary": None, "indexes": []}), facts)
-
-    def raw_json(self) -> bytes:
-        return self.raw if self.facts is None else self.facts.__pydantic_serializer__.to_json(self.facts) + b"\n"
 
     def within(self, paths: frozenset[str], workloads: set[tuple[str, str]]) -> "Output":
         if not isinstance(outcome := self.result.outcome, Ran):
@@ -108,11 +106,11 @@ class Share:
             {path: digest for path, digest in sorted(self.digests.items()) if path in paths or path[0] == "@"},
         )
 
-    def files(self) -> Iterable[tuple[str, bytes]]:
+    def files(self, encoder: Encoder) -> Iterable[tuple[str, bytes]]:
         """For another action, which finds them with `spec_in`."""
         for name, output in self.outputs.items():
             yield f"{name}.result", output.result.model_dump_json().encode()
-            yield f"{name}.raw", output.raw_json()
+            yield f"{name}.raw", output.raw if output.facts is None else encoder.encode(output.facts)
         yield from ((f"{stream}.part", to_json({"facts": facts})) for stream, facts in self.parts.items())
         yield from (("names", to_json(self.names)), ("digests", to_json(self.digests)))
 
