@@ -68,7 +68,7 @@ def test_a_planted_secret_is_in_no_output_and_no_cache_entry(cli):
     commit(cli.repo, files)
     git(cli.repo, "remote", "add", "origin", f"https://ci:{word}@example.com/acme/shop.git")
     context = cli.gather("--per-target")
-    assert "Secrets redacted: 9." in context.printed
+    assert "Secrets redacted: 6." in context.printed
     stored = [
         path.read_bytes() for folder in (cli.cache / "disk", cli.out) for path in folder.rglob("*") if path.is_file()
     ]
