@@ -81,3 +81,7 @@ def _items_within(items: list[Any], paths: Container[str]) -> list[Any]:
     if field is None:
         return items
     return [item for item in items if (place := getattr(item, field, None)) in paths or not place or place[0] == "@"]
+
+
+def shortened(text: str, longest: int) -> str:
+    return text if len(text) <= longest else text[:longest] + "…"

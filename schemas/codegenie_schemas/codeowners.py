@@ -16,7 +16,7 @@ def _token_regex(token: str) -> str:
         negated = token[1] in "!^"
         spans = re.findall(r"(.)(?:-(.))?", token[1 + negated : -1])
         members = "".join(f"{re.escape(low)}-{re.escape(max(low, high))}" for low, high in spans)
-        return f"[{'^/' * negated}{members}]" if members else "(?!)"
+        return f"[{'^/' if negated else ''}{members}]" if members else "(?!)"
     return "[^/]" if token == "?" else re.escape(token[-1])
 
 

@@ -107,5 +107,5 @@ class PatternScan(Scan):
             files_not_scanned=len(self.not_scanned),
             findings=len(self.findings),
             by_severity={severity: severities[severity] for severity in SEVERITIES},
-            by_rule=sorted(by_rule, key=lambda each: (SEVERITIES.index(each.severity), -each.count, each.rule)),
+            by_rule=sorted(by_rule, key=lambda tally: (SEVERITIES.index(tally.severity), -tally.count, tally.rule)),
         )

@@ -91,5 +91,7 @@ def image_certificates(image: Image, repository_files: list[CertificateFile]) ->
         programs=sorted(
             {name_of(path) for path, _ in tree.walk() if name_of(folder_of(path)) in ("bin", "sbin", "busybox")}
         ),
-        custom=sorted(custom, key=lambda each: (not each.trusted_by, each.locations, each.certificate.sha256)),
+        custom=sorted(
+            custom, key=lambda installed: (not installed.trusted_by, installed.locations, installed.certificate.sha256)
+        ),
     )

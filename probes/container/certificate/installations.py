@@ -111,7 +111,7 @@ def installations(dockerfile: Dockerfile, tree: Tree, certificate_files: set[str
     for stage in dockerfile.stages:
         is_custom = stage.inherits_from in customized
         from_customized = {copy.line for copy in stage.copy_ if copy.from_ in customized}
-        for line, step in sorted(_steps_of(stage, context, certificate_files), key=lambda each: each[0]):
+        for line, step in sorted(_steps_of(stage, context, certificate_files), key=lambda placed: placed[0]):
             custom = step.custom or line in from_customized or (is_custom and step.method == "trust_store_update")
             is_custom |= custom and (step.method == "trust_store_update" or _is_trusted_place(step.target or ""))
             yield Installation(

@@ -36,8 +36,12 @@ def _finding(match: Any, sbom: SbomFacts) -> Finding:
     fix = vulnerability.get("fix") or {}
     return Finding(
         id=vulnerability["id"],
-        aliases=sorted({each["id"] for each in match.get("relatedVulnerabilities") or []} - {vulnerability["id"]}),
-        severity=next((each for each in SEVERITIES if each == vulnerability.get("severity", "").lower()), "unknown"),
+        aliases=sorted(
+            {related["id"] for related in match.get("relatedVulnerabilities") or []} - {vulnerability["id"]}
+        ),
+        severity=next(
+            (severity for severity in SEVERITIES if severity == vulnerability.get("severity", "").lower()), "unknown"
+        ),
         package=package.name,
         version=package.version,
         type=package.type,
@@ -85,7 +89,9 @@ def gather(probe: sdk.Probe) -> CveFacts | sdk.Skip:
         probe.warn("version_unknown", f"Packages that have no version were not scanned: {unversioned}")
     report = _scan(probe.tools["grype"], probe.tools["grype-db"].location, sbom)
     with sdk.understanding("grype"):
-        findings = {_worst_first(finding): finding for finding in (_finding(each, sbom) for each in report["matches"])}
+        findings = {
+            _worst_first(finding): finding for finding in (_finding(match, sbom) for match in report["matches"])
+        }
         return CveFacts(
             subject=sbom.subject,
             tool=f"grype {report['descriptor']['version']}",

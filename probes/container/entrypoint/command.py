@@ -58,9 +58,11 @@ def launch_of(arguments: list[str]) -> Launch:
         init = init or next((command[0] for command in chain if program_name(command[0]) in INITS), None)
         arguments = chain[-1]
         text = shell_call(arguments).text if is_shell(arguments[0]) else None
-        commands = [each.arguments for each in Script(text).invocations(with_substitutions=False)] if text else []
-        folder = next((each[-1] for each in reversed(commands) if each[0] == "cd" and each[1:]), folder)
-        if not (programs := [each for each in commands if not is_builtin(unwrap(each)[-1][0])]):
+        commands = (
+            [invocation.arguments for invocation in Script(text).invocations(with_substitutions=False)] if text else []
+        )
+        folder = next((command[-1] for command in reversed(commands) if command[0] == "cd" and command[1:]), folder)
+        if not (programs := [command for command in commands if not is_builtin(unwrap(command)[-1][0])]):
             break
         arguments = programs[-1]
     return Launch(init, arguments[0], _file_of(arguments), folder)

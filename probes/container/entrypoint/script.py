@@ -77,7 +77,7 @@ def traps(script: Script) -> list[Mention]:
     for arguments, line, *_ in script.invocations():
         match [word for word in arguments if word != "--"]:
             case ["trap", action, *signals] if not action.startswith("-"):  # `trap - TERM` removes a handler.
-                found += [(line, _SIGNAL_NAMES.get(each, each.upper().removeprefix("SIG"))) for each in signals]
+                found += [(line, _SIGNAL_NAMES.get(signal, signal.upper().removeprefix("SIG"))) for signal in signals]
     return _first_mentions(found)
 
 

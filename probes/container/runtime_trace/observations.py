@@ -72,10 +72,11 @@ class Observations:
         (folder, name), *rest = strings
         path, arguments = absolute(folder or process.folder, name), [text for _, text in rest]
         if not call.succeeded:
-            self._not_started.update([path] * ("ENOENT" in call.remark))
+            if "ENOENT" in call.remark:
+                self._not_started.add(path)
             return process
         if path == "/proc/self/exe":  # So BusyBox starts its applets.
-            applets = (absolute(each, arguments[0]) for each in sorted(self._search_path) if arguments)
+            applets = (absolute(folder, arguments[0]) for folder in sorted(self._search_path) if arguments)
             path = next(filter(self._rootfs.files.find, applets), process.program or path)
         interpreter = self._rootfs.interpreter(path)
         self._found["binaries_executed"].update(filter(None, (path, interpreter)))
@@ -137,7 +138,8 @@ class Observations:
             self._found["ports"].add(self._bound[handle])
         elif call.name == "bind" and call.succeeded and port:
             self._bound[handle] = f"{int(port[1]) or '*'}/{protocol}"
-            self._found["ports"].update([self._bound[handle]] * (protocol == "udp" and port[1] != "0"))
+            if protocol == "udp" and port[1] != "0":
+                self._found["ports"].update([self._bound[handle]])
         elif call.name == "connect" and port:
             # Resolvers connect to the stand-in name server, and to loopback addresses to rank them.
             if not (protocol == "udp" and address.removeprefix("::ffff:") in ("127.0.0.1", "::1")):

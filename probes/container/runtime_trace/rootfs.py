@@ -107,7 +107,9 @@ class RootFileSystem:
             for path in ("/etc/passwd", "/etc/group")
         )
         default = ["", "", "0" if name == "root" else name, "0", "", "/"]
-        entry = next((each for each in users if len(each) > 5 and name in (each[0], each[2])), default)
-        group = next((each[2] for each in groups if len(each) > 2 and group and each[0] == group), group or entry[3])
+        entry = next((user for user in users if len(user) > 5 and name in (user[0], user[2])), default)
+        group = next(
+            (entry[2] for entry in groups if len(entry) > 2 and group and entry[0] == group), group or entry[3]
+        )
         group = "0" if group == "root" else group
         return (int(entry[2]), int(group), entry[5]) if entry[2].isdecimal() and group.isdecimal() else None

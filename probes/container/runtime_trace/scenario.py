@@ -86,7 +86,11 @@ class _Play:
 
     def _request(self, step: Step) -> str | None:
         ports = _listening_ports()
-        port = step.port or self._scenario.port or next((each for each in self._plan.exposed if each in ports), None)
+        port = (
+            step.port
+            or self._scenario.port
+            or next((exposed for exposed in self._plan.exposed if exposed in ports), None)
+        )
         status = None
         if port := port or next(iter(ports), None):
             status = self._send(step, port, max(_POLL_SECONDS, min(30, self._deadline - time.monotonic())))

@@ -74,8 +74,8 @@ class _Tracer:
                 raise sdk.TransientFailure("timeout", f"{name}: {outcome.message}")
             started = [observations.read(_calls(log), log.first_pid() or 0, plan.workdir) for log in logs]
         for field, names in [*observations.names().items(), ("endpoints", looked_up)]:
-            for each in names:
-                self.seen[field][each].append(name)
+            for wanted in names:
+                self.seen[field][wanted].append(name)
         for shell in observations.shells():
             self.shells[shell].append(name)
         return outcome if started[0] else Failed(reason="not_started", message="The program could not be started")

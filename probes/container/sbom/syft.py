@@ -44,7 +44,7 @@ def _license(entry: Any) -> str:
 
 def _package(artifact: Any, place: Callable[[str], str]) -> Package:
     locations = artifact.get("locations") or []
-    primary = [each for each in locations if each.get("annotations", {}).get("evidence") != "supporting"]
+    primary = [location for location in locations if location.get("annotations", {}).get("evidence") != "supporting"]
     return Package(
         name=artifact["name"],
         version=None if artifact.get("version") in (None, "", "UNKNOWN") else artifact["version"],
@@ -52,7 +52,7 @@ def _package(artifact: Any, place: Callable[[str], str]) -> Package:
         purl=artifact.get("purl") or None,
         cpes=sorted({cpe if isinstance(cpe, str) else cpe["cpe"] for cpe in artifact.get("cpes") or []}),
         licenses=sorted(set(filter(None, map(_license, artifact.get("licenses") or [])))),
-        locations=sorted({place(each["path"]) for each in primary or locations}),
+        locations=sorted({place(location["path"]) for location in primary or locations}),
     )
 
 

@@ -67,7 +67,7 @@ def _needs_at_start(
         yield (
             instruction,
             leading.line,
-            _Need("shell_script", script.interpreter, [each.name for each in script.programs]),
+            _Need("shell_script", script.interpreter, [program.name for program in script.programs]),
         )
     # An entrypoint script commonly ends by running CMD.
     if (
@@ -96,6 +96,6 @@ def shell_uses(dockerfile: Dockerfile, start: Entrypoint | None) -> list[ImageSh
             shell=need.shell,
             programs=need.programs,
         )
-        for instruction, line, need in sorted(needs, key=lambda each: each[1])
+        for instruction, line, need in sorted(needs, key=lambda placed: placed[1])
         if need
     ]

@@ -41,7 +41,7 @@ def gather(probe: sdk.Probe) -> ShellUsageFacts | sdk.Skip:
         image_uses=[use for use in uses if not use.target],
         of_targets=[use for use in uses if use.target],
         shell_outs=shell_outs,
-        languages_not_read=sorted({_LANGUAGE_OF_EXTENSION.get(each, each) for each in extensions}),
+        languages_not_read=sorted({_LANGUAGE_OF_EXTENSION.get(extension, extension) for extension in extensions}),
     )
 
 

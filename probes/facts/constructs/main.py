@@ -28,10 +28,12 @@ def _construct(program: Program, call: Any) -> dict[str, Any] | None:
     else:
         return None
     positional, named = program.arguments(call)
-    name = next((each for each in positional[:2] if isinstance(each, str) and each not in _SCOPES), None)
+    name = next(
+        (argument for argument in positional[:2] if isinstance(argument, str) and argument not in _SCOPES), None
+    )
     if name is None and kind != "addPortMappings":
         return None  # Every resource has a name, so this is a plain value.
-    properties = named or next((each for each in positional if isinstance(each, dict)), {})
+    properties = named or next((argument for argument in positional if isinstance(argument, dict)), {})
     return {
         "type": sdk.Identifier(kind),
         "name": name and sdk.Identifier(name),

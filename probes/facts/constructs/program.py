@@ -54,8 +54,8 @@ class Program:
     def _assign(self, name: str, value: "Node | None") -> None:
         self._constants[name] = None if name in self._constants else value
         if required := re.fullmatch(r"""require\(["'](.+)["']\)""", trees.text_of(value)[:200]):
-            for each in re.findall(r"\w+", name):
-                self._imports[each] = required[1] + (f".{each}" if name.startswith("{") else "")
+            for word in re.findall(r"\w+", name):
+                self._imports[word] = required[1] + (f".{word}" if name.startswith("{") else "")
 
     def _import(self, node: "Node") -> None:
         module = trees.text_of(_field(node, "source", "module_name")).strip("\"'")
@@ -119,10 +119,10 @@ class Program:
         if _PASSES_ON.fullmatch(callee):
             return first
         if source := _IMAGE_SOURCE.search(callee):
-            options = named or next((each for each in positional[1:] if isinstance(each, dict)), {})
+            options = named or next((argument for argument in positional[1:] if isinstance(argument, dict)), {})
             return first if source[1] else {"asset": first or options.get("directory"), "file": options.get("file")}
         if callee in ("path.join", "path.resolve", "os.path.join", "join") and all(
-            isinstance(each, str) for each in positional
+            isinstance(argument, str) for argument in positional
         ):
             return self._text("/".join(positional), node)
         # Python spells a mapping of properties as a class.

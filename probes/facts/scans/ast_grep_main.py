@@ -45,8 +45,8 @@ def _run(tool: sdk.Tool, tree: sdk.Tree, rules: list[Rule]) -> tuple[list[Match]
     with sdk.understanding(tool.name):
         if "scannedFileCount=" not in output.stderr:
             raise ValueError
-        found = [each for each in output.json_lines() if each["file"] != "sgconfig.yml"]
-        matches = [_match(each, staged, by_id[each["ruleId"]][0]) for each in found]
+        found = [match for match in output.json_lines() if match["file"] != "sgconfig.yml"]
+        matches = [_match(match, staged, by_id[match["ruleId"]][0]) for match in found]
     inspected = _INSPECTED.findall(output.stderr)
     return matches, {
         path for path, applied, skipped in inspected if int(applied or 0) or skipped == "emptyFile"

@@ -69,18 +69,18 @@ def _gitleaks(tool: sdk.Tool, tree: sdk.Tree, history: bool) -> Report:
         raise sdk.ProbeFailure("incomplete_scan", "gitleaks reported an error, so it did not finish its scan")
     with sdk.understanding(tool.name):
         leaks = [
-            _leak(each["File"], each["StartLine"], each["RuleID"], each["Secret"], each["Commit"], each["Date"])
-            for each in json.loads(tool.read_output(report))
+            _leak(leak["File"], leak["StartLine"], leak["RuleID"], leak["Secret"], leak["Commit"], leak["Date"])
+            for leak in json.loads(tool.read_output(report))
         ]
     leaks = [leak._replace(path=own_paths.get(leak.path, leak.path)) for leak in leaks]
     return Report(leaks, 0 if re.search(r"scanned ~0 bytes", output.stderr) and not leaks else None)
 
 
-def _kingfisher_leak(each: Any) -> Leak:
-    finding = each["finding"]
+def _kingfisher_leak(leak: Any) -> Leak:
+    finding = leak["finding"]
     commit = finding.get("git_metadata", {}).get("commit", {})
     path = finding["git_metadata"]["file"]["path"] if commit else finding["path"]
-    rule = each["rule"]["id"].removeprefix("betterleaks.")
+    rule = leak["rule"]["id"].removeprefix("betterleaks.")
     return _leak(path, finding["line"], rule, finding["snippet"], commit.get("id"), commit.get("date"))
 
 
@@ -102,7 +102,7 @@ def _kingfisher(tool: sdk.Tool, tree: sdk.Tree, history: bool) -> Report:
         if outcome["scan_partial"] or outcome["scan_failed"]:
             raise sdk.ProbeFailure("incomplete_scan", "kingfisher did not finish its scan")
         read = number(report["metadata"]["summary"]["blobs_scanned"], least=0)
-        return Report([_kingfisher_leak(each) for each in report["findings"]], read)
+        return Report([_kingfisher_leak(finding) for finding in report["findings"]], read)
 
 
 def find_leaks(tool: sdk.Tool, tree: sdk.Tree, history: bool = False) -> Report:

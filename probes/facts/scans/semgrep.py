@@ -87,7 +87,7 @@ def _add_aliases(tree: sdk.Tree) -> dict[str, str]:
 
 
 def _restore_paths(report: Any, aliases: dict[str, str]) -> None:
-    cut_short = [each["location"] for each in report.get("time", {}).get("fixpoint_timeouts", ())]
+    cut_short = [timeout["location"] for timeout in report.get("time", {}).get("fixpoint_timeouts", ())]
     for item in [*report["results"], *report["errors"], *cut_short]:
         if item.get("path") in aliases:
             item["path"] = aliases[item["path"]]

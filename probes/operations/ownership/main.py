@@ -53,13 +53,13 @@ def gather(probe: sdk.Probe) -> OwnershipFacts | sdk.Skip:
         return sdk.Skip()
     facts = OwnershipFacts(
         codeowners=codeowners,
-        entities=[each for each in found if isinstance(each, CatalogEntity)],
-        on_call=[each for each in found if isinstance(each, OnCall)],
+        entities=[entity for entity in found if isinstance(entity, CatalogEntity)],
+        on_call=[entity for entity in found if isinstance(entity, OnCall)],
         files=[],
     )
     groups = defaultdict(list)
     for path in probe.names:
-        groups[tuple(each.owner for each in facts.owners_of(path))].append(path)
+        groups[tuple(claim.owner for claim in facts.owners_of(path))].append(path)
     return facts.model_copy(
         update={"files": [OwnedFiles(owners=list(owners), files=groups[owners]) for owners in sorted(groups)]}
     )

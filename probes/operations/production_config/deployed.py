@@ -26,16 +26,16 @@ class _Version(NamedTuple):
 def _versions(deployment: DeploymentFacts) -> list[_Version]:
     """Those for production, and of a workload that has none, those for no environment in particular."""
     versions = [
-        _Version(workload, each.path, each.environment, each.replicas, each.containers)
+        _Version(workload, variant.path, variant.environment, variant.replicas, variant.containers)
         for workload in deployment.workloads
-        for each in list[Workload | Override]([workload, *workload.overrides])
+        for variant in list[Workload | Override]([workload, *workload.overrides])
     ]
-    in_production = {each.workload.defined_at for each in versions if each.environment == PRODUCTION}
+    in_production = {version.workload.defined_at for version in versions if version.environment == PRODUCTION}
     return [
-        each
-        for each in versions
-        if each.environment == PRODUCTION
-        or (each.environment is None and each.workload.defined_at not in in_production)
+        version
+        for version in versions
+        if version.environment == PRODUCTION
+        or (version.environment is None and version.workload.defined_at not in in_production)
     ]
 
 
@@ -49,37 +49,40 @@ def _workload_entries(version: _Version) -> Iterator[Entry]:
     if version.replicas is not None:
         yield Entry("replicas", str(version.replicas), version.path, None)
     for container in version.containers:
-        prefix, image_at = f"{container.name}." * (len(version.containers) > 1), container.image_set_at or here
+        prefix = f"{container.name}." if len(version.containers) > 1 else ""
+        image_at = container.image_set_at or here
         if container.image:
             yield Entry(f"{prefix}image", container.image, image_at.path, image_at.line)
         yield from (
             Entry(f"{prefix}resources.{key}", value, version.path, None) for key, value in container.resources.items()
         )
-        yield from (_entry(each, here, prefix) for each in container.variables if each.origin == "literal")
+        yield from (_entry(variable, here, prefix) for variable in container.variables if variable.origin == "literal")
 
 
 def sources(deployment: DeploymentFacts, known: set[str]) -> list[ConfigSource]:
     found = [
-        each
+        setting
         for version in _versions(deployment)
         if version.environment == PRODUCTION
-        for each in source(
+        for setting in source(
             version.path, "workload", version.workload.name, PRODUCTION, _workload_entries(version), known
         )
     ]
     # A ConfigMap is built once for each overlay that uses it. Production's is kept, or else the one as written.
     seen: set[Place] = set()
-    for each in sorted(
-        deployment.config_maps, key=lambda each: (each.environment is None, each.path != each.defined_at.path)
+    for config_map in sorted(
+        deployment.config_maps, key=lambda config: (config.environment is None, config.path != config.defined_at.path)
     ):
-        if each.environment == PRODUCTION or (each.environment is None and each.defined_at not in seen):
-            seen.add(each.defined_at)
+        if config_map.environment == PRODUCTION or (
+            config_map.environment is None and config_map.defined_at not in seen
+        ):
+            seen.add(config_map.defined_at)
             found += source(
-                each.path,
+                config_map.path,
                 "config_map",
-                each.name,
-                each.environment,
-                (_entry(variable, each.defined_at) for variable in each.variables),
+                config_map.name,
+                config_map.environment,
+                (_entry(variable, config_map.defined_at) for variable in config_map.variables),
                 known,
             )
     return found
@@ -90,12 +93,12 @@ def _is_an_example(path: str) -> bool:
 
 
 def required_variables(deployment: DeploymentFacts) -> list[RequiredVariable]:
-    defined = {f"{each.name}/{variable.name}" for each in deployment.config_maps for variable in each.variables}
+    defined = {f"{config.name}/{variable.name}" for config in deployment.config_maps for variable in config.variables}
     required = [
-        RequiredVariable(path=each.path, line=each.line, name=each.name, reason="no_default")
-        for each in deployment.required_inputs
-        if environment_of(each.path) in (None, PRODUCTION)
-        and not (each.source == "compose" and (each.name in _SET_BY_ANY_SHELL or _is_an_example(each.path)))
+        RequiredVariable(path=required.path, line=required.line, name=required.name, reason="no_default")
+        for required in deployment.required_inputs
+        if environment_of(required.path) in (None, PRODUCTION)
+        and not (required.source == "compose" and (required.name in _SET_BY_ANY_SHELL or _is_an_example(required.path)))
     ]
     for version in _versions(deployment):
         for variable in (variable for container in version.containers for variable in container.variables):

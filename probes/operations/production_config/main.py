@@ -17,8 +17,8 @@ def gather(probe: sdk.Probe) -> ProductionConfigFacts | sdk.Skip:
     if not sources and not required:
         return sdk.Skip()
     return ProductionConfigFacts(
-        sources=sorted(sources, key=lambda each: each.path),
-        required_variables=sorted(required, key=lambda each: (each.name, each.path, each.line or 0)),
+        sources=sorted(sources, key=lambda origin: origin.path),
+        required_variables=sorted(required, key=lambda setting: (setting.name, setting.path, setting.line or 0)),
     )
 
 

@@ -49,14 +49,16 @@ def _entries(file: sdk.SourceFile) -> tuple[Kind, list[Entry]]:
     if name.endswith((".json", ".yaml", ".yml")):
         documents = [file.jsonc()] if name.endswith(".json") else file.yaml_documents()
         settings = [
-            sdk.Node(located(each, file.path)) for each in documents if "apiVersion" not in each or "kind" not in each
+            sdk.Node(located(document, file.path))
+            for document in documents
+            if "apiVersion" not in document or "kind" not in document
         ]
         kind: Kind = (
             "application"
             if (name.startswith("app") and "values" not in name) or name_of(file.folder) == "config"
             else "values"
         )
-        return kind, [entry for each in settings for entry in _flattened(each, "", file.path)]
+        return kind, [entry for setting in settings for entry in _flattened(setting, "", file.path)]
     is_dotenv = ".env" in name and not name.endswith((".js", ".ts", ".enc", ".gpg", ".vault"))
     values = parse_dotenv(file.text(), file.path) if is_dotenv else {}
     return "dotenv", [Entry(key, str(value), file.path, value.line) for key, value in values.items()]

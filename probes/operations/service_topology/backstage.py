@@ -26,7 +26,7 @@ def add_catalog(probe: sdk.Probe, graph: Graph) -> None:
             providers[_key(api)].append(key)
     for path, spec, key in entities:
         for field in ("dependsOn", "dependencyOf", "consumesApis"):
-            for reference in (each for each in spec[field].elements() if each.text):
+            for reference in (entry for entry in spec[field].elements() if entry.text):
                 evidence = Evidence(kind="backstage", path=path, line=reference.line, detail=field)
                 for other in (field == "consumesApis" and providers[_key(reference)]) or [_key(reference)]:
                     caller, callee = (other, key) if field == "dependencyOf" else (key, other)

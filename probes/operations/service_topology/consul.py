@@ -15,11 +15,11 @@ def _below(node: sdk.Node, *keys: str) -> list[sdk.Node]:
     nodes = [node]
     for key in keys:
         nodes = [
-            each
+            element
             for outer in nodes
             for name, child in outer.items()
             if name.replace("_", "").lower() == key
-            for each in child.one_or_many()
+            for element in child.one_or_many()
         ]
     return nodes
 
@@ -29,8 +29,8 @@ def _pairs(root: sdk.Node) -> Iterator[tuple[sdk.Node, sdk.Node, str]]:
         upstreams = _below(service, "connect", "sidecarservice", "proxy", "upstreams", "destinationname")
         for caller in _below(service, "proxy", "destinationservicename") or _below(service, "name"):
             yield from (
-                (caller, each, "upstreams")
-                for each in upstreams + _below(service, "proxy", "upstreams", "destinationname")
+                (caller, upstream, "upstreams")
+                for upstream in upstreams + _below(service, "proxy", "upstreams", "destinationname")
             )
     if any(kind.text == "service-intentions" for kind in _below(root, "kind")):
         for source in _below(root, "sources"):

@@ -25,8 +25,8 @@ def _key(workload: Workload) -> Key:
 
 def _closest(candidates: list[T], path: str) -> list[T]:
     """Names repeat across charts and overlays: the same rendering wins, then the same folder."""
-    same_folder = [each for each in candidates if folder_of(each.path) == folder_of(path)]
-    return [each for each in same_folder if each.path == path] or same_folder or candidates
+    same_folder = [candidate for candidate in candidates if folder_of(candidate.path) == folder_of(path)]
+    return [candidate for candidate in same_folder if candidate.path == path] or same_folder or candidates
 
 
 def _may_share(namespace: str | None, other: str | None) -> bool:
@@ -43,7 +43,7 @@ class Directory:
         self._by_label: dict[tuple[str, str], list[Workload]] = defaultdict(list)
         self._services: dict[str, list[Service]] = defaultdict(list)
         self._config_maps: dict[str, list[ConfigMap]] = defaultdict(list)
-        for workload in sorted(deployment.workloads, key=lambda each: each.source in ("helm", "kustomize")):
+        for workload in sorted(deployment.workloads, key=lambda candidate: candidate.source in ("helm", "kustomize")):
             self._add(workload)
         for service in deployment.services:
             self._services[service.name].append(service)
@@ -67,39 +67,54 @@ class Directory:
     def _behind(self, service: Service) -> list[Key]:
         fewest = min((self._by_label[label] for label in service.selector.items()), key=len, default=[])
         selected = [
-            each
-            for each in fewest
-            if service.selector.items() <= each.labels.items() and _may_share(service.namespace, each.namespace)
+            candidate
+            for candidate in fewest
+            if service.selector.items() <= candidate.labels.items()
+            and _may_share(service.namespace, candidate.namespace)
         ]
-        return [_key(each) for each in _closest(selected, service.path)] or [Key(service.external_name or service.name)]
+        return [_key(backend) for backend in _closest(selected, service.path)] or [
+            Key(service.external_name or service.name)
+        ]
 
     def _resolve(self, host: str, scope: str, path: str, namespace: str | None = None) -> list[Key]:
         found = _CLUSTER_HOST.fullmatch(host.removesuffix(".service.consul"))
         if scope or not found or found[4] in _TOP_LEVEL_DOMAINS:
-            return [_key(each) for each in self._by_host[Key(host, scope)]]
+            return [_key(candidate) for candidate in self._by_host[Key(host, scope)]]
         name, named_namespace = found[1] or found[3], found[2] or found[4]
-        services = [each for each in self._services[name] if _may_share(named_namespace or namespace, each.namespace)]
+        services = [
+            namesake
+            for namesake in self._services[name]
+            if _may_share(named_namespace or namespace, namesake.namespace)
+        ]
         if services:
             return [key for service in _closest(services, path) for key in self._behind(service)]
         return [
-            _key(each) for each in self._by_host[Key(name)] if _may_share(named_namespace or namespace, each.namespace)
+            _key(candidate)
+            for candidate in self._by_host[Key(name)]
+            if _may_share(named_namespace or namespace, candidate.namespace)
         ]
 
     def _variables(self, workload: Workload, container: Container) -> Iterator[Variable]:
         def entries(name: str) -> list[Variable]:
             return [
-                each for config_map in _closest(self._config_maps[name], workload.path) for each in config_map.variables
+                variable
+                for config_map in _closest(self._config_maps[name], workload.path)
+                for variable in config_map.variables
             ]
 
         for source in container.env_from:
             if source.startswith("config_map:"):
-                yield from (each for each in entries(source.partition(":")[2]) if each.name not in container.env)
+                yield from (
+                    setting for setting in entries(source.partition(":")[2]) if setting.name not in container.env
+                )
         for variable in container.variables:
             if variable.origin != "config_map":
                 yield variable
                 continue
             name, _, key = (variable.reference or "").partition("/")
-            yield from (each.model_copy(update={"name": variable.name}) for each in entries(name) if each.name == key)
+            yield from (
+                setting.model_copy(update={"name": variable.name}) for setting in entries(name) if setting.name == key
+            )
 
     def _mentions(self, workload: Workload, container: Container) -> Iterator[tuple[str, str, Evidence]]:
         here = workload.defined_at
@@ -127,19 +142,19 @@ class Directory:
             )
         for container in [
             *workload.containers,
-            *(each for override in workload.overrides for each in override.containers),
+            *(container for override in workload.overrides for container in override.containers),
         ]:
             for name, value, evidence in self._mentions(workload, container):
                 for host, is_certain in addresses_in(name, value):
                     callees = self._resolve(host, caller.scope, workload.path, workload.namespace)
-                    for callee in callees or [Key(host, caller.scope)] * is_certain:
+                    for callee in callees or ([Key(host, caller.scope)] if is_certain else []):
                         self._graph.edge(caller, callee, evidence)
 
     def _identified(self, name: str, path: str) -> list[Key]:
         """A mesh names a workload by its host, its `app` label or its service account."""
         return (
             self._resolve(name, "", path)
-            or [_key(each) for each in _closest(self._by_identity[name], path)]
+            or [_key(holder) for holder in _closest(self._by_identity[name], path)]
             or [Key(name)]
         )
 

@@ -36,7 +36,7 @@ def runbooks_in(path: str, node: sdk.Node, subject: str | None = None) -> Iterat
     """Under a key such as `runbook_url`, in a description, or as a link with that word in its title."""
     subject = node["alert"].text or node["metadata"]["name"].text or node["name"].text or subject
     is_titled = "runbook" in f"{node['title'].text} {node['type'].text} {node['name'].text}".lower()
-    for key, child in node.items() or [("", each) for each in node.elements()]:
+    for key, child in node.items() or [("", element) for element in node.elements()]:
         if _RUNBOOK_KEY.fullmatch(key) or (is_titled and key == "url"):
             urls = [text.strip() for text in child.texts() if re.match(r"https?://|\S+\.md\b", text.strip())]
         else:

@@ -28,9 +28,9 @@ def gather(probe: sdk.Probe) -> SloFacts | sdk.Skip:
     everything = [node for _, node in documents]
     objectives = datadog.from_json(probe) + terraform.objectives(probe)
     runbooks = [
-        Runbook(path=each.path, line=each.line, subject=each.name, url=url)
-        for each in objectives
-        for url in each.runbooks
+        Runbook(path=objective.path, line=objective.line, subject=objective.name, url=url)
+        for objective in objectives
+        for url in objective.runbooks
     ]
     alerts: list[Alert] = []
     for file, node in documents:
@@ -50,8 +50,8 @@ def gather(probe: sdk.Probe) -> SloFacts | sdk.Skip:
         return sdk.Skip()
     return SloFacts(
         alerts=alerts,
-        objectives=sorted(objectives, key=lambda each: (each.path, each.line or 0)),
-        runbooks=sorted(dict.fromkeys(runbooks), key=lambda each: (each.path, each.line or 0)),
+        objectives=sorted(objectives, key=lambda objective: (objective.path, objective.line or 0)),
+        runbooks=sorted(dict.fromkeys(runbooks), key=lambda alert: (alert.path, alert.line or 0)),
     )
 
 

@@ -19,7 +19,11 @@ def _window(spec: sdk.Node) -> str | None:
 
 def _indicator(holder: sdk.Node, everything: list[sdk.Node]) -> sdk.Node:
     name = holder["indicatorRef"].text or holder["sliRef"].text
-    referred = (each for each in everything if each["kind"].text == "SLI" and each["metadata"]["name"].text == name)
+    referred = (
+        document
+        for document in everything
+        if document["kind"].text == "SLI" and document["metadata"]["name"].text == name
+    )
     found = next(referred, holder["indicator"] or holder["sli"])
     return found["spec"] or found
 

@@ -71,7 +71,9 @@ def _read(probe: sdk.Probe, file: sdk.SourceFile, adr_dirs: set[str | None]) -> 
 def _adr_dir(probe: sdk.Probe, file: sdk.SourceFile) -> str | None:
     """adr-tools keeps the name of its folder in this file."""
     folder = join(file.folder, file.text().strip())
-    if not _FOLDER.search(f"{folder}/") and not any(each is not file and each.folder == folder for each in probe.files):
+    if not _FOLDER.search(f"{folder}/") and not any(
+        candidate is not file and candidate.folder == folder for candidate in probe.files
+    ):
         message = "It names a folder that is not read; add that to `adr_folders` in .codegenie/config.yaml"
         probe.warn("undeclared_input", message, file.path)
     return folder

@@ -117,4 +117,4 @@ class Record:
         for line in [*self._field("status"), *labels]:
             if (found := _RELATION.search(line)) and found[1].lower().endswith("by") == relation.endswith("by"):
                 texts.append(re.split(r"(?i)\b(?:super[sc]ede|amend|see\b)", found[2])[0])
-        return sorted({each for text in texts for each in _references(text)} - {self.id or ""})
+        return sorted({reference for text in texts for reference in _references(text)} - {self.id or ""})

@@ -45,7 +45,7 @@ def _is_allowed_registry(image: str, registries: list[str]) -> bool | None:
     name = _parts(image)[0]
     if "$" in image.partition("/")[0].partition(":")[0]:
         return None
-    prefixes = (_HUB if each in _HUB_ALIASES else each.lower().rstrip("/") for each in registries)
+    prefixes = (_HUB if registry in _HUB_ALIASES else registry.lower().rstrip("/") for registry in registries)
     # A wildcard stays within one name, or `*.example.com` would allow `elsewhere.org/a.example.com/b`.
     allowed = any(
         prefix.count("/") <= name.count("/") and all(map(fnmatchcase, name.split("/"), prefix.split("/")))
@@ -55,7 +55,7 @@ def _is_allowed_registry(image: str, registries: list[str]) -> bool | None:
 
 
 def _pulled(dockerfile: Dockerfile) -> Iterator[tuple[str, int]]:
-    stages = {each for stage in dockerfile.stages for each in (stage.name, str(stage.index))}
+    stages = {alias for stage in dockerfile.stages for alias in (stage.name, str(stage.index))}
     for stage in dockerfile.stages:
         if stage.inherits_from is None:
             yield stage.base_image, stage.line

@@ -47,10 +47,10 @@ def gather(probe: sdk.Probe) -> PolicyFacts | sdk.Skip:
         return sdk.Skip()
     facts = probe.facts_of("dockerfile", DockerfileFacts)
     checks = [
-        each
+        finding
         for dockerfile in (facts.dockerfiles if facts else [])
         for policy in policies
-        for each in check(dockerfile, policy)
+        for finding in check(dockerfile, policy)
     ]
     return PolicyFacts(policies=policies, not_supplied=[repo.name for repo in missing], checks=checks)
 

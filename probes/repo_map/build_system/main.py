@@ -34,7 +34,7 @@ def _main_first(projects: list[Project], facts: LanguageFacts | None) -> list[Pr
         tools_in.setdefault(project.path, {})[project.tool] = 0
     contested = {folder: tools for folder, tools in tools_in.items() if len(tools) > 1}
     for language in facts.languages if facts and contested else []:
-        for folder in (each for path in language.files for each in ancestors(path) if each in contested):
+        for folder in (folder for path in language.files for folder in ancestors(path) if folder in contested):
             for tool in contested[folder]:
                 contested[folder][tool] += language.name in _BUILDS.get(tool, ())
 

@@ -51,8 +51,8 @@ def _framework_of(ecosystem: Ecosystem, package: str) -> str | None:
 
 def frameworks(manifest: Manifest) -> Iterator[Framework]:
     """Each once, with the first dependency that shows it."""
-    direct = (each for each in manifest.dependencies if not each.indirect)
-    named = [(each.name, None if each.declared_in else each.line) for each in direct]
+    direct = (dependency for dependency in manifest.dependencies if not dependency.indirect)
+    named = [(dependency.name, None if dependency.declared_in else dependency.line) for dependency in direct]
     seen = set()
     for package, line in [*named, *((plugin, None) for plugin in manifest.plugins)]:
         if (name := _framework_of(manifest.ecosystem, package)) and name not in seen:

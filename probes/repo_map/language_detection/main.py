@@ -58,7 +58,10 @@ def _monorepo_tools(names: list[str], workspaces: list[Workspace]) -> list[Monor
         for path in names
         if (tool := _MONOREPO_FILES.get(name_of(path)))
     }
-    tools |= {each.path: MonorepoTool(name=each.tool, path=each.path, members=each.members) for each in workspaces}
+    tools |= {
+        workspace.path: MonorepoTool(name=workspace.tool, path=workspace.path, members=workspace.members)
+        for workspace in workspaces
+    }
     return [tools[path] for path in sorted(tools)]
 
 

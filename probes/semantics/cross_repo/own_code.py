@@ -40,9 +40,11 @@ class OwnCode:
         self._places: dict[tuple[str | None, str], dict[str, int]] = defaultdict(dict)
         for file in files:
             folder = nearest(file.path, folders)
-            for each in file.definitions:
-                if each.exported:  # Overloads in one file count as one definition.
-                    self._places[folder, qualified(each.container, each.name)].setdefault(file.path, each.line)
+            for definition in file.definitions:
+                if definition.exported:  # Overloads in one file count as one definition.
+                    self._places[folder, qualified(definition.container, definition.name)].setdefault(
+                        file.path, definition.line
+                    )
 
     def packages_of(self, symbol: Symbol) -> list[Package]:
         manager = symbol.manager or ""

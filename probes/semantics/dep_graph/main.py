@@ -21,7 +21,9 @@ def _package(folder: str, manifests: list[Manifest], wanted: set[tuple[str, str]
         return bool(manifest.name), (manifest.ecosystem, manifest.name) in wanted, shipped
 
     main = max(manifests, key=rank)
-    others = {(each.name, each.ecosystem) for each in manifests if each.name and each.name != main.name}
+    others = {
+        (manifest.name, manifest.ecosystem) for manifest in manifests if manifest.name and manifest.name != main.name
+    }
     if main.manager == "gradle" and main.name and ":" in main.name:  # People call a Gradle project by its name alone.
         others.add((main.name.rpartition(":")[2], main.ecosystem))
     return Package(
@@ -38,7 +40,9 @@ def _package(folder: str, manifests: list[Manifest], wanted: set[tuple[str, str]
 class _Graph:
     def __init__(self, probe: sdk.Probe, facts: ManifestFacts) -> None:
         self._probe = probe
-        self._workspaces = {(each.ecosystem, folder_of(each.path)): each for each in facts.workspaces}
+        self._workspaces = {
+            (workspace.ecosystem, folder_of(workspace.path)): workspace for workspace in facts.workspaces
+        }
         self._by_name: dict[tuple[str, str | None], list[Manifest]] = defaultdict(list)
         by_folder: dict[str, list[Manifest]] = defaultdict(list)
         pointed_to = {dependency.folder for manifest in facts.manifests for dependency in manifest.dependencies}
@@ -46,10 +50,12 @@ class _Graph:
             if _is_package(manifest) or manifest.folder in pointed_to:
                 by_folder[manifest.folder].append(manifest)
                 self._by_name[manifest.ecosystem, manifest.name].append(manifest)
-        wanted: set[tuple[str, str]] = {(m.ecosystem, each.name) for m in facts.manifests for each in m.dependencies}
+        wanted: set[tuple[str, str]] = {
+            (m.ecosystem, dependency.name) for m in facts.manifests for dependency in m.dependencies
+        }
         self.packages = {folder: _package(folder, by_folder[folder], wanted) for folder in sorted(by_folder)}
         # A Gradle project needs no script of its own.
-        for workspace in (each for each in facts.workspaces if each.tool == "gradle"):
+        for workspace in (workspace for workspace in facts.workspaces if workspace.tool == "gradle"):
             for folder in pointed_to.intersection(workspace.members).difference(self.packages, [None]):
                 name, path = name_of(folder or ""), folder or ""
                 self.packages[path] = Package(name=name, path=path, ecosystem="maven", manager="gradle", manifests=[])
@@ -62,17 +68,19 @@ class _Graph:
             return [dependency.folder]
         namesakes = self._by_name.get((manifest.ecosystem, dependency.name), [])
         if dependency.folder:  # Bundler looks for a gem below the folder too.
-            below = (each for each in namesakes if dependency.folder in ancestors(each.folder))
-            return sorted({each.folder for each in below if manifest.manager == "bundler"})
+            below = (namesake for namesake in namesakes if dependency.folder in ancestors(namesake.folder))
+            return sorted({member.folder for member in below if manifest.manager == "bundler"})
         if dependency.source not in ("registry", "workspace"):
             return []
         links, workspace = (
             STRATEGIES[manifest.manager],
             self._workspaces.get((manifest.ecosystem, manifest.workspace or "")),
         )
-        linked = [each for each in namesakes if links(dependency, manifest, each, workspace)]
-        neighbours = [each for each in linked if each.workspace and each.workspace == manifest.workspace]
-        return sorted({each.folder for each in neighbours or linked})
+        linked = [namesake for namesake in namesakes if links(dependency, manifest, namesake, workspace)]
+        neighbours = [
+            candidate for candidate in linked if candidate.workspace and candidate.workspace == manifest.workspace
+        ]
+        return sorted({candidate.folder for candidate in neighbours or linked})
 
     def add(self, manifest: Manifest, dependency: Dependency) -> None:
         user, candidates = self.packages[manifest.folder], self._candidates(manifest, dependency)

@@ -135,9 +135,9 @@ class BuildFacts(Facts):
             tools=dict(Counter(project.tool for project in self.projects).most_common()),
             projects=[
                 ProjectOverview(
-                    path=each.path, tool=each.tool, commands=each.commands, runtimes=_versions(each.runtimes)
+                    path=other.path, tool=other.tool, commands=other.commands, runtimes=_versions(other.runtimes)
                 )
-                for each in others[:_MOST_LISTED]
+                for other in others[:_MOST_LISTED]
             ],
             bazel=self._bazel(),
         )

@@ -88,8 +88,8 @@ def _brief(file: CertificateFile) -> CertificateFileBrief:
     return CertificateFileBrief(
         path=file.path,
         format=file.format,
-        has_ca=None if file.certificates is None else any(each.is_ca for each in file.certificates),
-        subjects=[each.subject for each in (file.certificates or [])[:_MOST_SUBJECTS]],
+        has_ca=None if file.certificates is None else any(certificate.is_ca for certificate in file.certificates),
+        subjects=[certificate.subject for certificate in (file.certificates or [])[:_MOST_SUBJECTS]],
     )
 
 

@@ -5,7 +5,7 @@ from typing import Literal, Self
 
 from pydantic import Field
 
-from codegenie_schemas.base import Facts, Model, RepoPath, Summary, Verbatim
+from codegenie_schemas.base import Facts, Model, RepoPath, Summary, Verbatim, shortened
 from codegenie_schemas.conditions import NEVER, Starts
 
 Provider = Literal["github_actions", "gitlab", "jenkins", "circleci", "buildkite", "drone", "tekton", "argo"]
@@ -170,7 +170,7 @@ class CiFacts(Facts):
         for name, job in self._jobs():
             for found in job.evidence:
                 if found.purpose == purpose:
-                    cut = found.command[:_LONGEST_COMMAND] + "…" * (len(found.command) > _LONGEST_COMMAND)
+                    cut = shortened(found.command, _LONGEST_COMMAND)
                     first_jobs.setdefault(cut, name)
         return [JobCommand(job=job, command=command) for command, job in list(first_jobs.items())[:_MOST_COMMANDS]]
 

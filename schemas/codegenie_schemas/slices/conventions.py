@@ -98,7 +98,7 @@ class ConventionsFacts(Facts):
 
     def summary(self) -> ConventionsSummary:
         first_violations = [
-            FirstViolation(id=c.id, files=len({each.path for each in c.violations}), **dict(c.violations[0]))
+            FirstViolation(id=c.id, files=len({violation.path for violation in c.violations}), **dict(c.violations[0]))
             for c in self.conventions
             if c.violations
         ]

@@ -107,7 +107,7 @@ class DepGraphFacts(Facts):
         return DepGraph(
             package_count=len(self.packages),
             edge_count=len(self.edges),
-            third_party_count=len({(each.ecosystem, each.package) for each in self.external}),
+            third_party_count=len({(use.ecosystem, use.package) for use in self.external}),
             unresolved_count=len(self.unresolved),
             most_depended_on=[
                 Dependents(name=name, path=path, dependents=count)
@@ -126,8 +126,8 @@ class DepGraphFacts(Facts):
         return type(self)(
             packages=packages,
             edges=[edge for edge in self.edges if edge.from_path in folders],
-            external=[each for each in self.external if each.from_path in folders],
-            unresolved=[each for each in self.unresolved if each.from_path in folders],
+            external=[use for use in self.external if use.from_path in folders],
+            unresolved=[use for use in self.unresolved if use.from_path in folders],
             cycles=[cycle for cycle in self.cycles if folders.intersection(cycle.paths)],
         )
 

@@ -70,7 +70,7 @@ class Stage(Model):
 
     def shell_for(self, command: Command) -> list[str]:
         """What runs a shell-form command: the SHELL that was in force at its line."""
-        return next((each.command for each in reversed(self.shells) if each.line < command.line), ["/bin/sh", "-c"])
+        return next((shell.command for shell in reversed(self.shells) if shell.line < command.line), ["/bin/sh", "-c"])
 
 
 class Dockerfile(Model):

@@ -103,7 +103,11 @@ class ImportGraph(Facts):
     unread: list[RepoPath] = Field(default=[], description="The files of covered languages that could not be read.")
 
     def _counts(self, *, covered: bool) -> list[LanguageCount]:
-        counts = [LanguageCount(name=it.name, files=len(it.files)) for it in self.languages if it.covered == covered]
+        counts = [
+            LanguageCount(name=language.name, files=len(language.files))
+            for language in self.languages
+            if language.covered == covered
+        ]
         return sorted(counts, key=lambda count: (-count.files, count.name))
 
     def _covered_files(self) -> int:
@@ -129,7 +133,10 @@ class ImportGraph(Facts):
         return [IndexClaim(name="import_graph", files_indexed=covered - len(self.unread), files_in_repo=covered)]
 
     def within(self, paths: Container[str]) -> Self:
-        languages = [it.model_copy(update={"files": [f for f in it.files if f in paths]}) for it in self.languages]
+        languages = [
+            language.model_copy(update={"files": [f for f in language.files if f in paths]})
+            for language in self.languages
+        ]
         return (
             super()
             .within(paths)

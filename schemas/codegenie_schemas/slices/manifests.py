@@ -182,7 +182,11 @@ class Manifests(Summary):
 
 
 def _overview(manifest: Manifest) -> ManifestOverview:
-    direct = (each.name for each in manifest.dependencies if each.scope == "runtime" and not each.indirect)
+    direct = (
+        dependency.name
+        for dependency in manifest.dependencies
+        if dependency.scope == "runtime" and not dependency.indirect
+    )
     return ManifestOverview(
         path=manifest.path,
         name=manifest.name,

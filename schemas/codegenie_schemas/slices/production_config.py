@@ -4,7 +4,7 @@ from typing import Literal
 
 from pydantic import Field
 
-from codegenie_schemas.base import Facts, Model, RepoPath, Summary, Verbatim
+from codegenie_schemas.base import Facts, Model, RepoPath, Summary, Verbatim, shortened
 
 Kind = Literal["values", "config_map", "workload", "dotenv", "tfvars", "application"]
 Reason = Literal["secret", "config_map", "caller", "no_default", "example_file"]
@@ -75,8 +75,8 @@ class ProductionConfigFacts(Facts):
                     name=source.name,
                     setting_count=len(source.settings),
                     settings={
-                        each.name: each.value[:_LONGEST_VALUE] + "…" * (len(each.value) > _LONGEST_VALUE)
-                        for each in source.settings[:_MOST_SETTINGS]
+                        setting.name: shortened(setting.value, _LONGEST_VALUE)
+                        for setting in source.settings[:_MOST_SETTINGS]
                     },
                 )
                 for source in sorted(self.sources, key=lambda source: source.environment is None)

@@ -62,7 +62,7 @@ class RuntimeTrace(Summary):
 
 
 def _names(observed: list[Observed]) -> list[str]:
-    return [each.name for each in observed]
+    return [observation.name for observation in observed]
 
 
 class RuntimeTraceFacts(Facts):

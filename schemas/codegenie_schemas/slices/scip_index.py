@@ -150,8 +150,10 @@ class ScipIndexFacts(Facts):
         share = super().within(paths)
         rows = (row for file in share.documents for row in (*file.definitions, *file.references, *file.bodies))
         used = {row[0] for row in rows}
-        related = [each for each in self.relationships if each.symbol in used]
-        new = {old: number for number, old in enumerate(sorted(used | {each.target for each in related}))}
+        related = [relationship for relationship in self.relationships if relationship.symbol in used]
+        new = {
+            old: number for number, old in enumerate(sorted(used | {relationship.target for relationship in related}))
+        }
         documents = [
             file.model_copy(
                 update={

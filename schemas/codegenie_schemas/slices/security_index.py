@@ -71,7 +71,11 @@ class SecurityFacts(Facts):
         )
 
     def indexes(self) -> Sequence[IndexClaim]:
-        return [IndexClaim(name="sarif", path=each.log, error=each.error) for each in self.analyses if each.log]
+        return [
+            IndexClaim(name="sarif", path=analysis.log, error=analysis.error)
+            for analysis in self.analyses
+            if analysis.log
+        ]
 
     def within(self, paths: Container[str]) -> Self:
         touching = [flow for flow in self.flows if any(place.path in paths for place in flow.places())]

@@ -75,11 +75,15 @@ class ServiceTopologyFacts(Facts):
             calls[edge.scope, edge.from_].append(edge.to)
             called_by[edge.scope, edge.to].append(edge.from_)
         connected = [
-            Neighbours(name=each.name, scope=each.scope, kind=each.kind, calls=calls[key], called_by=called_by[key])
-            for each in self.services
-            if calls[key := (each.scope, each.name)] or called_by[key]
+            Neighbours(
+                name=service.name, scope=service.scope, kind=service.kind, calls=calls[key], called_by=called_by[key]
+            )
+            for service in self.services
+            if calls[key := (service.scope, service.name)] or called_by[key]
         ]
-        connected.sort(key=lambda each: (-len(each.calls) - len(each.called_by), each.scope or "", each.name))
+        connected.sort(
+            key=lambda service: (-len(service.calls) - len(service.called_by), service.scope or "", service.name)
+        )
         return ServiceTopology(service_count=len(self.services), edge_count=len(self.edges), services=connected)
 
     def within(self, paths: Container[str]) -> Self:

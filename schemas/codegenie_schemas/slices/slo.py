@@ -65,9 +65,10 @@ class SloFacts(Facts):
 
     def summary(self) -> Slo:
         return Slo(
-            formats=sorted({each.format for each in self.objectives}),
+            formats=sorted({objective.format for objective in self.objectives}),
             objectives=[
-                ObjectiveBrief(**each.model_dump(include=set(ObjectiveBrief.model_fields))) for each in self.objectives
+                ObjectiveBrief(**objective.model_dump(include=set(ObjectiveBrief.model_fields)))
+                for objective in self.objectives
             ],
             runbooks=sorted({runbook.url for runbook in self.runbooks}),
         )

@@ -71,11 +71,6 @@ class InventoryFacts(Facts):
     coverage_files: list[CoverageFile]
     invocations: list[Invocation] = Field(default_factory=list)
 
-    def suite_of(self, test: InventoriedFile) -> Suite:
-        """With the command that runs this test."""
-        suite = next(each for each in self.suites if (each.path, each.framework) == (test.project, test.framework))
-        return suite.model_copy(update={"command": test.command}) if test.command else suite
-
     def within(self, paths: Container[str]) -> Self:
         share = super().within(paths)
         used = {(test.project, test.framework) for test in share.test_files}

@@ -44,11 +44,12 @@ def _inline(text: Text, in_table: bool = False) -> str:
     if not isinstance(text, str):
         more = f" and {len(text) - 10} more" if len(text) > 10 else ""
         return ", ".join(_inline(part, in_table) for part in text[:10]) + more
-    flat = "".join(c if c.isprintable() else " " for c in text[:_LONGEST_TEXT]) + "…" * (len(text) > _LONGEST_TEXT)
+    flat = "".join(c if c.isprintable() else " " for c in text[:_LONGEST_TEXT])
+    flat += "…" if len(text) > _LONGEST_TEXT else ""
     if not isinstance(text, Code):
         return _SPECIAL.sub(r"\\\g<0>", flat)
     fence = "`" * (1 + max(map(len, re.findall("`+", flat)), default=0))
-    padding = " " * ("`" in flat or not flat)
+    padding = " " if "`" in flat or not flat else ""
     return fence + padding + (flat.replace("|", "\\|") if in_table else flat) + padding + fence
 
 

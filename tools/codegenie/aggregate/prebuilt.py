@@ -83,7 +83,7 @@ def first_edited(
     for path in sorted(paths):
         expected, ids = tree.get(path, _ABSENT), blob_ids.get(path, [_ABSENT])
         if expected and ids and expected not in ids:
-            actual = next((each for each in ids if len(each) == len(expected)), ids[0])
+            actual = next((blob_id for blob_id in ids if len(blob_id) == len(expected)), ids[0])
             return DigestMismatch(expected=expected, actual=actual, path=path)
     return None
 

@@ -68,8 +68,8 @@ def _affected(kind: str, count: int, results: list[Data]) -> Iterator[str]:
     """Each reason names what it is about, so things that share a name and a reason share a line."""
     yield f"{kind} ({count:,})"
     paths: dict[tuple[str, str], list[str]] = {}
-    for each in results:
-        paths.setdefault((each["name"], each["via"][-1]), []).append(each["path"])
+    for result in results:
+        paths.setdefault((result["name"], result["via"][-1]), []).append(result["path"])
     for (name, reason), places in paths.items():
         yield f"  {name}: {reason.removeprefix(f'{name} ')}"
         yield from (f"    in {place}" for place in places if kind == "workload")
@@ -79,7 +79,7 @@ def describe(answer: Data) -> str:
     """A table where results are rows, and otherwise an outline of each."""
     results: list[Data] = answer["results"]
     if "counts" in answer:
-        kinds = groupby(results, key=lambda each: each["kind"])
+        kinds = groupby(results, key=lambda row: row["kind"])
         blocks = [_affected(kind, answer["counts"][kind], list(group)) for kind, group in kinds]
     elif results and _ROW_KEYS.intersection(results[0]) and "importers" not in results[0]:
         blocks = [_table(results)]

@@ -60,7 +60,7 @@ def note_node_package(lock: Lock, name: str, dependencies: Iterable[str], option
         return
     if not ADDON_TOOLING.isdisjoint(dependencies):
         lock.native[name] = "addon_tooling"
-    elif any("linux" in each and ("x64" in each or "-64" in each) for each in optional):
+    elif any("linux" in dependency and ("x64" in dependency or "-64" in dependency) for dependency in optional):
         lock.native[name] = "platform_binaries"
 
 

@@ -57,7 +57,7 @@ class Reading:
         return parsed
 
     def by_folder(self, name: str, parse: Callable[[sdk.SourceFile], T]) -> dict[str, T]:
-        return {folder_of(path): each for path, each in self.parse_each(self.named(name), parse).items()}
+        return {folder_of(path): parsed for path, parsed in self.parse_each(self.named(name), parse).items()}
 
     def read_locks(self, parsers: dict[str, Callable[[str], Lock]]) -> None:
         for name, parse in parsers.items():

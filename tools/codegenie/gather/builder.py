@@ -116,7 +116,7 @@ class Builder:
         failed: dict[str, str] = {}
         for attempt in range(1, _MOST_ATTEMPTS + 1):
             flag = ",".join(f"{name}:{reason}" for name, reason in sorted(failed.items()))
-            outcome = self._build(*options, *[f"--@rules_codegenie//rules:failed_probes={flag}"] * bool(failed))
+            outcome = self._build(*options, *([f"--@rules_codegenie//rules:failed_probes={flag}"] if failed else []))
             if outcome.exit_code == 0:
                 return
             if self._relist() or (outcome.exit_code == _SERVER_DIED and attempt == 1):

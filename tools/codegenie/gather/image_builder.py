@@ -52,7 +52,7 @@ def build_image(chosen: str | None, dockerfile: Path, context: Path, folder: Pat
     """Returns a Docker archive in `folder`, which is left untouched if the image is the one that it holds."""
     name, builder = _find(chosen)
     say(f"Building {dockerfile} with {name}")
-    built, saved, archive, new = (folder / each for each in ("built.id", "saved.id", "image.tar", "new.tar"))
+    built, saved, archive, new = (folder / file_name for file_name in ("built.id", "saved.id", "image.tar", "new.tar"))
     source = ["--file", str(dockerfile), str(context)]
     if name == "docker":
         built.write_text(_build_with_docker(builder, source, folder))

@@ -153,7 +153,9 @@ class _Run:
         return len(set(filter(None, map(self._locations.path, locations)))) if locations else None
 
     def _error(self, flows: list[Flow]) -> str | None:
-        if any(each["executionSuccessful"].boolean is False for each in self._run["invocations"].elements()):
+        if any(
+            invocation["executionSuccessful"].boolean is False for invocation in self._run["invocations"].elements()
+        ):
             return "The log says that the analysis failed"
         if any(map(self._has_error_notification, self._run["invocations"].elements())):
             return "The log has a notification of an error, so the analysis is incomplete"

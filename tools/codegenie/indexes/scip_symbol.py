@@ -49,6 +49,6 @@ def parse_symbol(symbol: str) -> Symbol:
     *outer, (name, kind) = descriptors
     if len(outer) > 1 and outer[-1][1] == "type_parameter":
         # rust-analyzer writes a method as impl#[Type][Trait]name().
-        outer = [each for each in outer if each[1] == "type_parameter"][:1]
+        outer = [part for part in outer if part[1] == "type_parameter"][:1]
     container = ".".join(part for part, part_kind in outer if part_kind != "namespace")
     return Symbol(manager, package, version, container or None, name, kind)

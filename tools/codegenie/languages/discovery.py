@@ -1,11 +1,12 @@
-"""Signs that code is loaded although no import names it. They are plain texts, since every file is searched for them."""
+"""Signs that code is loaded although no import names it."""
 
+import re
 from collections.abc import Iterator
 
 from codegenie.languages.unit import SourceUnit
 from codegenie.syntax.languages import family_of
 
-# By marker, and then by family.
+# By marker, and then by family. They are plain texts, since every file is searched for them.
 _SIGNS = {
     # The file loads code that it finds as it runs.
     "discovers": {
@@ -32,8 +33,22 @@ _SIGNS = {
         "php": ("define(",),
     },
 }
+# A test on the JVM whose framework starts the application.
+_STARTS_THE_APPLICATION = re.compile(
+    r"@(?:SpringBootTest|Web(?:Mvc|Flux)Test|Data\w+Test|SpringJUnit\w*Config|ContextConfiguration|Quarkus\w*Test|MicronautTest"
+    r"|AnalyzeClasses)\b"
+)
+
+# With one of these, a framework loads the application's classes by name for any test.
+AUTOLOADING_FILES = ("config/application.rb", "artisan", "config/bundles.php")
+AUTOLOADING_PACKAGES = {
+    *("nuxt", "unplugin-auto-import", "unplugin-vue-components", "ember-source", "@adonisjs/core", "sails", "egg"),
+    *("karma", "rails", "railties", "laravel/framework", "symfony/framework-bundle"),
+}
 
 
 def markers_of(unit: SourceUnit) -> Iterator[str]:
     family = family_of(unit.path) or ""
-    return (marker for marker, signs in _SIGNS.items() if any(sign in unit.text for sign in signs.get(family, ())))
+    if family == "jvm" and _STARTS_THE_APPLICATION.search(unit.text):
+        yield "application"
+    yield from (marker for marker, signs in _SIGNS.items() if any(sign in unit.text for sign in signs.get(family, ())))

@@ -42,8 +42,8 @@ def _similar(name: str, known: Iterable[str]) -> list[str]:
     import difflib
 
     by_ending: dict[str, list[str]] = {}
-    for each in known:
-        by_ending.setdefault(each.rpartition("/")[2].lower(), []).append(each)
+    for candidate in known:
+        by_ending.setdefault(candidate.rpartition("/")[2].lower(), []).append(candidate)
     endings = difflib.get_close_matches(name.rpartition("/")[2].lower(), by_ending, n=5, cutoff=0.7)
-    close = {each for ending in endings for each in by_ending[ending]}
-    return sorted(close, key=lambda each: (-difflib.SequenceMatcher(None, name, each).ratio(), each))[:3]
+    close = {spelling for ending in endings for spelling in by_ending[ending]}
+    return sorted(close, key=lambda candidate: (-difflib.SequenceMatcher(None, name, candidate).ratio(), candidate))[:3]

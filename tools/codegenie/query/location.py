@@ -45,13 +45,13 @@ def find_target(context: Path, name: str | None) -> Path:
         targets = sdk.SourceFile(listing.name, "given", str(listing)).yaml()["targets"].elements()
     except (sdk.InputError, sdk.TransientFailure) as error:
         raise NoContext(f"{listing} cannot be read: {error.message}", "gather again") from None
-    named = [each for each in targets if each["path"].text == name.rstrip("/")] or [
-        each for each in targets if name in (each["name"].text, each["label"].text)
+    named = [target for target in targets if target["path"].text == name.rstrip("/")] or [
+        target for target in targets if name in (target["name"].text, target["label"].text)
     ]
     if not named:
-        raise UnknownSubject("target", name, (each["name"].text or "" for each in targets))
+        raise UnknownSubject("target", name, (target["name"].text or "" for target in targets))
     if len(named) > 1:
-        raise AmbiguousSubject("target", name, [each["label"].text or each["path"].text or "" for each in named])
+        raise AmbiguousSubject("target", name, [target["label"].text or target["path"].text or "" for target in named])
     folder = join(ROOT, named[0]["context"].text or "..")
     if folder is None:
         raise NoContext(f"{listing} places the target {name} outside the context", "gather again")

@@ -63,8 +63,8 @@ class Snapshot:
         located = [self.relative_to / name] if self.relative_to else [Path(name)] if os.path.isabs(name) else []
         paths = [posixpath.normpath(name), posixpath.normpath(name.replace("\\", "/"))]
         if self.root and "\0" not in name:
-            real = (os.path.join(os.path.realpath(each.parent), each.name) for each in located)
-            paths[:0] = [os.path.relpath(each, self.root) for each in real]
+            real = (os.path.join(os.path.realpath(place.parent), place.name) for place in located)
+            paths[:0] = [os.path.relpath(place, self.root) for place in real]
         return [path for path in dict.fromkeys(paths) if name and not f"{path}/".startswith(("/", "../"))]
 
     def has_file(self, path: str) -> bool:

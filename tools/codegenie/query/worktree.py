@@ -119,13 +119,14 @@ class WorkTree:
             *(f"{self.root}/{name.rpartition('/')[0]}".removesuffix("/") for name in memory.names),
             *(f"{self.root}/{name}" for name in memory.names if name.endswith(_SHAPES_THE_LISTING)),
         }
-        memory.landmarks = {each: _stamp(each, settled_before) for each in landmarks}
+        memory.landmarks = {landmark: _stamp(landmark, settled_before) for landmark in landmarks}
 
     def differences(self, gathered: Mapping[str, str | None]) -> Differences:
         """`gathered` has each file of the context, with its digest if it was read. Raises `ListingError`."""
         memory, settled_before = self._memory, time.time_ns() - _SETTLING_NANOSECONDS
         learned = not memory.landmarks or any(
-            stamp == _UNSETTLED or stamp != _stamp(each, settled_before) for each, stamp in memory.landmarks.items()
+            stamp == _UNSETTLED or stamp != _stamp(landmark, settled_before)
+            for landmark, stamp in memory.landmarks.items()
         )
         if learned:
             self._list(settled_before)

@@ -124,7 +124,7 @@ class _Builder:
     def end(self, _: Any) -> None:
         closed = self._open.pop()
         self._open[-1].deepest = max(self._open[-1].deepest, closed.deepest)
-        for source in (each for merged in closed.merged for each in Node(merged).one_or_many()):
+        for source in (source for merged in closed.merged for source in Node(merged).one_or_many()):
             for key in source.keys():  # noqa: SIM118 - a Node is not iterable.
                 if key not in closed.value:
                     closed.value[key] = source.value[key]

@@ -34,7 +34,7 @@ class Git:
     @classmethod
     def find(cls, folder: Path) -> "Git | None":
         """None for a plain folder, which includes one that the repository around it ignores."""
-        top = next((each for each in (folder, *folder.parents) if _has_git_folder(each)), None)
+        top = next((above for above in (folder, *folder.parents) if _has_git_folder(above)), None)
         if top is None:
             return None
         if not shutil.which("git"):

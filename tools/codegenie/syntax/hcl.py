@@ -174,11 +174,11 @@ class Evaluator:
             case "tuple":
                 return [self._value(part) for part in parts]
             case "object":
-                return {self._key(_parts(each)[0]): self._value(_parts(each)[1]) for each in parts}
+                return {self._key(_parts(part)[0]): self._value(_parts(part)[1]) for part in parts}
             case "conditional":
                 return self._value(parts[{True: 1, False: 2}[self._value(parts[0])]])
             case "function_call":
-                arguments = [self._value(each) for listed in parts[1:] for each in _parts(listed)]
+                arguments = [self._value(part) for listed in parts[1:] for part in _parts(listed)]
                 return self._functions[trees.text_of(parts[0])](*arguments)
             case "unary_operation" | "binary_operation":
                 return self._operation(node)
@@ -197,7 +197,7 @@ class Evaluator:
         ]
         operands = [self._chain(side) for side in sides if side]
         if not is_known(operands) or (
-            sign.type not in ("==", "!=") and any(isinstance(each, (str, list)) for each in operands)
+            sign.type not in ("==", "!=") and any(isinstance(operand, (str, list)) for operand in operands)
         ):
             raise LookupError
         return OPERATORS[sign.type](*operands)

@@ -122,7 +122,7 @@ OPERATORS: dict[str, Callable[..., Any]] = {
 
 FUNCTIONS: dict[str, Callable[..., Any]] = {
     "coalesce": _coalesce,
-    "concat": lambda *lists: [item for each in lists for item in _listed(each)],
+    "concat": lambda *lists: [item for listed in lists for item in _listed(listed)],
     "contains": _of_known(lambda items, item: item in items),
     "format": _format,
     "join": _join,
@@ -132,7 +132,7 @@ FUNCTIONS: dict[str, Callable[..., Any]] = {
     "length": _of_known(len),
     "lookup": _of_known(lambda mapping, key, *default: mapping.get(key, *default)),
     "lower": _of_known(lambda text: text.lower()),
-    "merge": lambda *mappings: {key: value for each in mappings for key, value in each.items()},
+    "merge": lambda *mappings: {key: value for mapping in mappings for key, value in mapping.items()},
     "replace": _of_known(_replace),
     "split": _of_known(lambda separator, text: text.split(separator)),
     "tolist": _listed,

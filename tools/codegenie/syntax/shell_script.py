@@ -91,7 +91,7 @@ class Script:
                 skip_until = max(skip_until, node.end_byte)
             elif node.type == "command" and node.start_byte >= skip_until:
                 found.append(_invocation(node, redirected.get(node.end_byte)))
-        return [each for each in found if each.arguments and each.arguments[0]]
+        return [node for node in found if node.arguments and node.arguments[0]]
 
     def _pieces(self) -> Iterator[tuple[str, bool]]:
         """Each token and each gap between two, and whether it is within brackets."""

@@ -2,11 +2,18 @@
 
 import shutil
 from pathlib import Path
-from typing import Any
+from typing import TypedDict
 
 from codegenie.sdk.output import read_json
 from codegenie.targets.listing import folder_name
 from codegenie_schemas.envelope import Target
+
+
+class Spec(TypedDict):
+    folder: str
+    parts: list[str]
+    contexts: list[str]
+    whole: str | None  # The whole repository's context, if the parts share its code.
 
 
 def _copy(source: Path, place: Path) -> None:
@@ -16,7 +23,7 @@ def _copy(source: Path, place: Path) -> None:
             folder.chmod(0o755)
 
 
-def run(spec: dict[str, Any]) -> None:
+def run(spec: Spec) -> None:
     out = Path(spec["folder"])
     (out / "targets").mkdir(parents=True, exist_ok=True)
     for part in map(Path, spec["parts"]):

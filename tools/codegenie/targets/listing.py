@@ -4,7 +4,7 @@ import json
 import re
 from collections.abc import Iterator
 from pathlib import Path
-from typing import Any
+from typing import TypedDict
 
 from blake3 import blake3
 
@@ -18,6 +18,12 @@ from codegenie_schemas.monorepo import MonorepoContext, TargetEdge, TargetEntry
 from codegenie_schemas.slices.language_detection import LanguageFacts
 
 _LONGEST_NAME = 120
+
+
+class Spec(TypedDict):
+    folder: str
+    entries: list[str]
+    history: str
 
 
 class Listed(Model):
@@ -69,7 +75,7 @@ def _edges(source: Target, targets: dict[str, Target]) -> Iterator[TargetEdge]:
                 pending.append(node)
 
 
-def run(spec: dict[str, Any]) -> None:
+def run(spec: Spec) -> None:
     targets: dict[str, Target] = {}
     entries: dict[str, TargetEntry] = {}
     for found in (Listed.model_validate(item) for file in spec["entries"] for item in read_json(file)):

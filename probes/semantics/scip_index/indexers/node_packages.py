@@ -32,7 +32,7 @@ class _PathsAndPatterns(frozenset[str]):
         if not star:
             return super().__contains__(path)
         start, end = (bisect_left(self._sorted, bound) for bound in (before, before + chr(sys.maxunicode)))
-        return any(it.endswith(after, len(before)) for it in self._sorted[start:end])
+        return any(file_path.endswith(after, len(before)) for file_path in self._sorted[start:end])
 
 
 def _unbuilt(node: sdk.Node, package: Manifest, output: BuildOutput) -> object:

@@ -44,7 +44,9 @@ def _options(config: tsconfig.Project | None, root: Path) -> dict[str, object]:
         "baseUrl": next(iter(located(config.places("baseUrl"))), None),
         "customConditions": sorted(config.conditions),
         "moduleSuffixes": config.suffixes,
-        "paths": {it: targets for it in config.alias_patterns if (targets := located(config.alias_targets(it)))},
+        "paths": {
+            pattern: targets for pattern in config.alias_patterns if (targets := located(config.alias_targets(pattern)))
+        },
         "rootDirs": located(config.places("rootDirs")),
     }
     return _FIXED_OPTIONS | {name: value for name, value in own.items() if value}

@@ -25,8 +25,13 @@ def render(summary: CustomCertificates, page: Page) -> None:
     page.table(
         ["Added to the image", "Expires", "Found in", "Trusted through"],
         [
-            (each.certificate.subject, each.certificate.not_after[:10], codes(each.locations), codes(each.trusted_by))
-            for each in in_image
+            (
+                certificate.certificate.subject,
+                certificate.certificate.not_after[:10],
+                codes(certificate.locations),
+                codes(certificate.trusted_by),
+            )
+            for certificate in in_image
         ],
     )
     page.table(

@@ -10,13 +10,13 @@ def render(summary: Ci, page: Page) -> None:
         ["Pipeline", "Provider", "Started by", "Jobs", "Does"],
         [
             (
-                Code(each.path),
-                each.provider,
-                codes(each.triggers),
-                each.job_count,
-                [purpose.replace("_", " ") for purpose in each.purposes],
+                Code(pipeline.path),
+                pipeline.provider,
+                codes(pipeline.triggers),
+                pipeline.job_count,
+                [purpose.replace("_", " ") for purpose in pipeline.purposes],
             )
-            for each in summary.pipelines
+            for pipeline in summary.pipelines
         ],
     )
     commands = {
@@ -26,13 +26,13 @@ def render(summary: Ci, page: Page) -> None:
     }
     page.table(
         ["What", "Command", "Job"],
-        [(what, Code(each.command), Code(each.job)) for what, found in commands.items() for each in found[:5]],
+        [(what, Code(command.command), Code(command.job)) for what, found in commands.items() for command in found[:5]],
     )
     page.table(
         ["Job that builds an image", "With", "From", "Tags"],
         [
-            (Code(each.job), each.tool, code(each.dockerfile or each.config), codes(each.tags))
-            for each in summary.image_builds
+            (Code(build.job), build.tool, code(build.dockerfile or build.config), codes(build.tags))
+            for build in summary.image_builds
         ],
     )
     if summary.secrets:

@@ -8,7 +8,10 @@ def render(summary: CrossRepo, page: Page) -> None:
     page.heading("Uses in other repositories")
     page.table(
         ["Repository", "Packages", "Symbols", "References"],
-        [(Code(each.repository), codes(each.packages), each.symbols, each.references) for each in summary.consumers],
+        [
+            (Code(consumer.repository), codes(consumer.packages), consumer.symbols, consumer.references)
+            for consumer in summary.consumers
+        ],
     )
     if summary.most_used:
         page.paragraph(

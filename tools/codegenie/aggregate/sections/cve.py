@@ -19,8 +19,14 @@ def render(summary: CveScan, page: Page) -> None:
     page.table(
         ["Severity", "Vulnerability", "Package", "Version", "Fixed in"],
         [
-            (each.severity, [each.id, *each.aliases], Code(each.package), code(each.version), codes(each.fix_versions))
-            for each in summary.worst
+            (
+                finding.severity,
+                [finding.id, *finding.aliases],
+                Code(finding.package),
+                code(finding.version),
+                codes(finding.fix_versions),
+            )
+            for finding in summary.worst
         ],
         total=summary.finding_count,
     )

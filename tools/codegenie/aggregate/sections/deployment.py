@@ -12,15 +12,15 @@ def render(summary: Deployment, page: Page) -> None:
         ["Workload", "Compose project", "Defined with", "Images", "Built from", "Ports", "Health check"],
         [
             (
-                Code(each.name),
-                code(each.scope),
-                each.sources,
-                codes(each.images[:2]),
-                codes(each.dockerfiles[:2]),
-                [str(port) for port in each.ports],
-                each.has_health_check,
+                Code(workload.name),
+                code(workload.scope),
+                workload.sources,
+                codes(workload.images[:2]),
+                codes(workload.dockerfiles[:2]),
+                [str(port) for port in workload.ports],
+                workload.has_health_check,
             )
-            for each in summary.workloads
+            for workload in summary.workloads
         ],
     )
     if summary.environments:
@@ -29,5 +29,5 @@ def render(summary: Deployment, page: Page) -> None:
         page.paragraph("Helm charts: ", codes(summary.charts), ".")
     page.table(
         ["Infrastructure", "Tool", "Providers", "Resources"],
-        [(Code(each.path), each.source, each.providers, each.resource_count) for each in summary.stacks],
+        [(Code(stack.path), stack.source, stack.providers, stack.resource_count) for stack in summary.stacks],
     )

@@ -5,19 +5,19 @@ from codegenie_schemas.slices.entrypoint import Entrypoints
 
 
 def render(summary: Entrypoints, page: Page) -> None:
-    if scripts := [each for each in summary.entrypoints if each.execs is not None]:
+    if scripts := [entrypoint for entrypoint in summary.entrypoints if entrypoint.execs is not None]:
         page.heading("Entrypoint scripts")
         page.table(
             ["Dockerfile", "Script", "Interpreter", "Uses exec", "Traps", "Bash features"],
             [
                 (
-                    Code(each.path),
-                    code(each.file),
-                    code(each.interpreter),
-                    each.execs,
-                    each.traps,
-                    codes(each.bash_features),
+                    Code(script.path),
+                    code(script.file),
+                    code(script.interpreter),
+                    script.execs,
+                    script.traps,
+                    codes(script.bash_features),
                 )
-                for each in scripts
+                for script in scripts
             ],
         )

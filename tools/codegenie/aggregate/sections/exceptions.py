@@ -7,6 +7,6 @@ from codegenie_schemas.slices.exceptions import ExceptionsSummary
 def render(summary: ExceptionsSummary, page: Page) -> None:
     found = summary.exceptions
     states = {"active": found.active, "expired": found.expired, "unknown: there is no commit": found.unjudged}
-    if rows := [(Code(each.id), str(each.expires), state) for state, entries in states.items() for each in entries]:
+    if rows := [(Code(entry.id), str(entry.expires), state) for state, entries in states.items() for entry in entries]:
         page.heading("Exceptions")
         page.table(["Exception", "Last day", "At this commit"], rows)

@@ -6,4 +6,4 @@ from codegenie_schemas.slices.external_docs import ExternalDocsSummary
 
 def render(summary: ExternalDocsSummary, page: Page) -> None:
     page.heading("Documents")
-    page.table(["File", "Title", "Bytes"], [(Code(each.path), each.title, each.size) for each in summary.external_docs])
+    page.table(["File", "Title", "Bytes"], [(Code(doc.path), doc.title, doc.size) for doc in summary.external_docs])

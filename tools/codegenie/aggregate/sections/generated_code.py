@@ -10,7 +10,10 @@ def render(summary: GeneratedCode, page: Page) -> None:
     page.heading("Generated code")
     page.table(
         ["Generator", "Files", "Such as"],
-        [(code(each.name) or "not named", each.files, codes(each.examples[:1])) for each in summary.generators],
+        [
+            (code(generator.name) or "not named", generator.files, codes(generator.examples[:1]))
+            for generator in summary.generators
+        ],
     )
     if summary.minified:
         page.paragraph(f"Minified: {count(summary.minified, 'file')}.")

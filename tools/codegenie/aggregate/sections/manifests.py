@@ -27,8 +27,8 @@ def render(summary: Manifests, page: Page) -> None:
         [(Code(lockfile.path), lockfile.manager, lockfile.package_count) for lockfile in summary.lockfiles],
     )
     page.bullets(
-        (Code(each.lockfile), " disagrees with ", Code(each.path), " on ", codes(each.packages))
-        for each in summary.out_of_sync
+        (Code(manifest.lockfile), " disagrees with ", Code(manifest.path), " on ", codes(manifest.packages))
+        for manifest in summary.out_of_sync
     )
     if summary.native_modules:
         page.paragraph("Native modules: ", codes(module.name for module in summary.native_modules), ".")

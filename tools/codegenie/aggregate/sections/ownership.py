@@ -23,5 +23,5 @@ def render(summary: Ownership, page: Page) -> None:
         )
     page.table(
         ["On call for", "Provider", "Reference", "Where"],
-        [(each.entity, each.provider, each.reference, place(each.path, each.line)) for each in summary.on_call],
+        [(rota.entity, rota.provider, rota.reference, place(rota.path, rota.line)) for rota in summary.on_call],
     )

@@ -17,7 +17,7 @@ def render(summary: PolicySummary, page: Page) -> None:
             f"{policy.checks_passed:,} passed, {len(policy.violations):,} failed, {len(policy.undecided):,} undecided"
         )
         page.paragraph(
-            "Checks of the Dockerfiles against ", codes(each.path for each in policy.policies), f": {outcomes}."
+            "Checks of the Dockerfiles against ", codes(stated.path for stated in policy.policies), f": {outcomes}."
         )
     if policy.not_supplied:
         page.paragraph("Named in ", Code("policy_repos"), " but not supplied: ", codes(policy.not_supplied), ".")
@@ -30,5 +30,9 @@ def render(summary: PolicySummary, page: Page) -> None:
     )
     page.table(
         ["Changes to", "Need a review by"],
-        [(codes(rule.paths), codes(rule.reviewers)) for each in policy.policies for rule in each.required_reviewers],
+        [
+            (codes(rule.paths), codes(rule.reviewers))
+            for stated in policy.policies
+            for rule in stated.required_reviewers
+        ],
     )

@@ -11,7 +11,7 @@ def render(summary: ProductionConfig, page: Page) -> None:
     page.table(
         ["File", "Holds", "Name", "Settings"],
         [
-            (Code(each.path), each.kind.replace("_", " "), code(each.name), each.setting_count)
-            for each in summary.sources
+            (Code(source.path), source.kind.replace("_", " "), code(source.name), source.setting_count)
+            for source in summary.sources
         ],
     )

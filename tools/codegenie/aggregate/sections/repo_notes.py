@@ -6,4 +6,4 @@ from codegenie_schemas.slices.repo_notes import NotesSummary
 
 def render(summary: NotesSummary, page: Page) -> None:
     page.heading("Notes")
-    page.table(["File", "Title", "Bytes"], [(Code(each.path), each.title, each.size) for each in summary.repo_notes])
+    page.table(["File", "Title", "Bytes"], [(Code(note.path), note.title, note.size) for note in summary.repo_notes])

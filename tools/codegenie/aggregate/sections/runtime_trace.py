@@ -33,5 +33,8 @@ def render(summary: RuntimeTrace, page: Page) -> None:
     page.bullets((f"{label}: ", codes(names)) for label, names in seen.items() if names)
     page.table(
         ["Shell", "Runs", "Started by"],
-        [(Code(each.shell), code(each.command), code(each.started_by)) for each in summary.shell_invocations],
+        [
+            (Code(invocation.shell), code(invocation.command), code(invocation.started_by))
+            for invocation in summary.shell_invocations
+        ],
     )

@@ -12,7 +12,13 @@ def render(summary: ScanSummary, page: Page) -> None:
     page.table(
         ["Rule", "Severity", "Matches", "First", "Meaning"],
         [
-            (Code(each.rule), each.severity, each.count, place(each.first[0].path, each.first[0].line), each.message)
-            for each in summary.by_rule
+            (
+                Code(tally.rule),
+                tally.severity,
+                tally.count,
+                place(tally.first[0].path, tally.first[0].line),
+                tally.message,
+            )
+            for tally in summary.by_rule
         ],
     )

@@ -11,10 +11,13 @@ def render(summary: SecretSummary, page: Page) -> None:
     )
     found = count(summary.distinct_secrets, "possible secret")
     page.paragraph(summary.tool, f" found {found} in {count(summary.files_scanned, 'file')}{history}")
-    now = [(place(each.path, each.line), Code(each.rule), Code(each.fingerprint), None) for each in summary.findings]
+    now = [
+        (place(finding.path, finding.line), Code(finding.rule), Code(finding.fingerprint), None)
+        for finding in summary.findings
+    ]
     past = [
-        (place(each.path, each.line), Code(each.rule), Code(each.fingerprint), Code(each.commit[:12]))
-        for each in summary.history_findings or ()
+        (place(finding.path, finding.line), Code(finding.rule), Code(finding.fingerprint), Code(finding.commit[:12]))
+        for finding in summary.history_findings or ()
     ]
     total = summary.finding_count + (summary.history_finding_count or 0)
     page.table(["Place", "Rule", "Fingerprint", "In the history, at"], [*now, *past], total)

@@ -8,7 +8,7 @@ def render(summary: SecuritySummary, page: Page) -> None:
     page.heading("Data flows")
     page.table(
         ["Analysis", "Log", "Files", "Incomplete"],
-        [(each.tool, code(each.log), each.files_scanned, each.error) for each in summary.analyses],
+        [(analysis.tool, code(analysis.log), analysis.files_scanned, analysis.error) for analysis in summary.analyses],
     )
     page.paragraph(f"{count(summary.flow_count, 'flow')} found.")
     page.table(

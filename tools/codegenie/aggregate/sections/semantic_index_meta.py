@@ -8,7 +8,10 @@ def render(summary: SemanticIndex, page: Page) -> None:
     page.heading("Index coverage")
     page.table(
         ["Language", "Files indexed", "Of", "By"],
-        [(each.language, each.files_indexed, each.files_in_repo, each.indexers) for each in summary.languages],
+        [
+            (language.language, language.files_indexed, language.files_in_repo, language.indexers)
+            for language in summary.languages
+        ],
     )
     if summary.largest_gaps:
         page.paragraph(

@@ -15,11 +15,11 @@ def render(summary: ServiceTopology, page: Page) -> None:
         ["Service", "Compose project", "Calls", "Called by"],
         [
             (
-                (Code(each.name), " (defined elsewhere)" * (each.kind == "external")),
-                code(each.scope),
-                codes(each.calls),
-                codes(each.called_by),
+                (Code(service.name), " (defined elsewhere)" if service.kind == "external" else ""),
+                code(service.scope),
+                codes(service.calls),
+                codes(service.called_by),
             )
-            for each in summary.services
+            for service in summary.services
         ],
     )

@@ -10,13 +10,13 @@ def render(summary: Slo, page: Page) -> None:
         ["Objective", "Service", "Target", "Window", "Defined in"],
         [
             (
-                each.name,
-                code(each.service),
-                "unknown" if each.target_percent is None else f"{each.target_percent:.10g}%",
-                each.window,
-                Code(each.path),
+                objective.name,
+                code(objective.service),
+                "unknown" if objective.target_percent is None else f"{objective.target_percent:.10g}%",
+                objective.window,
+                Code(objective.path),
             )
-            for each in summary.objectives
+            for objective in summary.objectives
         ],
     )
     if summary.runbooks:

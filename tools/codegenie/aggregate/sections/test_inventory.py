@@ -10,7 +10,7 @@ def render(summary: InventorySummary, page: Page) -> None:
         page.paragraph("No test file of a known framework was found.")
         return
     frameworks, kinds = (
-        [f"{number:,} {name}" for name, number in each.items()] for each in (summary.frameworks, summary.kinds)
+        [f"{number:,} {name}" for name, number in tally.items()] for tally in (summary.frameworks, summary.kinds)
     )
     page.paragraph(count(summary.test_file_count, "test file"), ": ", frameworks, ". By kind: ", kinds, ".")
     page.table(

@@ -21,7 +21,7 @@ def _plugins(step: sdk.Node) -> list[tuple[str, sdk.Node]]:
 
 
 def _needs(step: sdk.Node) -> list[str]:
-    return [text for each in step["depends_on"].one_or_many() if (text := each.text or each["step"].text)]
+    return [text for needed in step["depends_on"].one_or_many() if (text := needed.text or needed["step"].text)]
 
 
 def _job(probe: sdk.Probe, path: str, pipeline: sdk.Node, group: sdk.Node, step: sdk.Node) -> Job | None:

@@ -18,7 +18,11 @@ def _call(entry: sdk.Node) -> tuple[str, sdk.Node]:
 
 
 def _defaults(definition: sdk.Node) -> dict[str, str]:
-    return {name: text for name, each in definition["parameters"].items() if (text := each["default"].text) is not None}
+    return {
+        name: text
+        for name, parameter in definition["parameters"].items()
+        if (text := parameter["default"].text) is not None
+    }
 
 
 def _use(job: JobBuilder, name: str, given: sdk.Node, scope: Scope) -> None:
@@ -79,7 +83,7 @@ def _job(probe: sdk.Probe, path: str, config: sdk.Node, name: str, calls: list[s
         _use(job, name, call, scope)
     job.take_secrets_from_variables()
     host = node if any(key in node for key in ("docker", "machine", "macos")) else executor
-    images = [expand(image, scope.variables) for each in host["docker"].elements() for image in each["image"].texts()]
+    images = [expand(image, scope.variables) for entry in host["docker"].elements() for image in entry["image"].texts()]
     runners = [
         executor_name,
         *(key for key in ("docker", "machine", "macos") if key in host),
@@ -104,19 +108,22 @@ def read(probe: sdk.Probe, file: sdk.SourceFile) -> Iterator[Pipeline]:
     calls: dict[str, list[sdk.Node]] = defaultdict(list, {name: [] for name, _ in config["jobs"].items()})
     for name, given in (_call(entry) for workflow in workflows for entry in workflow["jobs"].elements()):
         calls[name].append(given)
-    keys = {call["name"].text or name: name for name, each in calls.items() for call in each}
+    keys = {call["name"].text or name: name for name, invoked in calls.items() for call in invoked}
     schedules = [trigger["schedule"] for workflow in workflows for trigger in workflow["triggers"].elements()]
     on_push = not workflows or any("triggers" not in workflow for workflow in workflows)
     yield Pipeline(
         path=file.path,
         provider="circleci",
-        triggers=["push"] * on_push + ["schedule"] * bool(schedules),
+        triggers=[name for name, starts in (("push", on_push), ("schedule", schedules)) if starts],
         branches=distinct(
-            branch for each in calls.values() for call in each for branch in call["filters"]["branches"]["only"].texts()
+            branch
+            for invoked in calls.values()
+            for call in invoked
+            for branch in call["filters"]["branches"]["only"].texts()
         ),
         schedules=[cron for schedule in schedules for cron in schedule["cron"].texts()],
         includes=[
             Include(reference=orb.text, path=None, line=orb.line) for _, orb in config["orbs"].items() if orb.text
         ],
-        jobs=[_job(probe, file.path, config, name, each, keys) for name, each in calls.items()],
+        jobs=[_job(probe, file.path, config, name, invoked, keys) for name, invoked in calls.items()],
     )

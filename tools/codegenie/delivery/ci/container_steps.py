@@ -14,7 +14,7 @@ def secret_names(node: sdk.Node) -> set[str]:
         for key, child in descendants(node)
         if key in ("secretName", "secretKeyRef", "secretRef")
     ]
-    return {name for each in found for name in each.texts()}
+    return {name for step in found for name in step.texts()}
 
 
 def add_container(job: JobBuilder, container: sdk.Node, outer: Scope) -> None:

@@ -43,12 +43,12 @@ def _matrix(matrix: sdk.Node) -> list[dict[str, str]]:
     axes = {name: values.elements() for name, values in matrix.items() if name not in ("include", "exclude")}
     excluded = [row(entry.items()) for entry in matrix["exclude"].elements()]
     rows = [row(list(combination.items())) for combination in combinations(axes) if combination]
-    rows = [each for each in rows if not any(unwanted.items() <= each.items() for unwanted in excluded)]
-    original, added = {key for each in rows for key in each}, []
+    rows = [row for row in rows if not any(unwanted.items() <= row.items() for unwanted in excluded)]
+    original, added = {key for row in rows for key in row}, []
     for extra in (row(entry.items()) for entry in matrix["include"].elements()[:256]):
-        fitting = [each for each in rows if all(each.get(key) == extra[key] for key in original & extra.keys())]
-        for each in fitting:
-            each.update(extra)
+        fitting = [row for row in rows if all(row.get(key) == extra[key] for key in original & extra.keys())]
+        for fit in fitting:
+            fit.update(extra)
         added += [] if fitting else [extra]
     return rows + added
 
@@ -58,7 +58,7 @@ def _list(node: sdk.Node) -> list[str]:
 
 
 def _inputs(declared: sdk.Node, given: sdk.Node, caller: Scope) -> dict[str, str]:
-    defaults = {name: text for name, each in declared.items() if (text := each["default"].text) is not None}
+    defaults = {name: text for name, variable in declared.items() if (text := variable["default"].text) is not None}
     return defaults | {name: expand(value, caller.variables) for name, value in given.text_items().items()}
 
 
@@ -112,7 +112,7 @@ class _Workflow:
         """The file of a `./` reference, unless that would be a cycle."""
         reference, line = uses.text or "", scope.called_at or uses.line
         candidates = [join(ROOT, f"{reference}/{name}") for name in names]
-        path = next((each for each in candidates if each in self._probe.by_path), None)
+        path = next((candidate for candidate in candidates if candidate in self._probe.by_path), None)
         self.includes.setdefault(reference, Include(reference=reference, path=path, line=line))
         is_readable = False
         with self._probe.reading(self._file):
@@ -210,7 +210,11 @@ class _Workflow:
             runners=for_matrix(runs_on.texts() + runs_on["group"].texts() + runs_on["labels"].texts()),
             images=for_matrix(node["container"].texts() + node["container"]["image"].texts()),
             services=for_matrix(
-                [image for _, each in node["services"].items() for image in each.texts() + each["image"].texts()]
+                [
+                    image
+                    for _, service in node["services"].items()
+                    for image in service.texts() + service["image"].texts()
+                ]
             ),
             uses=node["uses"].text,
             condition=node["if"].text,

@@ -37,7 +37,7 @@ def _rules(config: Configuration, holder: Merged) -> list[sdk.Node]:
 
 def _path_filters(config: Configuration, holder: Merged) -> list[PathFilter]:
     changes = [rule["changes"] for rule in _rules(config, holder)] + [holder["only"]["changes"].node]
-    include = distinct(glob for each in changes for glob in each["paths"].texts() or each.texts())
+    include = distinct(glob for change in changes for glob in change["paths"].texts() or change.texts())
     exclude = holder["except"]["changes"].node.texts()
     return [PathFilter(include=include, exclude=exclude)] if include or exclude else []
 
@@ -57,10 +57,10 @@ def _job(probe: sdk.Probe, config: Configuration, name: str, parents: list[str])
     def setting(key: str) -> Merged:
         fallbacks = [config.top["default"][key], *([config.top[key]] if key in _GLOBAL_DEFAULTS else [])]
         candidates = [node[key], *(fallbacks if inherits("default", key) else [])]
-        return next((each for each in candidates if each.layers), node[key])
+        return next((candidate for candidate in candidates if candidate.layers), node[key])
 
     def named(key: str, field: str) -> list[str]:
-        return [text for _, each in config.flattened(setting(key)) if (text := each.text or each[field].text)]
+        return [text for _, entry in config.flattened(setting(key)) if (text := entry.text or entry[field].text)]
 
     shared = {
         key: value for key, value in _variables(config, config.top["variables"]).items() if inherits("variables", key)
@@ -72,11 +72,11 @@ def _job(probe: sdk.Probe, config: Configuration, name: str, parents: list[str])
     shells = [] if node["trigger"].layers else [("before_script", "script"), ("after_script",)]
     for keys in shells:
         scripts = [script for key in keys for script in config.flattened(setting(key))]
-        job.run([(each.text or "", first_line(each) if file == path else None) for file, each in scripts], scope)
+        job.run([(script.text or "", first_line(script) if file == path else None) for file, script in scripts], scope)
     job.secrets.update(node["secrets"].names() + setting("id_tokens").names())
     job.take_secrets_from_variables()
     trigger = node["trigger"].node
-    children = [each.text or each["local"].text for each in trigger["include"].one_or_many()]
+    children = [included.text or included["local"].text for included in trigger["include"].one_or_many()]
     conditions = [text for rule in _rules(config, node) if (text := rule["if"].text)]
     return job.job(
         stage=node["stage"].node.text or "test",
@@ -85,7 +85,8 @@ def _job(probe: sdk.Probe, config: Configuration, name: str, parents: list[str])
         images=[expand(image, scope.variables) for image in named("image", "name")],
         services=[expand(image, scope.variables) for image in named("services", "name")],
         uses=trigger.text or trigger["project"].text or next(filter(None, children), None),
-        condition=" || ".join(f"({each})" if len(conditions) > 1 else each for each in conditions) or None,
+        condition=" || ".join(f"({condition})" if len(conditions) > 1 else condition for condition in conditions)
+        or None,
         environment=node["environment"].node.text or node["environment"]["name"].node.text,
         starts=job_starts(config, node, _variables(config, config.top["variables"]), scope.variables, parents),
         path_filters=_path_filters(config, node),
@@ -104,7 +105,7 @@ def _pipeline(probe: sdk.Probe, file: sdk.SourceFile, parents: list[str]) -> Pip
     if not conditions or not all(conditions):  # The workflow lets anything through, so the jobs decide.
         triggers += ["push", *(source for job in jobs for source in _sources(job.condition or ""))]
         only = [config.extended(job.name)["only"].node for job in jobs]
-        refs = [ref for each in only for ref in each["refs"].texts() or each.texts()]
+        refs = [ref for entry in only for ref in entry["refs"].texts() or entry.texts()]
         triggers += [_SOURCES_OF_ONLY[ref] for ref in refs if ref in _SOURCES_OF_ONLY]
     return Pipeline(
         path=file.path,

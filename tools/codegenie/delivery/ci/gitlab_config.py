@@ -50,7 +50,9 @@ class Configuration:
         documents = file.yaml_documents()
         if len(documents) > 1 and "spec" in documents[0]:
             declared = documents[0]["spec"]["inputs"].items()
-            values = {name: text for name, each in declared if (text := each["default"].text) is not None} | inputs
+            values = {
+                name: text for name, variable in declared if (text := variable["default"].text) is not None
+            } | inputs
             filled = file.parse(lambda text: parse_yaml_documents(_INPUT.sub(lambda m: values.get(m[1], m[0]), text)))
             documents = filled[1:]
         for document in documents[-1:]:

@@ -50,7 +50,7 @@ def _with_old_stages_closed(tokens: list[Token]) -> Iterator[Call]:
 
 def _credentials(call: Call) -> list[str]:
     if call.name == "sshagent":
-        return [each.text for token in call.arguments for each in token.inside if each.kind == "string"]
+        return [inner.text for token in call.arguments for inner in token.inside if inner.kind == "string"]
     position = {"credentials": 0, "docker.withRegistry": 1}.get(call.name, "credentialsId")
     return [] if call.assigns else list(filter(None, [call.value(position)]))
 
@@ -77,7 +77,7 @@ def _with_directives(around: _Surroundings, block: list[Token]) -> _Surroundings
             around = replace(around, changesets=tuple(globs) or around.changesets)
         elif directive.name == "axes":
             names = [call.value(0) or "" for call in inner if call.name == "name"]
-            values = [[each.text for each in call.values().values()] for call in inner if call.name == "values"]
+            values = [[given.text for given in call.values().values()] for call in inner if call.name == "values"]
             around = replace(around, matrix=tuple(combinations(dict(zip(names, values, strict=False)))))
     return around
 
@@ -93,13 +93,17 @@ class _Jenkinsfile:
         job.matrix, job.secrets = list(around.matrix), set(around.secrets)
         images = self.walk(job, call.block, replace(around, parent=name), depth)
         when = [
-            each for directive in calls(call.block) if directive.name == "when" for each in _all_calls(directive.block)
+            nested
+            for directive in calls(call.block)
+            if directive.name == "when"
+            for nested in _all_calls(directive.block)
         ]
         finished = job.job(
             stage=outer.parent,
             runners=list(around.runners),
             images=distinct([*around.images, *images]),
-            condition=" ".join(f"{each.name}({each.value(0) or ''})" for each in when if each.name) or None,
+            condition=" ".join(f"{condition.name}({condition.value(0) or ''})" for condition in when if condition.name)
+            or None,
             path_filters=[PathFilter(include=list(around.changesets))] if around.changesets else [],
         )
         if finished.steps or len(self.jobs) == position:  # One that only groups other stages is not a job.
@@ -138,7 +142,7 @@ class _Jenkinsfile:
             elif call.name == "docker.image" and first:
                 images.append(expand(first, around.scope.variables))
             elif call.name in ("withCredentials", "docker.withRegistry", "sshagent"):
-                found = [name for each in (call, *_all_calls(call.arguments)) for name in _credentials(each)]
+                found = [name for nested in (call, *_all_calls(call.arguments)) for name in _credentials(nested)]
                 inner = replace(around, secrets=(*around.secrets, *found))
             if not call.assigns:
                 self._step(job, call, around.scope)
@@ -152,10 +156,10 @@ def read(probe: sdk.Probe, file: sdk.SourceFile) -> Iterator[Pipeline]:
     jenkinsfile.walk(outside, tokens, _Surroundings())
     everything = list(_all_calls(tokens))
     triggers = [
-        each
+        nested
         for call in everything
         if call.name in ("triggers", "pipelineTriggers")
-        for each in calls([*call.block, *(inner for token in call.arguments for inner in token.inside)])
+        for nested in calls([*call.block, *(inner for token in call.arguments for inner in token.inside)])
     ]
     yield Pipeline(
         path=file.path,

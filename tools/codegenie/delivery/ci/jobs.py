@@ -95,7 +95,7 @@ class JobBuilder:
             raise sdk.InputError(f"A job has more than {_MOST_STEPS:,} steps", self.line, "limit_exceeded")
         found = distinct(evidence)
         self._evidence += found
-        self._steps.append(step.model_copy(update={"purposes": distinct(each.purpose for each in found)}))
+        self._steps.append(step.model_copy(update={"purposes": distinct(built.purpose for built in found)}))
 
     def _in_checkout(self, lines: list[tuple[int | None, str]], scope: Scope) -> tuple[Lines, Scope]:
         """The same as if the repository were at the workspace's top, and not in the folder `checkout`."""
@@ -151,8 +151,8 @@ class JobBuilder:
         evidence = [found for variables in variants for found in self._trace(moved, variables, scope.folder, calls)]
         if "smoke" in (name or self.name).lower():
             evidence = [
-                each.model_copy(update={"purpose": "smoke_test"}) if each.purpose == "test" else each
-                for each in evidence
+                sign.model_copy(update={"purpose": "smoke_test"}) if sign.purpose == "test" else sign
+                for sign in evidence
             ]
             if not evidence and name and "smoke" in name.lower():
                 shown = commands[0] if len(commands) == 1 else f"(the step {name})"
@@ -229,13 +229,13 @@ class JobBuilder:
             line=self.line,
             matrix={
                 name.rpartition("matrix.")[2]: distinct(
-                    redact_variable(name, each[name]) for each in self.matrix if name in each
+                    redact_variable(name, combination[name]) for combination in self.matrix if name in combination
                 )
                 for name in axes
             },
             commands=self.commands,
             secrets=sorted(self.secrets),
-            purposes=sorted({each.purpose for each in self._evidence}),
+            purposes=sorted({sign.purpose for sign in self._evidence}),
             evidence=distinct(self._evidence),
             image_builds=list(self._builds.values()),
             steps=self._steps,

@@ -33,9 +33,13 @@ class Tree:
         found = [folder]
         for part in filter(None, posixpath.normpath("/" + pattern).split("/")):
             if _WILDCARDS.isdisjoint(part):
-                found = [path for each in found if (path := join(each, part) or "") in self._children.get(each, ())]
+                found = [
+                    path
+                    for candidate in found
+                    if (path := join(candidate, part) or "") in self._children.get(candidate, ())
+                ]
             else:
-                inside = (path for each in found for path in self._children.get(each, ()))
+                inside = (path for candidate in found for path in self._children.get(candidate, ()))
                 found = sorted(path for path in inside if fnmatchcase(name_of(path), part))
         return found
 
@@ -115,7 +119,7 @@ class BuildContext:
         """The repository's file that was last copied to this absolute path, through earlier stages too."""
         key = (stage.index, image_path)
         if key not in self._origins:
-            copies = [copy for each in self._dockerfile.lineage(stage) for copy in each.copy_]
+            copies = [copy for earlier in self._dockerfile.lineage(stage) for copy in earlier.copy_]
             for copy in reversed(copies):
                 self._origins[key] = self._origin_by(copy, image_path, stage)
                 if self._origins[key] or _names_exactly(copy, image_path):
@@ -139,7 +143,7 @@ class BuildContext:
 def _names_exactly(copy: Copy, image_path: str) -> bool:
     """Whether it surely replaces that file, wherever its own comes from."""
     destination = absolute(copy.workdir, copy.dest)
-    return image_path in (destination, *(absolute(destination, posixpath.basename(each)) for each in copy.sources))
+    return image_path in (destination, *(absolute(destination, posixpath.basename(source)) for source in copy.sources))
 
 
 def _before(copy: Copy, image_path: str, sources: list[str]) -> Iterator[str]:
@@ -148,7 +152,7 @@ def _before(copy: Copy, image_path: str, sources: list[str]) -> Iterator[str]:
     if not f"{image_path}/".startswith(destination.rstrip("/") + "/"):
         return
     inner = image_path[len(destination) :].lstrip("/")
-    for source in (absolute(None, each) for each in reversed(sources)):
+    for source in (absolute(None, source) for source in reversed(sources)):
         if not inner:
             yield source
         elif copy.flags.get("parents") == "true":

@@ -156,7 +156,8 @@ class _StageBuilder:
             if not (found := _PORT.fullmatch(word)):
                 raise _Malformed("Expected PORT[/PROTOCOL]")
             port = f"{found[1]}/{(found[2] or 'tcp').lower()}"
-            self.fields["expose"] += [port] * (port not in self.fields["expose"])
+            if port not in self.fields["expose"]:
+                self.fields["expose"] += [port]
 
     def volume(self, step: Instruction) -> None:
         self.fields["volumes"] = list(dict.fromkeys(self.fields["volumes"] + self._paths(step)))
@@ -241,8 +242,12 @@ def _with_triggers(parsed: Parsed) -> Iterator[Instruction]:
             yield from triggers.get(words[0], [])
             triggers[name := words[-1] if len(words) == 3 else ""] = []
         elif step.keyword == "ONBUILD" and name:
-            inner = (each for each in parse(step.rest).instructions if each.keyword not in ("FROM", "ONBUILD"))
-            triggers[name] += [each._replace(line=step.line, heredocs=step.heredocs) for each in inner]
+            inner = (
+                instruction
+                for instruction in parse(step.rest).instructions
+                if instruction.keyword not in ("FROM", "ONBUILD")
+            )
+            triggers[name] += [command._replace(line=step.line, heredocs=step.heredocs) for command in inner]
 
 
 def evaluate(path: str, parsed: Parsed) -> tuple[Dockerfile | None, list[sdk.ParseWarning]]:

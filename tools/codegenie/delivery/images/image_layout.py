@@ -117,12 +117,14 @@ def _oci_manifest(store: _Store) -> sdk.Node:
         if "manifests" not in node:
             return node
         entries = [entry for entry in node["manifests"].elements() if not _is_attachment(store, entry)]
-        present = [each for each in entries if _blob(each) in store.files] or entries
+        present = [entry for entry in entries if _blob(entry) in store.files] or entries
         if not present:
             break
-        if len({_blob(each) for each in present if not each["platform"]}) > 1:
+        if len({_blob(candidate) for candidate in present if not candidate["platform"]}) > 1:
             raise bad_image("Several images were given")
-        node = store.json(_blob(min(present, key=lambda each: _platform_of(each["platform"]) != host_platform())))
+        node = store.json(
+            _blob(min(present, key=lambda candidate: _platform_of(candidate["platform"]) != host_platform()))
+        )
     raise bad_image("The image's index names no manifest")
 
 

@@ -76,4 +76,4 @@ def read_certificates(data: bytes) -> Contents | None:
         blocks = [_from_pem(body) for body in _PEM.findall(decode(data))]
     except sdk.InputError:
         return Contents("der", [], damaged=1) if _STARTS_CERTIFICATE.match(data) else None
-    return Contents("pem", [each for each in blocks if each], blocks.count(None)) if blocks else None
+    return Contents("pem", [block for block in blocks if block], blocks.count(None)) if blocks else None

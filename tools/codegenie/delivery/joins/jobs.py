@@ -79,7 +79,9 @@ class _Reader:
         return [
             package.path
             for package in self._known.packages.values()
-            if any(matches(name, each) for name in names for each in (package.name, re.split("[:/]", package.name)[-1]))
+            if any(
+                matches(name, alias) for name in names for alias in (package.name, re.split("[:/]", package.name)[-1])
+            )
         ]
 
     def _command_scopes(self, command: str, folder: str, mentioned: set[str]) -> Iterator[JobScope]:
@@ -113,7 +115,7 @@ class _Reader:
         for part in (re.sub(r"^(?:\(|(?:do|then|else)\s+)", "", part) for part in parts):
             variants = list(_expanded(part, matrix))
             if re.match(r"(?:cd|pushd)\s", part):
-                words = [word for each in variants for word in _WORD.findall(VARIABLE.sub("$X", each))[1:2]]
+                words = [word for variant in variants for word in _WORD.findall(VARIABLE.sub("$X", variant))[1:2]]
                 folders = [at for folder in folders for word in words for at in self._places(folder, word, mentioned)]
                 folders = sorted(set(folders))[:_MOST_COMBINATIONS] or home
             elif part == "popd":

@@ -92,16 +92,16 @@ def _variables(mapping: sdk.Node) -> list[Variable]:
 def _containers(kind: str, body: sdk.Node, name: str) -> list[Container]:
     template = body["template"]["template"] or body["template"]["spec"] or body["template"]
     if kind.startswith("google_cloud_run") or kind in ("azurerm_container_app", "azurerm_container_app_job"):
-        return [read_container(each, template) for each in template["containers"].one_or_many()]
+        return [read_container(container, template) for container in template["containers"].one_or_many()]
     if kind == "azurerm_container_group":
         return [
             container(
-                each["name"].text,
-                each["image"],
-                _variables(each["environmentVariables"]),
-                [port["port"].integer for port in each["ports"].elements()],
+                listed["name"].text,
+                listed["image"],
+                _variables(listed["environmentVariables"]),
+                [port["port"].integer for port in listed["ports"].elements()],
             )
-            for each in body["containers"].elements()
+            for listed in body["containers"].elements()
         ]
     if kind == "aws_lambda_function" and body["imageUri"]:
         return [

@@ -56,7 +56,7 @@ def _relative_to_its_file(node: sdk.Node, fallback: str) -> str | None:
 def _env_files(service: sdk.Node, folder: str) -> list[str]:
     return list(
         filter(
-            None, (_relative_to_its_file(each["path"] or each, folder) for each in service["env_file"].one_or_many())
+            None, (_relative_to_its_file(entry["path"] or entry, folder) for entry in service["env_file"].one_or_many())
         )
     )
 
@@ -167,7 +167,7 @@ def _read_service(
 def _looks_like_compose(file: sdk.SourceFile) -> bool:
     with suppress(sdk.InputError):
         document = file.yaml()
-        has_service = any(each["image"].text or "build" in each for _, each in document["services"].items())
+        has_service = any(service["image"].text or "build" in service for _, service in document["services"].items())
         return has_service and all(map(_TOP_LEVEL.fullmatch, document.keys()))
     return False
 
@@ -178,7 +178,9 @@ def _laid_over_base(
     """An override file, or one that cannot stand alone, is read as `-f BASE -f FILE` would."""
     services = project.services(file)
     base = next(filter(None, (probe.by_path.get(join(file.folder, name) or "") for name in _BASE_NAMES)), None)
-    stands_alone = "override" not in file.name and all("image" in each or "build" in each for each in services.values())
+    stands_alone = "override" not in file.name and all(
+        "image" in service or "build" in service for service in services.values()
+    )
     if base is None or base is file or stands_alone:
         return services, []
     below = project.services(base)

@@ -115,7 +115,10 @@ class Project:
         if file.path not in self._loaded:
             documents = file.yaml_documents()
             # The first version of the format had its services at the top.
-            holders = [each["services"] if "services" in each or "include" in each else each for each in documents]
+            holders = [
+                document["services"] if "services" in document or "include" in document else document
+                for document in documents
+            ]
             self._loaded[file.path] = {
                 Located(name, file.path, node.line): self._service(node, file)
                 for holder in holders

@@ -23,14 +23,14 @@ _SECURITY = ("user", "privileged", "readonlyRootFilesystem")
 
 def read_container(node: sdk.Node, init: bool = False) -> Container:
     variables = [
-        literal_variable(each["name"].value, each["value"])
-        for each in node["environment"].elements()
-        if each["name"].text
+        literal_variable(variable["name"].value, variable["value"])
+        for variable in node["environment"].elements()
+        if variable["name"].text
     ]
     variables += [
-        Variable(name=name, origin="secret", reference=each["valueFrom"].text, set_at=place_of(each.value))
-        for each in node["secrets"].elements()
-        for name in each["name"].texts()
+        Variable(name=name, origin="secret", reference=secret["valueFrom"].text, set_at=place_of(secret.value))
+        for secret in node["secrets"].elements()
+        for name in secret["name"].texts()
     ]
     check = [word for word in node["healthCheck"]["command"].texts() if word not in ("CMD", "CMD-SHELL")]
     return container(
@@ -52,12 +52,12 @@ def read_container(node: sdk.Node, init: bool = False) -> Container:
 
 
 def read_task(task: sdk.Node, source: Source, kind: str, name: str, place: Place) -> Workload:
-    definitions = [each for each in task["containerDefinitions"].elements() if each.is_mapping]
+    definitions = [definition for definition in task["containerDefinitions"].elements() if definition.is_mapping]
     awaited = {
-        each["containerName"].text
+        needed["containerName"].text
         for definition in definitions
-        for each in definition["dependsOn"].elements()
-        if each["condition"].text in ("SUCCESS", "COMPLETE")
+        for needed in definition["dependsOn"].elements()
+        if needed["condition"].text in ("SUCCESS", "COMPLETE")
     }
     return Workload(
         path=place.path,
@@ -66,9 +66,9 @@ def read_task(task: sdk.Node, source: Source, kind: str, name: str, place: Place
         name=task["family"].text or name,
         defined_at=place,
         environment=environment_of(place.path),
-        containers=[read_container(each, each["name"].text in awaited) for each in definitions],
+        containers=[read_container(definition, definition["name"].text in awaited) for definition in definitions],
         volumes=[
-            Volume(name=name, kind="volume") for each in task["volumes"].elements() for name in each["name"].texts()
+            Volume(name=name, kind="volume") for volume in task["volumes"].elements() for name in volume["name"].texts()
         ],
     )
 
@@ -92,8 +92,8 @@ def read_all(probe: sdk.Probe, findings: Findings) -> None:
         with probe.reading(file):
             tasks += [
                 (file.path, task)
-                for each in file.yaml_documents()
-                for task in task_definitions(_spelled_out(each, file.path))
+                for document in file.yaml_documents()
+                for task in task_definitions(_spelled_out(document, file.path))
             ]
     for path, task in tasks:
         place = place_of(task) or Place(path=path)

@@ -62,10 +62,10 @@ class Findings:
         self._found += found
 
     def _of(self, kind: type[T]) -> list[T]:
-        return [each for each in self._found if isinstance(each, kind)]
+        return [finding for finding in self._found if isinstance(finding, kind)]
 
     def facts(self) -> DeploymentFacts | None:
-        self._found.sort(key=lambda each: each.path)
+        self._found.sort(key=lambda finding: finding.path)
         facts = DeploymentFacts(
             workloads=self._of(Workload),
             services=self._of(Service),

@@ -96,7 +96,9 @@ def _bake(probe: sdk.Probe, file: sdk.SourceFile) -> Iterator[ImageBuild]:
 
 def built_in_ci(probe: sdk.Probe, workloads: list[Workload]) -> Iterator[ImageBuild]:
     """The jobs that build, from a known Dockerfile, an image that one of the workloads runs."""
-    run = {image_name(each.image) for workload in workloads for each in workload.containers if each.image}
+    run = {
+        image_name(container.image) for workload in workloads for container in workload.containers if container.image
+    }
     ci = probe.facts_of("ci", CiFacts) if run else None
     for job in (job for pipeline in (ci.pipelines if ci else []) for job in pipeline.jobs):
         for build in job.image_builds:

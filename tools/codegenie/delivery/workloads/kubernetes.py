@@ -140,7 +140,10 @@ def read_container(node: sdk.Node, pod: sdk.Node, init: bool = False) -> Contain
 
 def _volume(node: sdk.Node) -> Volume:
     kind, settings = next(((key, child) for key, child in node.items() if key != "name"), ("emptyDir", node[""]))
-    holders = [settings, *(each for projected in settings["sources"].elements() for _, each in projected.items())]
+    holders = [
+        settings,
+        *(projection for projected in settings["sources"].elements() for _, projection in projected.items()),
+    ]
     source = next(filter(None, (holder[key].text for holder in holders for key in _VOLUME_SOURCES)), None)
     return Volume(name=node["name"].text or "", kind=str(kind), source=source)
 
@@ -152,7 +155,7 @@ def pod_template(node: sdk.Node) -> sdk.Node | None:
         candidates.append(node)
         for key in path:
             candidates[-1] = candidates[-1][key]
-    return next((each for each in candidates if each["spec"]["containers"].is_list), None)
+    return next((candidate for candidate in candidates if candidate["spec"]["containers"].is_list), None)
 
 
 def _name(node: sdk.Node) -> str:
@@ -185,10 +188,10 @@ def read_workload(node: sdk.Node, rendering: Rendering) -> Workload | None:
         service_account=pod["serviceAccountName"].text,
         labels=template["metadata"]["labels"].text_items(),
         containers=[
-            read_container(each, pod, key == "initContainers")
+            read_container(entry, pod, key == "initContainers")
             for key in ("containers", "initContainers")
-            for each in pod[key].elements()
-            if each.is_mapping
+            for entry in pod[key].elements()
+            if entry.is_mapping
         ],
         volumes=[_volume(volume) for volume in pod["volumes"].elements()] + claims,
         uses=_used_by(pod),
@@ -210,7 +213,7 @@ def _service(node: sdk.Node, rendering: Rendering) -> Service:
 
 def read_objects(objects: list[Any], rendering: Rendering) -> Iterator[Finding]:
     """A Secret is never read."""
-    nodes = [sdk.Node(each) for each in objects]
+    nodes = [sdk.Node(resource) for resource in objects]
     for node in nodes:
         if workload := read_workload(node, rendering):
             yield workload

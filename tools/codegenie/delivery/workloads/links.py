@@ -23,11 +23,15 @@ def _app(labels: sdk.Node) -> sdk.Node:
 
 
 def _below(node: sdk.Node, wanted: str) -> list[sdk.Node]:
-    return [each for key, child in descendants(node) if key == wanted for each in child.one_or_many()]
+    return [element for key, child in descendants(node) if key == wanted for element in child.one_or_many()]
 
 
 def _named(objects: list[sdk.Node], kind: str, name: str | None) -> list[sdk.Node]:
-    return [each["spec"] for each in objects if each["kind"].text == kind and each["metadata"]["name"].text == name]
+    return [
+        resource["spec"]
+        for resource in objects
+        if resource["kind"].text == kind and resource["metadata"]["name"].text == name
+    ]
 
 
 def _ingress(node: sdk.Node, _: list[sdk.Node]) -> Iterator[_Pair]:
@@ -75,16 +79,20 @@ def _linkerd_policy(node: sdk.Node, objects: list[sdk.Node]) -> Iterator[_Pair]:
     spec = node["spec"]
     references = spec["requiredAuthenticationRefs"].elements()
     authentications = [
-        each for reference in references for each in _named(objects, "MeshTLSAuthentication", reference["name"].text)
+        authentication
+        for reference in references
+        for authentication in _named(objects, "MeshTLSAuthentication", reference["name"].text)
     ]
-    references += [each for authentication in authentications for each in authentication["identityRefs"].elements()]
-    accounts = [each["name"] for each in references if each["kind"].text == "ServiceAccount"]
-    accounts += [each["name"] for each in spec["client"]["meshTLS"]["serviceAccounts"].elements()]
+    references += [ref for authentication in authentications for ref in authentication["identityRefs"].elements()]
+    accounts = [reference["name"] for reference in references if reference["kind"].text == "ServiceAccount"]
+    accounts += [account["name"] for account in spec["client"]["meshTLS"]["serviceAccounts"].elements()]
     accounts += [
-        each for holder in (spec["client"]["meshTLS"], *authentications) for each in holder["identities"].elements()
+        identity
+        for holder in (spec["client"]["meshTLS"], *authentications)
+        for identity in holder["identities"].elements()
     ]
     for server in _named(objects, "Server", spec["server"]["name"].text or spec["targetRef"]["name"].text):
-        for account in (name.partition(".")[0] for each in accounts for name in each.texts() if "*" not in name):
+        for account in (name.partition(".")[0] for account in accounts for name in account.texts() if "*" not in name):
             yield _Pair(account, _app(server["podSelector"]["matchLabels"]))
 
 

@@ -42,13 +42,13 @@ def read_all(probe: sdk.Probe, findings: Findings) -> None:
                         "It is a template outside any chart, so it was not rendered", code="template_not_rendered"
                     ) from None
                 raise
-            objects = [located(each, file.path) for each in unlisted(documents) if "apiVersion" in each]
-            for each in documents:
-                if "apiVersion" in each and not each["kind"].text and pod_template(each):
+            objects = [located(document, file.path) for document in unlisted(documents) if "apiVersion" in document]
+            for unnamed in documents:
+                if "apiVersion" in unnamed and not unnamed["kind"].text and pod_template(unnamed):
                     probe.warn(
                         "parse_error",
                         "An object with containers has no `kind`, so it was skipped",
                         file.path,
-                        each.line,
+                        unnamed.line,
                     )
             findings.add(read_objects(objects, Rendering(file.path, "kubernetes", environment_of(file.path))))

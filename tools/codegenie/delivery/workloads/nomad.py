@@ -106,7 +106,9 @@ def _job(evaluator: Evaluator, job: Block) -> Iterator[Finding]:
         ],
     )
     for upstream in (
-        each for service in services for each in _below(service, "connect", "sidecar_service", "proxy", "upstreams")
+        upstream
+        for service in services
+        for upstream in _below(service, "connect", "sidecar_service", "proxy", "upstreams")
     ):
         for name in value(upstream, "destination_name").texts():
             yield Link(
@@ -127,6 +129,6 @@ def read_all(probe: sdk.Probe, findings: Findings) -> None:
                 for job in module.of_kind("job"):
                     findings.add(_job(module.evaluator, job))
                 findings.add(
-                    RequiredInput(path=file.path, line=each.line, source="nomad", name=each.name)
-                    for each in module.without_value
+                    RequiredInput(path=file.path, line=variable.line, source="nomad", name=variable.name)
+                    for variable in module.without_value
                 )

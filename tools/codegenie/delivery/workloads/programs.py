@@ -44,7 +44,9 @@ def _pulumi_workload(construct: _Construct) -> Workload | None:
     if construct.type.startswith("awsx.ecs."):
         body = sdk.Node(camel_cased(construct.properties))
         task = body["taskDefinitionArgs"] or body
-        containers = [{"name": name, **each.value} for name, each in task["containers"].items() if each.is_mapping]
+        containers = [
+            {"name": name, **settings.value} for name, settings in task["containers"].items() if settings.is_mapping
+        ]
         definitions = {"containerDefinitions": [*containers, task["container"].value]}
         workload = ecs.read_task(sdk.Node(definitions), "pulumi", construct.type, construct.name, construct.place)
         return workload if workload.containers else None
@@ -85,7 +87,7 @@ def _cdk_container(
         options["containerName"].text or name,
         image,
         variables,
-        [each["containerPort"].integer for each in (options, *options["portMappings"].elements(), *more_ports)],
+        [mapping["containerPort"].integer for mapping in (options, *options["portMappings"].elements(), *more_ports)],
         context=context,
         dockerfile=context and join(context, image["file"].text or "Dockerfile"),
         command=options["command"].texts(),
@@ -108,7 +110,7 @@ def _cdk_workloads(constructs: list[_Construct], folder: str) -> Iterator[Worklo
         own = body["taskImageOptions"] or body["scheduledFargateTaskImageOptions"] or body
         containers = [
             _cdk_container(
-                added.name, options(added), [options(each) for each in calls(added, "addPortMappings")], added, folder
+                added.name, options(added), [options(call) for call in calls(added, "addPortMappings")], added, folder
             )
             for added in calls(construct, "addContainer")
         ]
@@ -128,7 +130,7 @@ def _cdk_workloads(constructs: list[_Construct], folder: str) -> Iterator[Worklo
 
 
 def _resource_counts(constructs: list[_Construct]) -> dict[str, int]:
-    return dict(sorted(Counter(each.type for each in constructs if "." in each.type).items()))
+    return dict(sorted(Counter(construct.type for construct in constructs if "." in construct.type).items()))
 
 
 def _pulumi(probe: sdk.Probe, file: sdk.SourceFile, constructs: list[_Construct]) -> Iterator[Workload | Stack]:
@@ -148,16 +150,20 @@ def _pulumi(probe: sdk.Probe, file: sdk.SourceFile, constructs: list[_Construct]
         )
         properties = located(resource["properties"], file.path) if resource["properties"].is_mapping else {}
         constructs.append(_Construct(kind, name, Place(path=file.path, line=resource.line), properties))
-    images = {each.variable or each.name: each for each in constructs if each.type.endswith(".Image")}
+    images = {
+        construct.variable or construct.name: construct for construct in constructs if construct.type.endswith(".Image")
+    }
     for workload in filter(None, map(_pulumi_workload, constructs)):
         if not workload.containers:
             message = "The containers of this resource are only known once the program runs"
             probe.warn("not_evaluated", message, workload.path, workload.defined_at.line)
         yield workload.model_copy(
-            update={"containers": [_with_build(each, images, file.folder) for each in workload.containers]}
+            update={"containers": [_with_build(container, images, file.folder) for container in workload.containers]}
         )
     stacks = [
-        each.name.split(".")[1] for each in probe.matching("**/Pulumi.*.{yaml,yml}") if each.folder == file.folder
+        candidate.name.split(".")[1]
+        for candidate in probe.matching("**/Pulumi.*.{yaml,yml}")
+        if candidate.folder == file.folder
     ]
     counts = _resource_counts(constructs)
     yield Stack(
@@ -187,14 +193,14 @@ def read_all(probe: sdk.Probe, findings: Findings) -> None:
     for path, found in probe.stream("constructs").items():
         constructs[nearest(path, projects)] += [
             _Construct(
-                each["type"],
-                each["name"] or "",
-                Place(path=path, line=each["line"]),
-                unpacked(each["properties"], path),
-                each["variable"],
-                each["receiver"],
+                construct["type"],
+                construct["name"] or "",
+                Place(path=path, line=construct["line"]),
+                unpacked(construct["properties"], path),
+                construct["variable"],
+                construct["receiver"],
             )
-            for each in found
+            for construct in found
         ]
     for folder, file in projects.items():
         with probe.reading(file):

@@ -65,10 +65,10 @@ class Module:
 
     def instances(self, block: Block) -> Iterator[dict[str, Any]]:
         """A resource's arguments: once for each element of a known `for_each`, and not at all if `count` is 0."""
-        each = self.evaluator.attribute(block, "for_each")
-        if isinstance(each, dict):
-            for key in sorted(each)[:_MOST_INSTANCES]:
-                yield self.evaluator.body(block, {"each": {"key": key, "value": each[key]}})
+        elements = self.evaluator.attribute(block, "for_each")
+        if isinstance(elements, dict):
+            for key in sorted(elements)[:_MOST_INSTANCES]:
+                yield self.evaluator.body(block, {"each": {"key": key, "value": elements[key]}})
         elif self.evaluator.attribute(block, "count") != 0:
             yield self.evaluator.body(block)
 
@@ -78,8 +78,8 @@ def read_modules(probe: sdk.Probe, files: list[sdk.SourceFile]) -> Iterator[Modu
     parsed: dict[str, list[Block]] = defaultdict(list)
     values: dict[str, list[Block]] = defaultdict(list)
     automatic = probe.matching("**/terraform.tfvars") + probe.matching("**/*.auto.tfvars")
-    for found, each in ((parsed, files), (values, automatic)):
-        for file in each:
+    for found, chosen in ((parsed, files), (values, automatic)):
+        for file in chosen:
             if found is parsed or file.folder in parsed:
                 with probe.reading(file):
                     found[file.folder].append(read_hcl(file))

@@ -4,6 +4,7 @@ import ast
 import re
 from collections import defaultdict
 from collections.abc import Iterator, Mapping
+from functools import cached_property
 
 from codegenie import sdk
 from codegenie.ecosystems.bazel.labels import Label
@@ -51,6 +52,16 @@ class Module:
 
     def source(self, name: str) -> sdk.SourceFile | None:
         return self.probe.by_path.get(self.path(name))
+
+    @cached_property
+    def npm_manifests(self) -> dict[str, sdk.Node]:
+        """The package.json of each of its packages that has one."""
+        found = {}
+        for package in self.build_files:
+            if file := self.source(f"{package}/package.json".lstrip("/")):
+                with self.probe.reading(file):
+                    found[package] = file.json()
+        return found
 
     def text(self, name: str) -> str:
         if file := self.source(name):

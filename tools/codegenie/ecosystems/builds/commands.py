@@ -46,7 +46,9 @@ class Unit:
     def uses(self, *packages: str) -> bool:
         manifests = [*self.manifests, *filter(None, [self.workspace_root])]
         return any(
-            each.name in packages and not each.indirect for manifest in manifests for each in manifest.dependencies
+            dependency.name in packages and not dependency.indirect
+            for manifest in manifests
+            for dependency in manifest.dependencies
         )
 
     def has_plugin(self, *parts: str) -> bool:
@@ -73,7 +75,11 @@ def _node(unit: Unit) -> Commands:
 
 
 def _pip_install(unit: Unit) -> str | None:
-    files = [relative(each.path, each.folder) for each in unit.manifests if each.path.endswith((".txt", ".in"))]
+    files = [
+        relative(manifest.path, manifest.folder)
+        for manifest in unit.manifests
+        if manifest.path.endswith((".txt", ".in"))
+    ]
     preferred = [file for file in files if file == "requirements.txt"]
     if preferred or not (unit.main.name or unit.has_plugin("setuptools")):
         return f"pip install -r {shlex.quote((preferred + files)[0])}" if files else None
@@ -98,7 +104,7 @@ def _python(unit: Unit) -> Commands:
     commands: Commands = {
         "install": _PYTHON_INSTALLS.get(manager) or ("hatch env create" if run else _pip_install(unit))
     }
-    if any(each.plugins or (each.name and manager != "uv") for each in unit.manifests):
+    if any(manifest.plugins or (manifest.name and manager != "uv") for manifest in unit.manifests):
         commands["build"] = "python -m build" if manager in ("pip", "pipenv") else f"{manager} build"
     for purpose, options in {"test": tests, "lint": linters, "typecheck": checkers}.items():
         commands[purpose] = next((run + command for command, applies in options.items() if applies), None)
@@ -175,7 +181,7 @@ def _dotnet(unit: Unit) -> Commands:
 
 
 def _bundler(unit: Unit) -> Commands:
-    gemspec = next((each.path for each in unit.manifests if each.path.endswith(".gemspec")), None)
+    gemspec = next((manifest.path for manifest in unit.manifests if manifest.path.endswith(".gemspec")), None)
     is_rails = unit.has("bin/rails")
     has_rspec = unit.uses("rspec", "rspec-rails", "rspec-core") or unit.has(".rspec")
     return {

@@ -35,17 +35,17 @@ _WRAPPERS = {
 class _Projects:
     def __init__(self, tree: Tree, pins: Pins, manifests: list[Manifest]) -> None:
         self._tree, self._pins = tree, pins
-        self._roots = {(each.manager, each.folder): each for each in reversed(manifests)}
+        self._roots = {(manifest.manager, manifest.folder): manifest for manifest in reversed(manifests)}
         self._mains: dict[str | None, list[str]] = defaultdict(list)
-        modules = {each.folder for each in manifests if each.manager == "go"}
+        modules = {manifest.folder for manifest in manifests if manifest.manager == "go"}
         for path in tree.named("main.go"):
             self._mains[nearest(path, modules)].append(folder_of(path))
 
     def _pin(self, unit: Unit) -> Pin | None:
         main, name = unit.main, unit.main.manager.partition("-")[0]
-        for each in [*unit.manifests, *filter(None, [unit.workspace_root])]:
-            if each.manager_version:
-                return Pin(name=name, version=each.manager_version, file=each.manager_evidence or each.path)
+        for manifest in [*unit.manifests, *filter(None, [unit.workspace_root])]:
+            if manifest.manager_version:
+                return Pin(name=name, version=manifest.manager_version, file=manifest.manager_evidence or manifest.path)
         if main.manager in _WRAPPERS:
             file, pattern = _WRAPPERS[main.manager]
             if pin := self._tree.pin(name, self._tree.find_upward(main.folder, file), pattern):
@@ -71,7 +71,9 @@ class _Projects:
                 return [f"{target}/{name}" for name in [*default, *main.outputs]]
             case "go":
                 module = name_of(re.sub(r"/v\d+$", "", main.name or ""))
-                return sorted({module if each == main.folder else name_of(each) for each in self._mains[main.folder]})
+                return sorted(
+                    {module if namesake == main.folder else name_of(namesake) for namesake in self._mains[main.folder]}
+                )
             case "gradle" if unit.has_plugin("com.android.application"):
                 return ["build/outputs/apk/*/*.apk"]
             case "gradle" if "war" in main.plugins:
@@ -84,10 +86,10 @@ class _Projects:
 
     def project(self, manifests: list[Manifest]) -> Project:
         manifests.sort(
-            key=lambda each: (
-                not each.name,
-                each.lock.kind == "not_applicable" or each.path.endswith(".in"),
-                not each.path.endswith("requirements.txt"),
+            key=lambda manifest: (
+                not manifest.name,
+                manifest.lock.kind == "not_applicable" or manifest.path.endswith(".in"),
+                not manifest.path.endswith("requirements.txt"),
             )
         )
         main = manifests[0]
@@ -112,8 +114,10 @@ class _Projects:
 def _stand_in(workspace: Workspace, manifests: list[Manifest]) -> Manifest | None:
     """For a workspace whose root has no manifest of its own, such as a lone go.work or settings.gradle."""
     root = folder_of(workspace.path)
-    members = [each for each in manifests if each.workspace == root and each.ecosystem == workspace.ecosystem]
-    if not members or any(each.folder == root for each in members) or workspace.tool in ("maven", "nx"):
+    members = [
+        manifest for manifest in manifests if manifest.workspace == root and manifest.ecosystem == workspace.ecosystem
+    ]
+    if not members or any(member.folder == root for member in members) or workspace.tool in ("maven", "nx"):
         return None
     first = members[0]
     return Manifest(path=workspace.path, ecosystem=first.ecosystem, folder=root, manager=first.manager, workspace=root)
@@ -129,14 +133,14 @@ def _is_project(manifest: Manifest) -> bool:
 
 
 def projects(tree: Tree, pins: Pins, facts: ManifestFacts) -> Iterator[Project]:
-    stand_ins = [manifest for each in facts.workspaces if (manifest := _stand_in(each, facts.manifests))]
+    stand_ins = [manifest for workspace in facts.workspaces if (manifest := _stand_in(workspace, facts.manifests))]
     units: dict[tuple[str, str], list[Manifest]] = defaultdict(list)
     for manifest in filter(_is_project, facts.manifests + stand_ins):
         units[manifest.folder, manifest.manager].append(manifest)
     maker = _Projects(tree, pins, facts.manifests)
     for project in map(maker.project, units.values()):
         if name_of(project.file) == "go.work":  # There `./...` matches nothing, unless the root is a module.
-            members = next(each.members for each in facts.workspaces if each.path == project.file)
+            members = next(workspace.members for workspace in facts.workspaces if workspace.path == project.file)
             patterns = shlex.join(f"./{relative(member, project.path)}/..." for member in members)
             commands = {purpose: command.replace("./...", patterns) for purpose, command in project.commands.items()}
             yield project.model_copy(update={"commands": commands})

@@ -55,4 +55,4 @@ class Pins:
 
     def nearest(self, folder: str, name: str) -> Pin | None:
         folders = [folder, *ancestors(folder)]
-        return next((pin for each in folders if (pin := self._by_folder.get(each, {}).get(name))), None)
+        return next((pin for folder in folders if (pin := self._by_folder.get(folder, {}).get(name))), None)

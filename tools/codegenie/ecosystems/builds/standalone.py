@@ -53,7 +53,7 @@ def _rake(tree: Tree, path: str) -> Project:
     tasks = [task for helper, task in _RAKE_HELPERS.items() if helper in text]
     namespaces: list[tuple[int, str]] = []
     for found in filter(None, map(_RAKE_TASK.match, text.split("\n"))):
-        namespaces = [each for each in namespaces if each[0] < len(found[1])]
+        namespaces = [namespace for namespace in namespaces if namespace[0] < len(found[1])]
         if found[2] == "namespace":
             namespaces.append((len(found[1]), found[3]))
         else:
@@ -63,8 +63,8 @@ def _rake(tree: Tree, path: str) -> Project:
 
 def _with_subfolders(tree: Tree, path: str) -> str:
     """The text of a build file and of those of its name below it."""
-    below = [each for each in tree.named(name_of(path)) if folder_of(path) in ancestors(each)]
-    return "\n".join(_without_comments(tree.text(each)) for each in below)
+    below = [namesake for namesake in tree.named(name_of(path)) if folder_of(path) in ancestors(namesake)]
+    return "\n".join(_without_comments(tree.text(inner)) for inner in below)
 
 
 def _cmake(tree: Tree, path: str) -> Project:
@@ -150,9 +150,9 @@ _TOOLS: list[tuple[tuple[str, ...], bool, Callable[[Tree, str], Project]]] = [
 def _visual_studio(tree: Tree, pins: Pins, managed: list[Project]) -> Iterator[Project]:
     for path in (path for path in tree.probe.names if path.endswith((".sln", ".slnx", "proj"))):
         folder = folder_of(path)
-        below = [each for each in managed if each.tool == "dotnet" and folder in ancestors(each.file)]
+        below = [project for project in managed if project.tool == "dotnet" and folder in ancestors(project.file)]
         if below and not path.endswith(".vcxproj"):
-            commands = known(dotnet_commands(path, any("test" in each.commands for each in below)))
+            commands = known(dotnet_commands(path, any("test" in inner.commands for inner in below)))
             yield Project(path=folder, tool="dotnet", file=path, pin=pins.nearest(folder, "dotnet"), commands=commands)
         else:
             commands = {"build": f"msbuild -restore {shlex.quote(name_of(path))}"}

@@ -25,7 +25,7 @@ class Tree:
         return next((path for name in names if (path := join(folder, name)) in self._paths), None)
 
     def find_upward(self, folder: str, *names: str) -> str | None:
-        return next(filter(None, (self.find(each, *names) for each in [folder, *ancestors(folder)])), None)
+        return next(filter(None, (self.find(above, *names) for above in [folder, *ancestors(folder)])), None)
 
     def text(self, path: str | None) -> str:
         """Empty, with a warning, if it cannot be read."""

@@ -81,8 +81,12 @@ class _Manifests:
 
         def compare(lock: locks.Lock) -> list[LockDifference]:
             recorded = lock.requested.get(field("name") or "", {})
-            remote = [each for each in dependencies if each.name not in lock.requested]
-            added = {each.name: each.constraint or "" for each in dependencies if each.name not in recorded}
+            remote = [dependency for dependency in dependencies if dependency.name not in lock.requested]
+            added = {
+                dependency.name: dependency.constraint or ""
+                for dependency in dependencies
+                if dependency.name not in recorded
+            }
             unmet = locks.unmet(remote, lock, lambda constraint, version: allows(constraint, version, "cargo"))
             return [*locks.changed(added, {}), *locks.dropped(dependencies, recorded), *unmet]
 

@@ -42,8 +42,8 @@ def parse_lock(text: str) -> locks.Lock:
 
 def _dependencies(reading: Reading, file: sdk.SourceFile, packages: dict[str, sdk.Node]) -> Iterator[Dependency]:
     root = packages[file.folder]
-    repositories = [*root["repositories"].elements(), *(each for _, each in root["repositories"].items())]
-    patterns = [each["url"].text or "" for each in repositories if each["type"].text == "path"]
+    repositories = [*root["repositories"].elements(), *(repository for _, repository in root["repositories"].items())]
+    patterns = [repository["url"].text or "" for repository in repositories if repository["type"].text == "path"]
     local = {packages[folder]["name"].text: folder for folder in members(file.folder, patterns, packages)}
     for section, scope in _SECTIONS.items():
         for name, entry in reading.table(file, root[section]):
@@ -63,7 +63,7 @@ def _manifest(reading: Reading, file: sdk.SourceFile, packages: dict[str, sdk.No
 
     def compare(lock: locks.Lock) -> list[LockDifference]:
         supplied = {*lock.requested[_STANDS_IN], *root["replace"].keys(), *root["provide"].keys()}
-        expected = [each for each in dependencies if each.name not in supplied]
+        expected = [dependency for dependency in dependencies if dependency.name not in supplied]
         return locks.unmet(expected, lock, lambda constraint, version: allows(constraint, version, "composer"))
 
     return Manifest(

@@ -144,11 +144,15 @@ def _clauses(constraint: str) -> set[str]:
 
 
 def _differences(dependencies: list[Dependency], recorded: dict[str, str], is_whole: bool) -> Iterator[LockDifference]:
-    for each in dependencies:
-        locked = recorded.get(each.name)
-        is_edited = locked is not None and each.constraint is not None and _clauses(locked) != _clauses(each.constraint)
-        if not each.condition and (locked is None or is_edited):
-            yield LockDifference(name=each.name, declared=each.constraint or "", locked=locked)
+    for dependency in dependencies:
+        locked = recorded.get(dependency.name)
+        is_edited = (
+            locked is not None
+            and dependency.constraint is not None
+            and _clauses(locked) != _clauses(dependency.constraint)
+        )
+        if not dependency.condition and (locked is None or is_edited):
+            yield LockDifference(name=dependency.name, declared=dependency.constraint or "", locked=locked)
     if is_whole:
         yield from locks.dropped(dependencies, recorded)
 

@@ -33,7 +33,7 @@ class Catalogs:
                 (":".join(parts[:2]), parts[2] if parts[2:] else version(entry["version"]))
             ]
         for alias, entry in root["bundles"].items():
-            bundled = [library for each in entry.texts() for library in self.libraries.get(accessor(each), [])]
+            bundled = [library for member in entry.texts() for library in self.libraries.get(accessor(member), [])]
             self.libraries[accessor(f"bundles.{alias}")] = bundled
         for alias, entry in root["plugins"].items():
             self.plugins[accessor(f"plugins.{alias}")] = (entry.text or entry["id"].text or "").partition(":")[0]

@@ -74,7 +74,10 @@ class Declarations:
             case _:
                 libraries = self._build.catalogs.lookup(tokens[0].text)
                 found = [*libraries] if libraries else [self._values.coordinates(tokens)]
-        yield from (Dependency(name=each[0], constraint=each[1], scope="runtime") if each else None for each in found)
+        yield from (
+            Dependency(name=dependency[0], constraint=dependency[1], scope="runtime") if dependency else None
+            for dependency in found
+        )
 
     def _arguments(self, tokens: list[Token]) -> Iterator[Dependency | None]:
         plain, labelled = braced_scripts.arguments(tokens)
@@ -89,7 +92,7 @@ class Declarations:
 
     def _rich_version(self, statement: Statement) -> str | None:
         block = statement.tokens[-1].inside if statement.tokens[-1].is_group("{") else []
-        given = {each.word: each.arguments for each in flatten(block) if each.blocks == ("version",)}
+        given = {token.word: token.arguments for token in flatten(block) if token.blocks == ("version",)}
         return self._values.of(given.get("strictly") or given.get("require") or given.get("prefer"))
 
     def of(self, statement: Statement) -> Iterator[Dependency | None]:

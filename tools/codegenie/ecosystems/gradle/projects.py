@@ -34,7 +34,7 @@ def _parse_lock(text: str) -> locks.Lock:
 
 def _java(statements: list[Statement], values: Values) -> str | None:
     for setting in _JAVA_SETTINGS:
-        for statement in (each for each in statements if setting in each.word.split(".")):
+        for statement in (statement for statement in statements if setting in statement.word.split(".")):
             tokens = statement.tokens[1:]
             while tokens and tokens[-1].is_group("("):
                 tokens = tokens[-1].inside
@@ -75,10 +75,12 @@ class _Projects:
             if plugin := _CONVENTION.search(file.path):
                 self._conventions.setdefault(plugin[1], []).append(file.path)
         self._builds: dict[str, Build] = {}
-        for file in sorted(reading.named("settings.gradle.kts", "settings.gradle"), key=lambda each: len(each.folder)):
+        for file in sorted(
+            reading.named("settings.gradle.kts", "settings.gradle"), key=lambda candidate: len(candidate.folder)
+        ):
             with reading.probe.reading(file):
                 self._add_build(file)
-        for folder, path in sorted(self.files.items(), key=lambda each: len(each[1])):
+        for folder, path in sorted(self.files.items(), key=lambda candidate: len(candidate[1])):
             if folder not in self._builds:
                 self._builds[folder] = self._unlisted(folder, path)
         self._known = {folder: self._variables(folder) for folder in self._builds}
@@ -119,7 +121,7 @@ class _Projects:
             for path in paths:
                 statements = self.script(path) or []
                 found = [*self._applied_from(folder, path, statements), *self._conventions_of(folder, statements)]
-                paths += [each for each in dict.fromkeys(found) if each not in paths]
+                paths += [plugin for plugin in dict.fromkeys(found) if plugin not in paths]
             self._applied_scripts[folder] = paths[::-1]
         return self._applied_scripts[folder]
 
@@ -127,9 +129,9 @@ class _Projects:
         root = self._builds[folder].root
         to_root = posixpath.relpath("/" + root, "/" + folder)
         values = Values(variables(statements) | {"projectDir": ".", "rootDir": to_root})
-        for statement in (each for each in statements if each.word == "apply" and not each.blocks):
+        for statement in (statement for statement in statements if statement.word == "apply" and not statement.blocks):
             if given := braced_scripts.arguments(statement.arguments)[1].get("from"):
-                written = next((each.text for each in braced_scripts.strings(given)), "")
+                written = next((argument.text for argument in braced_scripts.strings(given)), "")
                 relative = values.expand(written.replace("rootProject.projectDir", "rootDir"))
                 base = root if given[0].text == "rootProject.file" else folder
                 files = self._reading.files_in(base, relative) if relative else []
@@ -144,20 +146,22 @@ class _Projects:
 
     def _above(self, folder: str) -> list[str]:
         """The folders of its parent projects, nearest first."""
-        return [each for each in ancestors(folder) if self._builds.get(each) is self._builds[folder]]
+        return [above for above in ancestors(folder) if self._builds.get(above) is self._builds[folder]]
 
     def _variables(self, folder: str) -> dict[str, str]:
         known = dict(self._builds[folder].catalogs.versions)
-        for each in reversed([folder, *self._above(folder)]):
-            known |= {key: value.strip() for key, value in self._properties.get(each, {}).items()}
-            for path in self._applied(each):
+        for above in reversed([folder, *self._above(folder)]):
+            known |= {key: value.strip() for key, value in self._properties.get(above, {}).items()}
+            for path in self._applied(above):
                 statements = self.script(path) or []
-                known |= variables(statements if each == folder else list(filter(_is_inherited, statements)))
+                known |= variables(statements if above == folder else list(filter(_is_inherited, statements)))
         return known
 
     def _name(self, folder: str) -> str:
         build = self._builds[folder]
-        listed = next((path.rpartition(":")[2] for path, each in build.folders.items() if each == folder), "")
+        listed = next(
+            (path.rpartition(":")[2] for path, project_folder in build.folders.items() if project_folder == folder), ""
+        )
         name = listed or build.name or name_of(folder)
         group = Values(self._known[folder]).expand(self._known[folder].get("group"))
         return f"{group}:{name}" if group and name != ROOT else name
@@ -165,8 +169,8 @@ class _Projects:
     def _statements(self, folder: str) -> Iterator[tuple[str, Statement]]:
         """Those that apply to the project: its own, and those that the projects above it make for it."""
         folders = self._builds[folder].folders
-        scripts = [(each, path) for each in [folder, *self._above(folder)] for path in self._applied(each)]
-        for each, path in scripts:
+        scripts = [(above, path) for above in [folder, *self._above(folder)] for path in self._applied(above)]
+        for holder, path in scripts:
             for statement in self.script(path) or []:
                 outer = statement.blocks[0] if statement.blocks else ""
                 if outer == "configure":
@@ -175,7 +179,7 @@ class _Projects:
                 elif outer.startswith("project "):
                     if folders.get(absolute(outer.removeprefix("project "))) == folder:
                         yield path, statement
-                elif outer == "allprojects" or (outer == "subprojects") != (each == folder):
+                elif outer == "allprojects" or (outer == "subprojects") != (holder == folder):
                     yield path, statement
 
     def _dependencies(self, file: sdk.SourceFile, values: Values) -> Iterator[Dependency]:
@@ -194,7 +198,11 @@ class _Projects:
 
         def compare(lock: locks.Lock) -> list[LockDifference]:
             # Conflict resolution may raise any version, and only some configurations may be locked.
-            main = [each for each in dependencies if each.group in ("api", "implementation") and not each.condition]
+            main = [
+                dependency
+                for dependency in dependencies
+                if dependency.group in ("api", "implementation") and not dependency.condition
+            ]
             return locks.unmet(main, lock, lambda *_: True)
 
         lockfiles = self._reading.present(folder, "gradle.lockfile")

@@ -35,11 +35,13 @@ class Statement(NamedTuple):
 
 
 def flatten(tokens: list[Token], blocks: tuple[str, ...] = ()) -> Iterator[Statement]:
-    for each in braced_scripts.statements(tokens):
-        yield (statement := Statement(each, blocks))
+    for parsed in braced_scripts.statements(tokens):
+        yield (statement := Statement(parsed, blocks))
         path = next(braced_scripts.strings(statement.arguments), None) if statement.word == "project" else None
-        name = each[1].text if statement.word == "val" and each[1:] else statement.word  # `val jvmTest by getting {`
-        for block in (token for token in each if token.is_group("{")):
+        name = (
+            parsed[1].text if statement.word == "val" and parsed[1:] else statement.word
+        )  # `val jvmTest by getting {`
+        for block in (token for token in parsed if token.is_group("{")):
             yield from flatten(block.inside, (*blocks, f"project {path.text}" if path else name))
 
 

@@ -109,7 +109,7 @@ class _Pom:
 
     @cached_property
     def _properties(self) -> dict[str, str]:
-        own = {each.name: each.text for table in reversed(list(self._all("properties"))) for each in table.children}
+        own = {child.name: child.text for table in reversed(list(self._all("properties"))) for child in table.children}
         return own | self._poms.defined_for(self._path)
 
     def _lookup(self, name: str) -> str | None:
@@ -133,7 +133,7 @@ class _Pom:
             managed: dict[str | None, dict[str, str | None]] = {}
             self._managed = managed  # Set first, so that BOMs which import each other come to an end.
             entries = self._all("dependencyManagement/dependencies/dependency")
-            for entry in sorted(entries, key=lambda each: each.text_of("scope") == "import"):
+            for entry in sorted(entries, key=lambda entry: entry.text_of("scope") == "import"):
                 fields = {
                     key: self._expand(entry.text_of(key)) for key in ("groupId", "artifactId", "version", "scope")
                 }
@@ -179,14 +179,16 @@ class _Pom:
             if plugin.text_of("artifactId") == "maven-compiler-plugin"
         ]
         configured = [
-            each.text_of(f"configuration/{key}") for each in compilers for key in ("release", "target", "source")
+            compiler.text_of(f"configuration/{key}")
+            for compiler in compilers
+            for key in ("release", "target", "source")
         ]
         return next(filter(None, map(self._expand, [*configured, *map(self._properties.get, _JAVA_PROPERTIES)])), None)
 
     def _outputs(self, version: str | None) -> list[str]:
         packaging = self._expand(self._project.text_of("packaging")) or "jar"
         final_name = next(
-            (each.text for each in self._all("build/finalName")), f"${{project.artifactId}}-{version or '*'}"
+            (element.text for element in self._all("build/finalName")), f"${{project.artifactId}}-{version or '*'}"
         )
         extension = _ARCHIVES.get(packaging, packaging)
         return [f"target/{self._expand(final_name) or '*'}.{extension}"] if extension else []
@@ -219,7 +221,7 @@ class _Pom:
 
     def manifest(self, workspace: str | None) -> Manifest:
         version, java = self._expand(_own(self._project, "version")), self._java()
-        plugins = [self._name(each, "org.apache.maven.plugins") for each in self._all("build/plugins/plugin")]
+        plugins = [self._name(plugin, "org.apache.maven.plugins") for plugin in self._all("build/plugins/plugin")]
         return Manifest(
             path=self._path,
             ecosystem="maven",
@@ -243,9 +245,9 @@ def read(reading: Reading) -> None:
     for path in paths:  # It grows by the modules whose POM has another name.
         project = poms.projects[path]
         entries = [
-            each for at in ("modules/module", "profiles/profile/modules/module") for each in project.find_all(at)
+            element for at in ("modules/module", "profiles/profile/modules/module") for element in project.find_all(at)
         ]
-        modules = sorted({module for each in entries if (module := poms.at(folder_of(path), each.text))} - {path})
+        modules = sorted({module for entry in entries if (module := poms.at(folder_of(path), entry.text))} - {path})
         paths += [module for module in modules if name_of(module) != "pom.xml" and module not in aggregators]
         aggregators.update(dict.fromkeys(modules, path))
         if modules:

@@ -60,5 +60,9 @@ def differences(
         ]
     if lock.requested:
         return list(_against_recorded(package, install, lock, key))
-    installed = [each for each in dependencies if each.scope not in ("peer", "optional") and each.name not in own]
+    installed = [
+        dependency
+        for dependency in dependencies
+        if dependency.scope not in ("peer", "optional") and dependency.name not in own
+    ]
     return unmet(installed, lock, allows)

@@ -103,7 +103,7 @@ class Installs:
             return Choice(_SETTINGS[name_of(settings[0])], settings[0]) if settings else None
         path = lockfiles[0]
         manager = _LOCKFILES[name_of(path)]
-        if len({_LOCKFILES[name_of(each)] for each in lockfiles}) > 1:
+        if len({_LOCKFILES[name_of(lockfile)] for lockfile in lockfiles}) > 1:
             message = "The folder has lockfiles of several package managers and no `packageManager`; this one was taken"
             self._reading.probe.warn("several_lockfiles", message, path)
         lock = self._reading.locks.get(path)

@@ -66,7 +66,7 @@ class Packages:
 
     def _override(self, name: str, path: str) -> tuple[Manifest, str] | None:
         """The package of ours that the workspace's root puts in the place of every version of `name`."""
-        overriding = next((it for it in reversed(self.above(path)) if name in it.local_overrides), None)
+        overriding = next((package for package in reversed(self.above(path)) if name in package.local_overrides), None)
         return (overriding, overriding.local_overrides[name]) if overriding else None
 
     def real_name(self, name: str, path: str) -> str:
@@ -90,7 +90,12 @@ class Packages:
     def _workspace_of(self, folder: str) -> str | None:
         roots = (root for root in (folder, *ancestors(folder)) if root in self._workspaces)
         return next(
-            (it for it in roots if it == folder or workspace_globs.members(it, self._workspaces[it], [folder])), None
+            (
+                root
+                for root in roots
+                if root == folder or workspace_globs.members(root, self._workspaces[root], [folder])
+            ),
+            None,
         )
 
     def linked(self, name: str, path: str) -> list[Manifest]:
@@ -114,4 +119,8 @@ class Packages:
         if not wanted.startswith("catalog:") and self._workspace_of(declaring.folder) not in self._linking_by_version:
             return []
         # A version that the workspace's own copy does not satisfy comes from the registry.
-        return [it for it in members if version_ranges.allows(wanted, it.node["version"].text or "") is not False]
+        return [
+            member
+            for member in members
+            if version_ranges.allows(wanted, member.node["version"].text or "") is not False
+        ]

@@ -196,21 +196,28 @@ class _Project:
     def _outputs(self, frameworks: str | None) -> list[str]:
         assembly = self._property("AssemblyName") or self._stem
         if frameworks:
-            return [f"bin/Debug/{each.strip()}/{assembly}.dll" for each in frameworks.split(";") if each.strip()]
+            return [
+                f"bin/Debug/{framework.strip()}/{assembly}.dll"
+                for framework in frameworks.split(";")
+                if framework.strip()
+            ]
         return []
 
     def manifest(self) -> Manifest:
         file, dependencies = self._file, list(dict.fromkeys(self._dependencies()))
         frameworks = self._property("TargetFramework", "TargetFrameworks")
         runtime = frameworks or self._property("TargetFrameworkVersion")
-        sdks = [self._root.attributes.get("Sdk"), *(each.attributes.get("Name") for each in self._root.find_all("Sdk"))]
+        sdks = [
+            self._root.attributes.get("Sdk"),
+            *(element.attributes.get("Name") for element in self._root.find_all("Sdk")),
+        ]
 
         def compare(lock: locks.Lock) -> Iterator[LockDifference]:
-            for each in dependencies:
-                recorded = lock.requested[ROOT].get(each.name.lower())
-                is_edited = recorded and each.constraint and _range(recorded) != _range(each.constraint)
-                if each.source == "registry" and not each.condition and (recorded is None or is_edited):
-                    yield LockDifference(name=each.name, declared=each.constraint or "", locked=recorded)
+            for dependency in dependencies:
+                recorded = lock.requested[ROOT].get(dependency.name.lower())
+                is_edited = recorded and dependency.constraint and _range(recorded) != _range(dependency.constraint)
+                if dependency.source == "registry" and not dependency.condition and (recorded is None or is_edited):
+                    yield LockDifference(name=dependency.name, declared=dependency.constraint or "", locked=recorded)
 
         lockfiles = self._reading.present(file.folder, "packages.lock.json")
         expects_lock = lockfiles or (self._property("RestorePackagesWithLockFile") or "").lower() == "true"

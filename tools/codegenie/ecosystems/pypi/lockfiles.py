@@ -21,8 +21,10 @@ def _has_only_platform_wheels(package: sdk.Node) -> bool:
 
 
 def _uv_requests(package: sdk.Node) -> dict[str, str]:
-    lists = [package["metadata"]["requires-dist"], *(each for _, each in package["metadata"]["requires-dev"].items())]
-    return {each["name"].text or "": each["specifier"].text or "" for entries in lists for each in entries.elements()}
+    lists = [package["metadata"]["requires-dist"], *(group for _, group in package["metadata"]["requires-dev"].items())]
+    return {
+        entry["name"].text or "": entry["specifier"].text or "" for entries in lists for entry in entries.elements()
+    }
 
 
 def _toml_parser(manager: Manager) -> Callable[[str], Lock]:

@@ -34,8 +34,8 @@ def _may_be_absent(dependency: Dependency, lock: locks.Lock) -> bool:
 
 def _against_compiled(dependencies: list[Dependency], compiled: Draft) -> LockState:
     """requirements.txt is the lockfile of the requirements.in beside it."""
-    pins = {(each.name, (each.constraint or "").removeprefix("==")) for each in compiled.dependencies}
-    expected = [each for each in dependencies if not each.condition]
+    pins = {(dependency.name, (dependency.constraint or "").removeprefix("==")) for dependency in compiled.dependencies}
+    expected = [dependency for dependency in dependencies if not dependency.condition]
     return locks.verdict(
         compiled.path, locks.unmet(expected, locks.Lock("pypi", "pip", packages=pins), lockfiles.allows)
     )
@@ -56,8 +56,8 @@ class _Projects:
             reading.parse_each(reading.named("Pipfile"), partial(toml_manifests.read_pipfile, probe)),
             reading.parse_each(requirements, partial(requirements_file.read, probe)),
         ]
-        self.drafts: dict[str, Draft] = {path: draft for each in found for path, draft in each.items() if draft}
-        self._names = {each.folder: normalized(each.name) for each in reversed(self.drafts.values()) if each.name}
+        self.drafts: dict[str, Draft] = {path: draft for of_kind in found for path, draft in of_kind.items() if draft}
+        self._names = {draft.folder: normalized(draft.name) for draft in reversed(self.drafts.values()) if draft.name}
 
     def _read_pyproject(self, file: sdk.SourceFile) -> Draft | None:
         return toml_manifests.read_pyproject(self._reading.probe, file, self._pyprojects[file.folder])
@@ -83,7 +83,7 @@ class _Projects:
             [(manager, path) for manager, name in names.items() for path in self._reading.present(root, name)]
             for names in (_LOCKFILES, _SETTINGS)
         )
-        locked.sort(key=lambda each: not declared or each[0] != declared[0][0])
+        locked.sort(key=lambda candidate: not declared or candidate[0] != declared[0][0])
         return next(iter(locked + configured + declared), ("pip", None))
 
     def _dependencies(self, draft: Draft, root: str) -> list[Dependency]:
@@ -94,12 +94,12 @@ class _Projects:
             if entry.one_or_many() and name_of(draft.path) == "pyproject.toml"
         }
         dependencies = []
-        for each in draft.dependencies:
-            source, folder = sources.get(each.name, (each.source, each.folder))
-            name = self._names.get(folder or "") or each.name or normalized(name_of(folder or ""))
+        for dependency in draft.dependencies:
+            source, folder = sources.get(dependency.name, (dependency.source, dependency.folder))
+            name = self._names.get(folder or "") or dependency.name or normalized(name_of(folder or ""))
             # `-e .` and `project[extra]` name the project itself.
             if folder != draft.folder and name != self._names.get(draft.folder):
-                dependencies.append(each.model_copy(update={"name": name, "source": source, "folder": folder}))
+                dependencies.append(dependency.model_copy(update={"name": name, "source": source, "folder": folder}))
         return dependencies
 
     def _lock(self, draft: Draft, root: str, manager: Manager, dependencies: list[Dependency]) -> LockState:
@@ -109,7 +109,9 @@ class _Projects:
         if manager not in _LOCKFILES or name_of(draft.path) != locked_file:
             return LockNotApplicable()
         lockable = [
-            each for each in dependencies if each.scope != "build" and not (each.group or "").startswith("hatch:")
+            dependency
+            for dependency in dependencies
+            if dependency.scope != "build" and not (dependency.group or "").startswith("hatch:")
         ]
         overrides = [
             requirement.parse(text, root, "runtime", None) for text in self._uv(root)["override-dependencies"].texts()
@@ -119,8 +121,12 @@ class _Projects:
         is_dynamic = "dependencies" in dynamic or "optional-dependencies" in dynamic
 
         def compare(lock: locks.Lock) -> list[LockDifference]:
-            exempt = {each.name for each in overrides if each} | lock.requested.keys()
-            expected = [each for each in lockable if each.name not in exempt and not _may_be_absent(each, lock)]
+            exempt = {override.name for override in overrides if override} | lock.requested.keys()
+            expected = [
+                dependency
+                for dependency in lockable
+                if dependency.name not in exempt and not _may_be_absent(dependency, lock)
+            ]
             recorded = {name: text for name, text in lock.requested.get(own_name, {}).items() if name != own_name}
             return locks.unmet(expected, lock, lockfiles.allows) + (
                 [] if is_dynamic else locks.dropped(dependencies, recorded)

@@ -84,18 +84,18 @@ def source_of(table: sdk.Node, folder: str) -> tuple[Source, str | None]:
 
 
 def from_table(name: str, entry: sdk.Node, folder: str, scope: Scope) -> Iterator[Dependency]:
-    for each in entry.one_or_many():  # Poetry takes a list, with one constraint for each environment.
-        source, target = source_of(each, folder)
-        written = (each[key].text for key in ("version", "git", "path", "url", "file"))
-        conditions = (f"{key} {text}" for key in ("python", "platform", "sys_platform") if (text := each[key].text))
+    for table in entry.one_or_many():  # Poetry takes a list, with one constraint for each environment.
+        source, target = source_of(table, folder)
+        written = (table[key].text for key in ("version", "git", "path", "url", "file"))
+        conditions = (f"{key} {text}" for key in ("python", "platform", "sys_platform") if (text := table[key].text))
         yield Dependency(
             name=normalized(name),
-            constraint=each.text or next(filter(None, written), ""),
-            scope="optional" if each["optional"].boolean and scope == "runtime" else scope,
+            constraint=table.text or next(filter(None, written), ""),
+            scope="optional" if table["optional"].boolean and scope == "runtime" else scope,
             line=entry.line,
             source=source,
             folder=target,
-            condition=each["markers"].text or " and ".join(conditions) or None,
+            condition=table["markers"].text or " and ".join(conditions) or None,
         )
 
 

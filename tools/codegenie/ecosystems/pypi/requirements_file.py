@@ -38,7 +38,7 @@ def _logical_lines(text: str) -> Iterator[tuple[str, int]]:
     pending: list[str] = []
     for number, raw in enumerate([*text.split("\n"), ""], start=1):
         continues = raw.endswith("\\") and not raw.lstrip().startswith("#")
-        pending.append(raw[:-1] if continues else " " * raw.startswith("#") + raw)
+        pending.append(raw[:-1] if continues else f" {raw}" if raw.startswith("#") else raw)
         if not continues:
             if content := re.split(r"(?:^|\s)#", "".join(pending))[0].strip():
                 yield content, number - len(pending) + 1
@@ -78,7 +78,7 @@ def include(draft: Draft, file: sdk.SourceFile, scope: Scope, group: str | None 
 
 def read(probe: sdk.Probe, file: sdk.SourceFile) -> Draft:
     holders = [file.folder] if "requirements" in file.name.lower() else [file.folder, folder_of(file.folder)]
-    own_folder = next((each for each in holders if name_of(each).lower() == "requirements"), None)
+    own_folder = next((holder for holder in holders if name_of(holder).lower() == "requirements"), None)
     draft = Draft(probe, file.path, folder_of(own_folder) if own_folder else file.folder)
     include(draft, file, _scope(file.path) or "runtime")
     return draft

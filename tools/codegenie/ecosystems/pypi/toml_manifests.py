@@ -42,9 +42,15 @@ def _add_poetry(draft: Draft, poetry: sdk.Node) -> None:
     draft.require_table(poetry["dependencies"], "runtime")
     # Beside `project.dependencies`, this table only says where a package comes from.
     added = draft.dependencies[count:]
-    refined = {each.name: {"source": each.source, "folder": each.folder} for each in added if each.source != "registry"}
-    draft.dependencies = [each.model_copy(update=refined.get(each.name)) for each in draft.dependencies[:count]]
-    draft.dependencies += [each for each in added if each.name not in declared]
+    refined = {
+        dependency.name: {"source": dependency.source, "folder": dependency.folder}
+        for dependency in added
+        if dependency.source != "registry"
+    }
+    draft.dependencies = [
+        dependency.model_copy(update=refined.get(dependency.name)) for dependency in draft.dependencies[:count]
+    ]
+    draft.dependencies += [dependency for dependency in added if dependency.name not in declared]
     draft.require_table(poetry["dev-dependencies"], "dev", "dev")
     for name, group in poetry["group"].items():
         draft.require_table(group["dependencies"], "runtime" if name == "main" else scope_of_group(name), name)

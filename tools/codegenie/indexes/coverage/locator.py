@@ -45,7 +45,7 @@ class Locator:
 
     def _moves(self, written: str, report: str) -> dict[tuple[str, str], str]:
         """The files that end most like `written`, each by the start that would be swapped for another."""
-        ending = next((each for each in _endings(written.lstrip("/")) if each in self._by_ending), None)
+        ending = next((suffix for suffix in _endings(written.lstrip("/")) if suffix in self._by_ending), None)
         if ending is None:
             return {}
         moves = {
@@ -85,7 +85,7 @@ class Locator:
     def _by_slug(self) -> dict[str, list[str]]:
         tests = defaultdict(list)
         for path in sorted(name for name in self._names if re.search("(?i)test|spec", name)):
-            for slug in {_slug(each) for ending in _endings(path) for each in (ending, ending.rpartition(".")[0])}:
+            for slug in {_slug(suffix) for ending in _endings(path) for suffix in (ending, ending.rpartition(".")[0])}:
                 tests[slug].append(path)
         return tests
 

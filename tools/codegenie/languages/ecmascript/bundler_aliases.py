@@ -21,7 +21,7 @@ _PATH = re.compile(
 
 
 def _properties(node: Node) -> dict[str, Node]:
-    pairs = ((it.child_by_field_name("key"), it.child_by_field_name("value")) for it in node.named_children)
+    pairs = ((child.child_by_field_name("key"), child.child_by_field_name("value")) for child in node.named_children)
     return {text_of(key).strip("\"'"): value for key, value in pairs if key and value}
 
 

@@ -71,7 +71,7 @@ class Tree:
         """What the path means on a file system that ignores letter case."""
         stems = (path.lower(), path.lower().removesuffix(".js"), f"{path.lower()}/index")
         spellings = (stem + extension for stem in stems for extension in ("", *_TYPESCRIPT_ORDER))
-        return next(((self._by_lower_case[it],) for it in spellings if it in self._by_lower_case), ())
+        return next(((self._by_lower_case[spelling],) for spelling in spellings if spelling in self._by_lower_case), ())
 
     def platform_variants(self, path: str) -> tuple[str, ...]:
         """React Native picks `button.ios.js` or `button.android.js` for `./button`, so both are imported."""

@@ -68,7 +68,11 @@ def _kind_of(call: Node) -> str | None:
     found = _CALLEE.fullmatch("".join(text_of(callee).removeprefix("await ").split()))
     if found and found.lastgroup in ("computed_require", "computed_import"):
         arguments = call.child_by_field_name("arguments")
-        first = next((each for each in arguments.named_children if not each.is_extra), None) if arguments else None
+        first = (
+            next((argument for argument in arguments.named_children if not argument.is_extra), None)
+            if arguments
+            else None
+        )
         return None if _is_literal(first) else found.lastgroup
     return found.lastgroup if found else None
 

@@ -155,7 +155,7 @@ class Specifiers:
         ]
         found = [
             *(self._at(place, importer) for place in places),
-            *(self._tree.existing(it, importer.lookup) for it in others),
+            *(self._tree.existing(other, importer.lookup) for other in others),
         ]
         # firebase.json beside the tsconfig is not the package `firebase`.
         return first_file(path for path in found if path and name_of(path) != f"{specifier}.json")
@@ -237,7 +237,9 @@ class Specifiers:
         )
 
     def _built_from(self, package: Manifest, targets: list[str], sources: list[str], lookup: Lookup) -> Resolution:
-        paths, stated = ([path for it in group if (path := join(package.folder, it))] for group in (targets, sources))
+        paths, stated = (
+            [path for candidate in group if (path := join(package.folder, candidate))] for group in (targets, sources)
+        )
         return first_file([self._output.source_of(paths, stated, package, lookup)]) or self._missing(paths, package)
 
     def _missing(self, paths: list[str], package: Manifest) -> Unknown:

@@ -144,7 +144,7 @@ class Projects:
         for package in self._packages.linked(name, file.path):
             exported = subpaths.targets(package.node["exports"].value, subpath, {"require", "node"}.__contains__)
             entry = package.node["tsconfig"].texts() if subpath == "." else [subpath, f"{subpath}.json"]
-            return [join(package.folder, it) for it in (*exported, *entry, f"{subpath}/tsconfig.json")]
+            return [join(package.folder, candidate) for candidate in (*exported, *entry, f"{subpath}/tsconfig.json")]
         return []
 
     def _inherited(self, extends: sdk.Node, file: sdk.SourceFile, depth: int) -> dict[str, _Setting]:
@@ -172,7 +172,7 @@ class Projects:
                 *((k, root[k]) for k in ("files", "include", "exclude") if k in root),
             ]
             settings.update((name, _Setting(node, file.folder)) for name, node in own)
-            places = (join(file.folder, it["path"].text or "") for it in root["references"].elements())
+            places = (join(file.folder, reference["path"].text or "") for reference in root["references"].elements())
             self._references[file.path] = [
                 place if place.endswith(".json") else f"{prefix_of(place)}tsconfig.json" for place in places if place
             ]

@@ -10,17 +10,11 @@ _CASE = re.compile(
 _OTHER_CASE = re.compile(r"@(?:RunWith|Suite|Property|Theory|\w*Test)\b")
 _CLASS = re.compile(r"\n((?:[a-z]++ )*?)(?:class|interface) (\w++)\s*+(extends\b|:)?")
 _TAG = re.compile(r'\n@Tag\("(integration|e2e|smoke)"')
-_STARTS_THE_APPLICATION = re.compile(
-    r"@(?:SpringBootTest|Web(?:Mvc|Flux)Test|Data\w+Test|SpringJUnit\w*Config|ContextConfiguration|Quarkus\w*Test|MicronautTest"
-    r"|AnalyzeClasses)\b"
-)
 _FRAMEWORKS = {"io.kotest.core": "kotest", "org.testng": "testng", "junit.": "junit", "kotlin.test": "kotlin-test"}
 
 
 def markers_of(text: str, name: str) -> Iterator[str]:
     text = "\n" + text
-    if _STARTS_THE_APPLICATION.search(text):
-        yield "application"
     framework = next((framework for package, framework in _FRAMEWORKS.items() if package in text), None)
     stem = name.partition(".")[0]
     if not (framework or stem.endswith(("Test", "Tests", "IT"))):

@@ -22,7 +22,9 @@ def _suite_files(suite: sdk.Element, folder: str, paths: list[str]) -> Iterator[
         place = join(folder, element.text)
         prefix, suffix = element.attributes.get("prefix", ""), element.attributes.get("suffix", "Test.php")
         named = (path for path in paths if path.endswith(suffix) and name_of(path).startswith(prefix))
-        yield from (path for path in named if _is_in(path, place) and not any(_is_in(path, each) for each in excluded))
+        yield from (
+            path for path in named if _is_in(path, place) and not any(_is_in(path, pattern) for pattern in excluded)
+        )
 
 
 def _configured(repository: Repository, file: sdk.SourceFile, framework: str) -> Iterator[Found]:

@@ -78,7 +78,9 @@ def _literal_start(node: Node, depth: int = 0) -> str:
         return _OWN_MODULE
     operator = text_of(node.child_by_field_name("operator"))
     if node.type in ("string", "concatenated_string", "parenthesized_expression") or operator == "+":
-        text = "".join(_literal_start(it, depth + 1) for it in parts if it.type not in ("string_start", "string_end"))
+        text = "".join(
+            _literal_start(part, depth + 1) for part in parts if part.type not in ("string_start", "string_end")
+        )
         return text[: text.find("*") + 1 or None]
     if operator == "%":
         return _PLACEHOLDER.sub("*", _literal_start(parts[0], depth + 1))
@@ -88,7 +90,11 @@ def _literal_start(node: Node, depth: int = 0) -> str:
 
 
 def _loaded_module(arguments: Node, unit: SourceUnit) -> str | None:
-    given = [it.child_by_field_name("value") or it for it in arguments.named_children if it.type != "comment"]
+    given = [
+        argument.child_by_field_name("value") or argument
+        for argument in arguments.named_children
+        if argument.type != "comment"
+    ]
     if not given:
         return None
     name = _literal_start(given[0])

@@ -25,7 +25,7 @@ class Layout:
         self.packages = {folder_of(path[1:]) for path in sources if name_of(path).startswith("__init__.")}
         holding = {folder_of(path[1:]) for path in sources}
         self.folders = holding.union(*map(ancestors, holding))
-        self._tops = {ROOT, *projects, *(folder_of(it) for it in names if name_of(it) in _PROJECT_MARKS)}
+        self._tops = {ROOT, *projects, *(folder_of(name) for name in names if name_of(name) in _PROJECT_MARKS)}
         # Without an __init__.py, only the imports that name a folder tell a package from a folder of scripts.
         self._namespaces: set[str] = set()
         self._subpackages: set[str] = set()
@@ -75,5 +75,5 @@ class Layout:
     def fallback_roots(self, folder: str, name: str) -> list[str]:
         """Folders without an __init__.py that look like packages, but whose files may be run as scripts too."""
         # What is imported as `acme.redis` is not `redis` as well.
-        folders = (it for it in (folder, *ancestors(folder)) if prefix_of(it) + name not in self._subpackages)
-        return [it for it in folders if it not in self.packages and it not in self.roots(folder)]
+        folders = (above for above in (folder, *ancestors(folder)) if prefix_of(above) + name not in self._subpackages)
+        return [above for above in folders if above not in self.packages and above not in self.roots(folder)]

@@ -35,7 +35,7 @@ class _Resolver:
                     roots[root].append(project)
         for place in sorted({*layout.modules, *layout.folders} - {ROOT}):
             if name_of(place) not in _NEVER_SHARED:
-                self._providers[name_of(place)] += [(it, place) for it in roots.get(folder_of(place), ())]
+                self._providers[name_of(place)] += [(root, place) for root in roots.get(folder_of(place), ())]
         for project in layout.projects.values():
             for package, place in project.renamed.items():
                 if "." not in package and package not in _NEVER_SHARED:
@@ -47,7 +47,9 @@ class _Resolver:
         self.absolute = cache(self._absolute)
 
     def _find_projects_above(self, folder: str) -> list[Project]:
-        return [self._layout.projects[it] for it in (folder, *ancestors(folder)) if it in self._layout.projects]
+        return [
+            self._layout.projects[above] for above in (folder, *ancestors(folder)) if above in self._layout.projects
+        ]
 
     def _at(self, place: str, name: str) -> str | None:
         """The file of `from PLACE import name`."""
@@ -139,7 +141,9 @@ class _Resolver:
         top, path = package.partition(".")[0], package.replace(".", "/")
         places = [place for _, place in self._own_places(package, folder)]
         places += [place + path[len(top) :] for _, place in self._providers.get(top, ())]
-        return Unknown("computed", prefix=next((f"{it}/{stem}" for it in places if it in self._layout.folders), None))
+        return Unknown(
+            "computed", prefix=next((f"{place}/{stem}" for place in places if place in self._layout.folders), None)
+        )
 
 
 def _relative_place(module: str, folder: str) -> str | None:

@@ -3,26 +3,12 @@
 import re
 from collections import defaultdict
 
+from codegenie.languages.discovery import AUTOLOADING_FILES, AUTOLOADING_PACKAGES
 from codegenie.languages.references.sources import Sources
 from codegenie.languages.script_tests import WITHOUT_IMPORTS
 from codegenie.sdk.paths import join, name_of
 from codegenie.syntax.roles import is_among_tests
 
-# With one of these, a framework loads the application's classes by name for any test.
-_AUTOLOADING = ("config/application.rb", "artisan", "config/bundles.php")
-_AUTOLOADERS = {
-    *(
-        "nuxt",
-        "unplugin-auto-import",
-        "unplugin-vue-components",
-        "ember-source",
-        "@adonisjs/core",
-        "sails",
-        "egg",
-        "karma",
-    ),
-    *("rails", "railties", "laravel/framework", "symfony/framework-bundle"),
-}
 _SERVES = ("dev", "preview", "serve", "start")
 _RUNS_OWN_CODE = re.compile(
     r"(?:python|pypy)[\d.]*|node|nodejs|tsx|ts-node|bun|deno|npm|npx|pnpm|yarn|uv|poetry|go|cargo|java|ruby|php|dotnet"
@@ -70,12 +56,12 @@ def find(sources: Sources) -> None:
     autoloaded = {
         manifest.folder
         for manifest in sources.manifests
-        if any(dependency.name in _AUTOLOADERS for dependency in manifest.dependencies)
+        if any(dependency.name in AUTOLOADING_PACKAGES for dependency in manifest.dependencies)
     }
     for test in sources.tests:
         package = sources.package_of(test.path)
         has_own_sign = test.path.endswith((".rb", ".php")) and any(
-            join(package, name) in sources.files for name in _AUTOLOADING
+            join(package, name) in sources.files for name in AUTOLOADING_FILES
         )
         if has_own_sign or package in autoloaded or test.framework in WITHOUT_IMPORTS:
             sources.refer(test.path, [package], "drives")

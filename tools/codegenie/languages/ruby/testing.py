@@ -63,5 +63,7 @@ def find(repository: Repository) -> Iterator[Found]:
             yield found._replace(invocation=Invocation(command=f"{launcher}rspec"), argument=inner)
         elif _MINITEST.fullmatch(inner):
             commands = {"bin/rails": "bin/rails test", "Rakefile": f"{launcher}rake test"}
-            command = next((each for file, each in commands.items() if join(project, file) in repository.files), None)
+            command = next(
+                (command for file, command in commands.items() if join(project, file) in repository.files), None
+            )
             yield Found(path, "minitest", project, command)

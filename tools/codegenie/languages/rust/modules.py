@@ -49,7 +49,11 @@ class ModuleTree:
     def _places(self, parent: Module, name: str, attributes: list[str], is_top_level: bool) -> list[tuple[str, str]]:
         """The files of `mod name;`, each with the folder of its children."""
         base = folder_of(parent.file) if is_top_level else parent.folder
-        stated = [path for it in attributes if (path := join(base, it.replace("\\", "/"))) and path in self._paths]
+        stated = [
+            path
+            for attribute in attributes
+            if (path := join(base, attribute.replace("\\", "/"))) and path in self._paths
+        ]
         folder = prefix_of(parent.folder) + name
         usual = [(path, folder) for path in (f"{folder}.rs", f"{folder}/mod.rs") if path in self._paths]
         places = [(path, folder_of(path)) for path in stated]

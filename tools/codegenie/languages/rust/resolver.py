@@ -45,9 +45,9 @@ class _Resolver:
         meanings = [self._walk(path, module)[1] for path in module.bindings.get(name, ())]
         if name not in module.bindings:
             globbed = [self._walk(path, module)[1] for path in module.bindings.get("*", ())]
-            meanings = [self._member(it, name) for found in globbed if isinstance(found, list) for it in found]
-        ours = [it for meaning in meanings if isinstance(meaning, list) for it in meaning]
-        return list(dict.fromkeys(ours)) or next((it for it in meanings if isinstance(it, Package)), [])
+            meanings = [self._member(module, name) for found in globbed if isinstance(found, list) for module in found]
+        ours = [meant for meaning in meanings if isinstance(meaning, list) for meant in meaning]
+        return list(dict.fromkeys(ours)) or next((meaning for meaning in meanings if isinstance(meaning, Package)), [])
 
     def _member(self, module: Module, name: str) -> _Meaning:
         if name in ("self", "super"):
@@ -77,10 +77,12 @@ class _Resolver:
         for name in rest:
             if isinstance(current, Package):
                 break
-            members = [self._member(it, name) for it in current]
-            following = list(dict.fromkeys(it for found in members if isinstance(found, list) for it in found))
+            members = [self._member(module, name) for module in current]
+            following = list(
+                dict.fromkeys(candidate for found in members if isinstance(found, list) for candidate in found)
+            )
             if not following:
-                return current, next((it for it in members if isinstance(it, Package)), [])
+                return current, next((member for member in members if isinstance(member, Package)), [])
             current = following
         return current, current
 
@@ -88,7 +90,7 @@ class _Resolver:
         found, _ = self._walk(path, module)
         if isinstance(found, Package):
             return found
-        return Files(tuple(it.file for it in found)) if found else None
+        return Files(tuple(candidate.file for candidate in found)) if found else None
 
     def unknown_use(self, path: str, module: Module) -> Resolution | None:
         """A `use` that starts with no module or declared crate."""
@@ -116,7 +118,10 @@ def _plant(tree: ModuleTree, files: dict[str, RustFile], packages: dict[str, Car
         tree.add_root(path, folder_of(path))
     owners = {scopes[""].folder: scopes[""] for scopes in tree.scopes.values()}
     owners |= {folder_of(path): tree.scopes[path][""] for path in reversed(libraries + others)}
-    for path in sorted(files.keys() - tree.scopes.keys(), key=lambda it: (it.count("/") - it.endswith("/mod.rs"), it)):
+    for path in sorted(
+        files.keys() - tree.scopes.keys(),
+        key=lambda candidate: (candidate.count("/") - candidate.endswith("/mod.rs"), candidate),
+    ):
         folder = path.removesuffix("/mod.rs").removesuffix(".rs")
         # A macro may declare it, so it is taken to be where its place suggests.
         parent = owners.get(folder_of(folder))

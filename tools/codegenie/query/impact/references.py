@@ -2,9 +2,9 @@
 
 from collections import defaultdict
 from collections.abc import Callable, Iterator
+from functools import cache
 
-from codegenie.query.graph import Edge, Evidence
-from codegenie.query.impact.layout import Layout
+from codegenie.query.graph import Edge, Evidence, Walk
 from codegenie.query.impact.nodes import Edges, Node, file_node
 from codegenie.query.snapshot import Snapshot, with_folders
 from codegenie.query.store.index import Index
@@ -25,9 +25,22 @@ def _by_place(index: Index) -> dict[str, list[tuple[str, str]]]:
     return dict(found)
 
 
+def _discoverers(index: Index) -> dict[str, list[str]]:
+    """For each package, the files that load what they find in a package that depends on it."""
+    found, needs = defaultdict(list), defaultdict(list)
+    discovering = index.rows("SELECT * FROM file_references WHERE kind = 'discovers'")
+    for consumer, producer in index.rows("SELECT DISTINCT consumer, producer FROM dependencies") if discovering else ():
+        needs[consumer].append(producer)
+    needed = cache(lambda start: Walk([Edge(start)], lambda package: map(Edge, needs[package])).steps.keys() - {start})
+    for place, user, _ in sorted(discovering):
+        for package in needed(place):
+            found[package].append(user)
+    return dict(found)
+
+
 class ReferenceRule:
     def __init__(self, snapshot: Snapshot, is_imported: Callable[[str], bool]) -> None:
-        self._by_place, self._layout = snapshot.index.view(_by_place), snapshot.index.view(Layout)
+        self._by_place, self._discoverers = snapshot.index.view(_by_place), snapshot.index.view(_discoverers)
         self._is_imported = is_imported
 
     def _may_be_opened(self, file: str, user: str) -> bool:
@@ -51,8 +64,10 @@ class ReferenceRule:
                 yield Edge(file_node(user), f"{user} {kind} {node.path}", "reads")
         elif node.kind == "some_code":
             own = node.path or "."
-            for package in sorted(self._layout.with_consumers({own})):
-                for user, kind in self._by_place.get(package, ()):
-                    if kind == "discovers" or (package == own and kind in _OF_A_PACKAGE):
-                        verb, evidence = _OF_A_PACKAGE[kind]
-                        yield Edge(file_node(user), f"{user} {verb} {node.name}", evidence)
+            for user, kind in self._references_to_package(own):
+                verb, evidence = _OF_A_PACKAGE[kind]
+                yield Edge(file_node(user), f"{user} {verb} {node.name}", evidence)
+
+    def _references_to_package(self, package: str) -> Iterator[tuple[str, str]]:
+        yield from ((user, kind) for user, kind in self._by_place.get(package, ()) if kind in _OF_A_PACKAGE)
+        yield from ((user, "discovers") for user in self._discoverers.get(package, ()))

@@ -29,14 +29,14 @@ def _label(text: str) -> str:
 
 
 def _of_kind(radius: BlastRadius, kind: Kind) -> list[Affected]:
-    return [each for each in radius.results if each.kind == kind]
+    return [result for result in radius.results if result.kind == kind]
 
 
 def _first_names(results: list[Affected]) -> list[Affected]:
     """A workload that is defined in several places is drawn once."""
     first: dict[str, Affected] = {}
-    for each in results:
-        first.setdefault(each.name, each)
+    for result in results:
+        first.setdefault(result.name, result)
     return list(first.values())[:_MOST_NODES_OF_A_KIND]
 
 
@@ -48,19 +48,23 @@ def to_mermaid(radius: BlastRadius) -> str:
         lines.append(f'  n{len(lines)}{opening}"{_label(text)}"{closing}')
         return f"n{len(lines) - 1}"
 
-    drawn = [each for kind in reversed(NOUNS) for each in _first_names(_of_kind(radius, kind))]
-    changes = dict.fromkeys(each.via[0] for each in drawn)
+    drawn = [name for kind in reversed(NOUNS) for name in _first_names(_of_kind(radius, kind))]
+    changes = dict.fromkeys(affected.via[0] for affected in drawn)
     by_reasons: dict[tuple[str, ...], str] = {(change,): node(change, "([", "])") for change in changes}
-    by_name = {(each.kind, each.name): node(f"{NOUNS[each.kind]} {each.name}") for each in drawn if each.via[1:]}
-    shown = [each for each in radius.results if (each.kind, each.name) in by_name or each in drawn]
-    by_reasons |= {tuple(each.via): by_name[each.kind, each.name] for each in shown if each.via[1:]}
+    by_name = {
+        (affected.kind, affected.name): node(f"{NOUNS[affected.kind]} {affected.name}")
+        for affected in drawn
+        if affected.via[1:]
+    }
+    shown = [result for result in radius.results if (result.kind, result.name) in by_name or result in drawn]
+    by_reasons |= {tuple(affected.via): by_name[affected.kind, affected.name] for affected in shown if affected.via[1:]}
     for kind in reversed(NOUNS):
-        if left := radius.counts.get(kind, 0) - sum(each.kind == kind for each in shown):
+        if left := radius.counts.get(kind, 0) - sum(affected.kind == kind for affected in shown):
             node(f"and {count(left, f'more {NOUNS[kind]}')}", "(", ")")
-    for each in (each for each in drawn if each.via[1:]):
-        known = next(n for n in range(len(each.via) - 1, 0, -1) if tuple(each.via[:n]) in by_reasons)
-        arrow = "-->" if known == len(each.via) - 1 else "-.->"
-        lines.append(f"  {by_reasons[tuple(each.via[:known])]} {arrow} {by_name[each.kind, each.name]}")
+    for reached in (affected for affected in drawn if affected.via[1:]):
+        known = next(n for n in range(len(reached.via) - 1, 0, -1) if tuple(reached.via[:n]) in by_reasons)
+        arrow = "-->" if known == len(reached.via) - 1 else "-.->"
+        lines.append(f"  {by_reasons[tuple(reached.via[:known])]} {arrow} {by_name[reached.kind, reached.name]}")
     return "\n".join(["flowchart LR", *lines]) + "\n"
 
 
@@ -78,8 +82,12 @@ def to_markdown(radius: BlastRadius) -> str:
         if shown := _of_kind(radius, kind)[:_MOST_ROWS]:
             details.heading(count(radius.counts[kind], noun), level=3)
             rows = [
-                (Code(each.name), Code(each.path) if each.path not in each.name else None, each.via[-1])
-                for each in shown
+                (
+                    Code(affected.name),
+                    Code(affected.path) if affected.path not in affected.name else None,
+                    affected.via[-1],
+                )
+                for affected in shown
             ]
             details.table(["Name", "Where", "Why"], rows)
             if left := radius.counts[kind] - len(shown):

@@ -103,7 +103,7 @@ def bundle(snapshot: Snapshot, manifest: tccm.TCCM | str | Path, *, limit: Limit
     return Bundle(
         results=results,
         total=len(results),
-        truncated=any(each.answer.truncated for each in results),
+        truncated=any(result.answer.truncated for result in results),
         confidence=basis.confidence(),
         task_class=manifest.task_class,
         satisfied=floor_met and not lacks,

@@ -83,15 +83,17 @@ class _Question:
 
     def exceptions(self) -> Iterator[Constraint]:
         facts = self._index.facts(ExceptionsFacts)
-        for each in facts.exceptions if facts else ():
-            if is_for_task(self._task, each.tasks) and self._touches(each.paths):
+        for exception in facts.exceptions if facts else ():
+            if is_for_task(self._task, exception.tasks) and self._touches(exception.paths):
                 bounds = [
-                    f"until {each.expires}",
-                    *(f"for {', '.join(names)}" for names in (each.tasks, each.paths) if names),
+                    f"until {exception.expires}",
+                    *(f"for {', '.join(names)}" for names in (exception.tasks, exception.paths) if names),
                 ]
-                status = "active" if each.is_active_on(today()) else "expired"
-                statement = f"{each.reason} ({', '.join(bounds)})"
-                yield Constraint("exception", each.id, statement, _source(each.declared_in, each.line), status)
+                status = "active" if exception.is_active_on(today()) else "expired"
+                statement = f"{exception.reason} ({', '.join(bounds)})"
+                yield Constraint(
+                    "exception", exception.id, statement, _source(exception.declared_in, exception.line), status
+                )
 
     def _convention(self, rule: Convention) -> Constraint:
         own = rule if self._is_everything else rule.within(self._files)
@@ -102,7 +104,7 @@ class _Question:
             f"{rule.description} ({statement})" if rule.description else statement,
             _source(rule.declared_in, rule.line),
             _OUTCOMES[own.outcome],
-            a_few([_source(each.path, each.line) for each in own.violations]) or None,
+            a_few([_source(violation.path, violation.line) for violation in own.violations]) or None,
         )
 
     def conventions(self) -> Iterator[Constraint]:

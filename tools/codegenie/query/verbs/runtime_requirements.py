@@ -79,9 +79,11 @@ def _needs_shell(snapshot: Snapshot, path: str) -> Iterator[str]:
         if use.path == path and use.when == "run":
             programs = f", running {' '.join(use.programs)}" if use.programs else ""
             yield f"{use.instruction} at line {use.line}: {use.how.replace('_', ' ')}{programs}"
-    for script in (each.starts for each in (starts.entrypoints if starts else ()) if each.path == path):
+    for script in (
+        entrypoint.starts for entrypoint in (starts.entrypoints if starts else ()) if entrypoint.path == path
+    ):
         if isinstance(script, ShellScript):
-            uses = " ".join(each.name for each in (*script.programs, *script.bash_features)) or "only builtins"
+            uses = " ".join(mention.name for mention in (*script.programs, *script.bash_features)) or "only builtins"
             yield f"{script.path} is a {script.interpreter or 'shell'} script that uses {uses}"
 
 
@@ -143,7 +145,9 @@ def _image_facts(snapshot: Snapshot) -> dict[str, Any] | None:
         traced = trace.summary().model_dump(mode="json", exclude={"scenarios"})
         found["trace"] = {key: value for key, value in traced.items() if value != []}
     if (certificates := index.facts(CertificateFacts)) and certificates.image:
-        found["custom_certificates"] = {each.certificate.subject: each.locations for each in certificates.image.custom}
+        found["custom_certificates"] = {
+            certificate.certificate.subject: certificate.locations for certificate in certificates.image.custom
+        }
     if scan := index.facts(CveFacts):
         found["vulnerabilities"] = scan.summary().model_dump(mode="json", exclude={"worst", "tool"})
     return found or None
@@ -161,7 +165,10 @@ def _requirements(snapshot: Snapshot, route: Route, dockerfile: Dockerfile, in_f
         base_image=short_reference(dockerfile.stages[-1].base_image),
         user=user_of(dockerfile.stages[-1]),
         base_has_certificates=base.has_certificates if (base := base_named(dockerfile.stages[-1].base_image)) else None,
-        command=next((each.command for each in (starts.entrypoints if starts else ()) if each.path == path), None),
+        command=next(
+            (entrypoint.command for entrypoint in (starts.entrypoints if starts else ()) if entrypoint.path == path),
+            None,
+        ),
         needs_shell=_listed(_needs_shell(snapshot, path)),
         final_stage_runs=[u.line for u in (usage.image_uses if usage else ()) if u.path == path and u.when == "build"]
         or None,

@@ -24,20 +24,20 @@ def _relative(path: str, folder: str) -> str:
 
 def _load(probe: sdk.Probe, file: sdk.SourceFile, own: list[sdk.SourceFile]) -> ChartFiles:
     chart = ChartFiles(file.path, read_values(file))
-    for each in own:
-        with probe.reading(each):
-            if _relative(each.path, file.folder) == "values.yaml":
-                chart.values = read_values(each)
-            elif _relative(each.path, file.folder) == "requirements.yaml":
-                chart.metadata |= read_values(each)
-            elif _relative(each.path, file.folder).startswith("templates/"):
-                chart.templates[each.path] = each.parse(parse_template)
+    for finding in own:
+        with probe.reading(finding):
+            if _relative(finding.path, file.folder) == "values.yaml":
+                chart.values = read_values(finding)
+            elif _relative(finding.path, file.folder) == "requirements.yaml":
+                chart.metadata |= read_values(finding)
+            elif _relative(finding.path, file.folder).startswith("templates/"):
+                chart.templates[finding.path] = finding.parse(parse_template)
     return chart
 
 
 def _link_subcharts(probe: sdk.Probe, folder: str, charts: dict[str, ChartFiles]) -> None:
     chart, holder = charts[folder], join(folder, "charts")
-    unpacked = {each.name: each for path, each in charts.items() if folder_of(path) == holder}
+    unpacked = {candidate.name: candidate for path, candidate in charts.items() if folder_of(path) == holder}
     dependencies = sdk.Node(chart.metadata)["dependencies"].elements()
     for dependency in dependencies:
         repository = dependency["repository"].text or ""
@@ -52,7 +52,7 @@ def _link_subcharts(probe: sdk.Probe, folder: str, charts: dict[str, ChartFiles]
             message = "It depends on a chart that is not unpacked in the repository, whose workloads are unknown"
             probe.warn("remote_dependency", message, chart.path, getattr(dependency["name"].value, "line", None))
     declared = {dependency["name"].text for dependency in dependencies}
-    chart.subcharts += [(each, sdk.Node(None)) for name, each in unpacked.items() if name not in declared]
+    chart.subcharts += [(subchart, sdk.Node(None)) for name, subchart in unpacked.items() if name not in declared]
 
 
 def _environment(path: str) -> str:
@@ -124,7 +124,7 @@ def _read_chart(
         probe.warn("limit_exceeded", f"Only {_MOST_OVERRIDES} further values files of a chart are rendered", file.path)
     yield from sorted(
         _with_overrides(rendered(None, environment_of(chart.path)), variants),
-        key=lambda each: getattr(each, "environment", None) or "",
+        key=lambda finding: getattr(finding, "environment", None) or "",
     )
     metadata = probe.by_path[chart.path].yaml()
     yield Chart(
@@ -134,7 +134,9 @@ def _read_chart(
         app_version=metadata["appVersion"].text,
         values_files=[file.path for file in values_files],
         dependencies=[
-            name for each in sdk.Node(chart.metadata)["dependencies"].elements() for name in each["name"].texts()
+            name
+            for dependency in sdk.Node(chart.metadata)["dependencies"].elements()
+            for name in dependency["name"].texts()
         ],
     )
 

@@ -130,7 +130,9 @@ class Engine:
         value = next(iter(piped), None)
         for name in pipeline.variables:
             holder = (
-                variables if pipeline.declares else next((each for each in variables.maps if name in each), variables)
+                variables
+                if pipeline.declares
+                else next((scope for scope in variables.maps if name in scope), variables)
             )
             holder[name] = value
         return value
@@ -210,7 +212,7 @@ class Engine:
         name = ALIASES.get(name, name)
         if name in ("toYaml", "toJson"):
             self._read += [leaf for leaf in leaves(arguments) if isinstance(leaf, Located)]
-        if name not in TOLERANT and any(isinstance(each, str) and UNKNOWN in each for each in arguments):
+        if name not in TOLERANT and any(isinstance(argument, str) and UNKNOWN in argument for argument in arguments):
             return UNKNOWN
         try:
             value = (TOLERANT.get(name) or STRICT[name])(*arguments)

@@ -95,7 +95,9 @@ def _print(*values: Any) -> str:
         index and not isinstance(values[index - 1], str) and not isinstance(value, str)
         for index, value in enumerate(values)
     )
-    return "".join(" " * space + to_text(value) for space, value in zip(spaced, values, strict=True))
+    return "".join(
+        f" {to_text(value)}" if space else to_text(value) for space, value in zip(spaced, values, strict=True)
+    )
 
 
 def _sequence(start: int, stop: int, step: int = 1) -> list[int]:
@@ -176,7 +178,7 @@ STRICT: dict[str, Callable[..., Any]] = {
     "ceil": lambda value: float(math.ceil(float(value))),
     "clean": posixpath.normpath,
     "compact": lambda items: list(filter(None, items)),
-    "concat": lambda *lists: [item for each in lists for item in each or []],
+    "concat": lambda *lists: [item for listed in lists for item in listed or []],
     "contains": lambda part, text: part in text,
     "deepCopy": lambda value: copied(checked(value)),
     "deepEqual": lambda left, right: checked(left) == right,
@@ -201,10 +203,10 @@ STRICT: dict[str, Callable[..., Any]] = {
     "int": to_integer,
     "int64": to_integer,
     "join": lambda separator, items: separator[:100].join(
-        to_text(each.value) for each in sdk.Node(checked(items)).one_or_many() if each
+        to_text(element.value) for element in sdk.Node(checked(items)).one_or_many() if element
     ),
     "kebabcase": lambda text: "-".join(_words(text)).lower(),
-    "keys": lambda *mappings: [key for each in mappings for key in sorted(each or {})],
+    "keys": lambda *mappings: [key for mapping in mappings for key in sorted(mapping or {})],
     "kindIs": lambda kind, value: kind_of(value) == kind,
     "kindOf": kind_of,
     "last": lambda items: next(reversed(items), None),
@@ -220,7 +222,7 @@ STRICT: dict[str, Callable[..., Any]] = {
     "nospace": lambda text: "".join(text.split()),
     "omit": lambda mapping, *keys: {key: value for key, value in (mapping or {}).items() if key not in keys},
     "pick": lambda mapping, *keys: {key: value for key, value in (mapping or {}).items() if key in keys},
-    "pluck": lambda key, *mappings: [each[key] for each in mappings if key in (each or {})],
+    "pluck": lambda key, *mappings: [mapping[key] for mapping in mappings if key in (mapping or {})],
     "regexFind": lambda pattern, text: (go_regex(pattern).search(text) or [""])[0],
     "regexMatch": lambda pattern, text: go_regex(pattern).search(text) is not None,
     "regexReplaceAll": _regex_replace,

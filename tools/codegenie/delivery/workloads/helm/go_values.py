@@ -37,7 +37,7 @@ def leaves(value: Any) -> Iterator[Any]:
         if depth > 64 or size > LONGEST_TEXT:
             break
         if isinstance(item, (dict, list)):
-            pending += ((each, depth + 1) for each in (item.values() if isinstance(item, dict) else item))
+            pending += ((member, depth + 1) for member in (item.values() if isinstance(item, dict) else item))
         else:
             yield item
     raise too_much("makes too large a value")
@@ -125,7 +125,10 @@ def _yaml_lines(value: Any) -> list[str]:
         if isinstance(value, list):
             lines += [f"- {first}", *(f"  {line}" for line in rest)]
         elif item and isinstance(item, (dict, list)):
-            lines += [f"{_yaml_scalar(key)}:", *("  " * isinstance(item, dict) + line for line in (first, *rest))]
+            lines += [
+                f"{_yaml_scalar(key)}:",
+                *(f"  {line}" if isinstance(item, dict) else line for line in (first, *rest)),
+            ]
         else:
             lines += [f"{_yaml_scalar(key)}: {first}", *(f"  {line}" for line in rest)]
     return lines
@@ -133,7 +136,7 @@ def _yaml_lines(value: Any) -> list[str]:
 
 def to_yaml(value: Any) -> str:
     first, *rest = _yaml_lines(checked(value))
-    return "\n".join([first, *("  " * isinstance(value, str) + line for line in rest)])
+    return "\n".join([first, *(f"  {line}" if isinstance(value, str) else line for line in rest)])
 
 
 def printf(pattern: str, *arguments: Any) -> str:

@@ -26,15 +26,17 @@ class _Output:
                     self._values.append([])
                     started = False
                 if part.strip():
-                    self._lines[-1] = self._lines[-1] if started else piece.line + offset * (piece.values is None)
+                    self._lines[-1] = (
+                        self._lines[-1] if started else piece.line + (offset if piece.values is None else 0)
+                    )
                     self._values[-1] += [piece.values] if piece.values else []
                     started = True
 
     def _located(self, text: str, line: int | None, key: str | None) -> Located:
         index = min(line or 1, len(self._lines)) - 1
-        read = [] if key in (None, "kind") else [value for each in self._values[index] for value in each]
+        read = [] if key in (None, "kind") else [value for origin in self._values[index] for value in origin]
         sources = [value for value in read if value == text or (key == "image" and value and value in text)]
-        source = max(sources, key=lambda each: (each.path == self._overriding, len(each)), default=None)
+        source = max(sources, key=lambda origin: (origin.path == self._overriding, len(origin)), default=None)
         shown = text.replace(UNKNOWN, "${…}")
         return (
             Located(shown, self._path, self._lines[index])
@@ -61,4 +63,4 @@ def objects_of(pieces: list[Piece], path: str, overriding: str | None) -> list[A
     except sdk.InputError as error:
         message = f"What it renders could not be read. {error.message}"
         raise sdk.InputError(message, output.template_line(error.line), "template_not_rendered") from None
-    return [output.convert(each) for each in unlisted(documents)]
+    return [output.convert(document) for document in unlisted(documents)]

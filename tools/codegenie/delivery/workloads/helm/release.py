@@ -139,5 +139,9 @@ class Release:
                     found = []
                     with self._probe.reading(self._probe.by_path[path]):
                         found = self._render(path, body, {**context, "Template": {"Name": path, "BasePath": base}})
-                    hooks = [sdk.Node(each)["metadata"]["annotations"]["helm.sh/hook"].text or "" for each in found]
-                    yield from (each for each, hook in zip(found, hooks, strict=True) if not hook.startswith("test"))
+                    hooks = [
+                        sdk.Node(rendered)["metadata"]["annotations"]["helm.sh/hook"].text or "" for rendered in found
+                    ]
+                    yield from (
+                        rendered for rendered, hook in zip(found, hooks, strict=True) if not hook.startswith("test")
+                    )

@@ -66,7 +66,7 @@ class _Builder:
             return given
         file = self._file(by, entry)
         if file is not self._by_folder.get(file.folder):
-            return given + [Resource(each.value) for each in unlisted(map(sdk.Node, self.documents(file)))]
+            return given + [Resource(document.value) for document in unlisted(map(sdk.Node, self.documents(file)))]
         return self.build(file, given) if self.settings(file)["kind"].text == "Component" else given + self.built(file)
 
     def _generated(self, by: sdk.SourceFile, entry: sdk.Node, kind: str, resources: list[Resource]) -> list[Resource]:
@@ -125,8 +125,8 @@ class _Builder:
                 {"kind": own.kind or "none", "name": own.name, "namespace": own.node["metadata"]["namespace"].text}
             )
             patched = (
-                _with_patch(each, patch, path, line_of(entry.value)) if each.is_selected(target) else each
-                for each in resources
+                _with_patch(resource, patch, path, line_of(entry.value)) if resource.is_selected(target) else resource
+                for resource in resources
             )
             resources = list(filter(None, patched))
         return resources
@@ -150,11 +150,13 @@ class _Builder:
             sdk.Node({"pairs": settings["commonLabels"].value, "includeSelectors": True}),
         ]:
             options = bool(entry["includeSelectors"].boolean), bool(entry["includeTemplates"].boolean)
-            resources = [transformers.labelled(each, entry["pairs"].text_items(), *options) for each in resources]
+            resources = [
+                transformers.labelled(resource, entry["pairs"].text_items(), *options) for resource in resources
+            ]
         resources = patched(resources, "patchesJson6902")
         for entry in settings["replicas"].elements():
-            resources = [transformers.with_replicas(each, entry) for each in resources]
-        resources = [transformers.with_images(each, settings["images"].elements()) for each in resources]
+            resources = [transformers.with_replicas(resource, entry) for resource in resources]
+        resources = [transformers.with_images(resource, settings["images"].elements()) for resource in resources]
         for entry in settings["replacements"].elements():
             with self._probe.reading(file):
                 listed = sdk.Node(self.documents(self._file(file, entry["path"])))[0] if entry["path"] else entry
@@ -183,7 +185,9 @@ class _Builder:
                             resources = self._resources(file, entry, resources)
                     if len(resources) > _MOST_RESOURCES:
                         raise sdk.InputError(f"It builds more than {_MOST_RESOURCES:,} objects", code="limit_exceeded")
-        return [each.changed(each.value, file.path) for each in self._transformed(file, settings, resources)]
+        return [
+            resource.changed(resource.value, file.path) for resource in self._transformed(file, settings, resources)
+        ]
 
     def built(self, file: sdk.SourceFile) -> list[Resource]:
         if file.path not in self._built:

@@ -47,7 +47,7 @@ def _written(value: Any, steps: list[str], new: Any, options: sdk.Node) -> Any:
 def with_replacement(resources: list[Resource], entry: sdk.Node, line: int | None) -> list[Resource]:
     source, value = entry["source"], entry["sourceValue"].value
     if value is None:
-        found = next((each for each in resources if each.is_selected(source)), None)
+        found = next((resource for resource in resources if resource.is_selected(source)), None)
         value = found and _read(found.value, _steps(source["fieldPath"].text or "metadata.name"))
         value = (
             "${…}" if found and found.kind == "Secret" and "data" in (source["fieldPath"].text or "").lower() else value

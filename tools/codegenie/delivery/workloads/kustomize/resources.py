@@ -48,7 +48,7 @@ class Resource:
         metadata = self.node["metadata"]
         return (
             all(
-                any(_matches(pattern, each) for each in own)
+                any(_matches(pattern, built) for built in own)
                 for key, own in candidates.items()
                 if (pattern := selector[key].text)
             )

@@ -37,42 +37,44 @@ def _rewritten(value: Any, change: Callable[[str, str, str], str], holder: str =
 def in_namespace(resources: list[Resource], namespace: str) -> list[Resource]:
     return [
         replace(
-            each,
-            value=with_value(each.value, ("metadata", "namespace"), namespace),
-            former_namespaces=(*each.former_namespaces, each.namespace),
+            resource,
+            value=with_value(resource.value, ("metadata", "namespace"), namespace),
+            former_namespaces=(*resource.former_namespaces, resource.namespace),
         )
-        for each in resources
+        for resource in resources
     ]
 
 
 def renamed(resources: list[Resource], prefix: str, suffix: str) -> list[Resource]:
     return [
-        each
-        if each.kind in _CLUSTER_WIDE
+        resource
+        if resource.kind in _CLUSTER_WIDE
         else replace(
-            each,
-            value=with_value(each.value, ("metadata", "name"), prefix + each.name + suffix),
-            former_names=(*each.former_names, each.name),
+            resource,
+            value=with_value(resource.value, ("metadata", "name"), prefix + resource.name + suffix),
+            former_names=(*resource.former_names, resource.name),
         )
-        for each in resources
+        for resource in resources
     ]
 
 
 def with_references_followed(resources: list[Resource]) -> list[Resource]:
     """Makes each reference to a renamed object use its new name. Of several, the one renamed alike is meant."""
     renames: dict[tuple[str, str], list[Resource]] = {}
-    for each in resources:
-        for name in each.former_names:
-            renames.setdefault((each.kind, name), []).append(each)
+    for resource in resources:
+        for name in resource.former_names:
+            renames.setdefault((resource.kind, name), []).append(resource)
 
     def followed(user: Resource) -> Resource:
         def change(holder: str, key: str, name: str) -> str:
             found = renames.get((_REFERENCES.get((holder, key), ""), name), [])
-            return max(found, key=lambda each: len(set(each.inputs) & set(user.inputs))).name if found else name
+            return (
+                max(found, key=lambda candidate: len(set(candidate.inputs) & set(user.inputs))).name if found else name
+            )
 
         return user.changed(_rewritten(user.value, change))
 
-    return [followed(each) for each in resources] if renames else resources
+    return [followed(candidate) for candidate in resources] if renames else resources
 
 
 def labelled(resource: Resource, labels: dict[str, str], selectors: bool, templates: bool) -> Resource:

@@ -29,7 +29,7 @@ class _Finder:
         """For each framework, those of the nearest package that sets it up, or else of the nearest that installs it."""
         folder = folder_of(path)
         if folder not in self._in_force:
-            above = [run for each in ancestors(path) for run in self._runs.get(each, ())]
+            above = [run for above in ancestors(path) for run in self._runs.get(above, ())]
             above.sort(key=lambda run: not run.is_declared)
             deciding = {run.framework.name: run.project for run in reversed(above)}
             self._in_force[folder] = [run for run in above if run.project == deciding[run.framework.name]]

@@ -59,11 +59,11 @@ def jest(settings: Settings, arguments: list[str]) -> Iterator[Selection]:
     settings.child(UNKNOWN_SPREAD)  # For its warning.
     root = settings.place("rootDir")
     if projects := settings.values("projects"):
-        yield from _folder_projects([each for each in projects if isinstance(each, str)], root, _JEST_FILES)
-        for project in (each for each in projects if isinstance(each, dict)):
+        yield from _folder_projects([project for project in projects if isinstance(project, str)], root, _JEST_FILES)
+        for project in (project for project in projects if isinstance(project, dict)):
             yield from jest(replace(settings, folder=root, data=project), arguments)
         return
-    roots = [join(root, each.replace("<rootDir>", ".")) or root for each in settings.texts("roots", ["."])]
+    roots = [join(root, written.replace("<rootDir>", ".")) or root for written in settings.texts("roots", ["."])]
     regexes = [*settings.texts("testRegex"), *settings.regexes("testRegex")]
     globs = [re.sub(r"<rootDir>/?", "", glob) for glob in settings.texts("testMatch", () if regexes else _JEST_FILES)]
     selection = globbed(roots, root, globs)
@@ -86,11 +86,13 @@ def vitest(settings: Settings, arguments: list[str]) -> Iterator[Selection]:
     root = test.place("root", settings.place("root"))
     listed = settings.data if isinstance(settings.data, list) else test.values("projects") or test.values("workspace")
     if listed:
-        yield from _folder_projects([each for each in listed if isinstance(each, str)], root, [_BY_NAME])
+        yield from _folder_projects([project for project in listed if isinstance(project, str)], root, [_BY_NAME])
         shared = {
             key: value for key, value in test.overlaid({}).data.items() if key not in ("projects", "workspace", "root")
         }
-        for project in (replace(settings, folder=root, data=each) for each in listed if isinstance(each, dict)):
+        for project in (
+            replace(settings, folder=root, data=project) for project in listed if isinstance(project, dict)
+        ):
             own = project.child("test").overlaid({}).data
             yield from vitest(
                 project.overlaid({"test": merged(shared, own)}) if project.flag("extends") else project, arguments

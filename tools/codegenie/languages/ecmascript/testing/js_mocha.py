@@ -41,7 +41,7 @@ def _in_sources(settings: Settings, spec: str) -> str:
         return spec
     parts = spec.removeprefix("./").split("/")
     tails = ["/".join(parts[count:]) for count in range(1, len(parts))]
-    source = next((each for tail in tails for each in (tail, f"src/{tail}") if exists(each)), spec)
+    source = next((variant for tail in tails for variant in (tail, f"src/{tail}") if exists(variant)), spec)
     return re.sub(r"\.[cm]?js$", ".?(c|m)[jt]s?(x)", source) if is_glob(source) else source
 
 
@@ -57,7 +57,7 @@ def mocha(settings: Settings, arguments: list[str]) -> Iterator[Selection]:
         return [value for key in keys for value in (*settings.texts(key), *options[key])]
 
     folder, repository = settings.folder, settings.repository
-    extensions = [each.strip(". ") for value in setting("extension") for each in value.split(",")] or [
+    extensions = [item.strip(". ") for value in setting("extension") for item in value.split(",")] or [
         "js",
         "cjs",
         "mjs",
@@ -67,11 +67,12 @@ def mocha(settings: Settings, arguments: list[str]) -> Iterator[Selection]:
     for written in setting("spec") or ["test"]:
         spec = _in_sources(settings, written)
         if repository.is_folder(join(folder, spec) or ""):
-            globs += [f"{spec}/{depth}[!.]*.{each}" for each in extensions + ["ts", "tsx"] * (spec != written)]
+            endings = extensions if spec == written else [*extensions, "ts", "tsx"]
+            globs += [f"{spec}/{depth}[!.]*.{ending}" for ending in endings]
         else:
             globs += [
                 spec,
-                *(f"{spec.removesuffix('.js')}.{each}" for each in (*extensions, "ts") if not is_glob(spec)),
+                *(f"{spec.removesuffix('.js')}.{ending}" for ending in (*extensions, "ts") if not is_glob(spec)),
             ]
     loaded_first = (join(folder, _in_sources(settings, name)) for name in setting("require", "file"))
     setup_files = [path for stem in loaded_first if (path := module_at(repository, stem))]

@@ -133,7 +133,7 @@ class _Package:
     def _scripted(self, framework: Framework, default: sdk.SourceFile | None) -> Iterator[Run]:
         for name in self._script_names():
             for arguments in _arguments(self._scripts[name], framework):
-                named = _option(arguments, "--config", "--config-file", *["-c"] * (framework.name != "mocha"))
+                named = _option(arguments, "--config", "--config-file", *([] if framework.name == "mocha" else ["-c"]))
                 config = self._repository.probe.by_path.get(join(self._folder, named) or "") if named else default
                 if named and not config and self._file and framework.name != "cypress":
                     message = f"A script gives {framework.name} a config file that is missing or is not read"

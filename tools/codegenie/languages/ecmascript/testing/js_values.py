@@ -68,10 +68,10 @@ class _Module:
             if declaration.type == "import_statement":
                 names = [name for clause in _parts(declaration) for name in _parts(clause) if name.type == "identifier"]
                 self._bindings |= {trees.text_of(name): declaration for name in names}
-            for each in [declaration, *_parts(declaration)]:
-                if each.type in ("variable_declarator", "function_declaration"):
-                    self._bindings[trees.text_of(each.child_by_field_name("name"))] = (
-                        each.child_by_field_name("value") or each
+            for declared in [declaration, *_parts(declaration)]:
+                if declared.type in ("variable_declarator", "function_declaration"):
+                    self._bindings[trees.text_of(declared.child_by_field_name("name"))] = (
+                        declared.child_by_field_name("value") or declared
                     )
 
     def exported(self) -> Any:
@@ -134,9 +134,9 @@ class _Module:
         value = self._value(returns[0]) if returns else None
         branch = next(
             (
-                each
-                for each in _parts(body)
-                if each.type == "if_statement" and _RETURNS_TESTS.search(trees.text_of(each))
+                part
+                for part in _parts(body)
+                if part.type == "if_statement" and _RETURNS_TESTS.search(trees.text_of(part))
             ),
             None,
         )
@@ -163,7 +163,8 @@ class _Module:
                 return node.type == "true"
             case "regex":
                 return Regex(
-                    "(?i)" * ("i" in trees.text_of(node.child_by_field_name("flags"))) + trees.text_of(_parts(node)[0])
+                    ("(?i)" if "i" in trees.text_of(node.child_by_field_name("flags")) else "")
+                    + trees.text_of(_parts(node)[0])
                 )
             case "array":
                 return list(self._items(node))[:_MOST_ITEMS]

@@ -68,9 +68,8 @@ class _Projects:
         start = next(
             f for f in ancestors(inner) if f == ROOT or join(project, f"{f}/__init__.py") not in self._repository.files
         )
-        options = f" -s {shlex.quote(start)}" * (start != ROOT) + " -p '*_test*.py'" * (
-            not name_of(path).startswith("test")
-        )
+        options = "" if start == ROOT else f" -s {shlex.quote(start)}"
+        options += "" if name_of(path).startswith("test") else " -p '*_test*.py'"
         return Found(
             path, "unittest", project, f"{launcher_of(self._repository, path)}python -m unittest discover{options}"
         )

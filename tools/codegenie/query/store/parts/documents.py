@@ -42,9 +42,15 @@ def _entries(raw: RawFiles) -> Iterator[Entry]:
             status = {"status": adr.status, "date": adr.date, "superseded_by": adr.superseded_by}
             yield Entry("adr", adr.id, adr.path, _whole(adr.body), adr.title, dict(status))
     if notes := raw.facts(NotesFacts):
-        yield from (Entry("note", each.path, each.path, _sections(each), each.title) for each in notes.documents)
+        yield from (
+            Entry("note", document.path, document.path, _sections(document), document.title)
+            for document in notes.documents
+        )
     if external := raw.facts(ExternalDocsFacts):
-        yield from (Entry("doc", each.path, each.path, _sections(each), each.title) for each in external.documents)
+        yield from (
+            Entry("doc", document.path, document.path, _sections(document), document.title)
+            for document in external.documents
+        )
 
 
 def list_documents(raw: RawFiles) -> list[Entry]:

@@ -54,9 +54,15 @@ def _container_flags(raw: RawFiles) -> Iterator[Flag]:
 def _other_flags(raw: RawFiles) -> Iterator[Flag]:
     if manifests := raw.facts(ManifestFacts):
         yield "Native modules", sorted({module.name for module in manifests.native_modules})
-        yield "Lockfile disagrees with", [each.path for each in manifests.manifests if each.lock.kind == "disagrees"]
+        yield (
+            "Lockfile disagrees with",
+            [manifest.path for manifest in manifests.manifests if manifest.lock.kind == "disagrees"],
+        )
     if scan := raw.facts(CveFacts):
-        yield "Critical or high CVEs", [each.id for each in scan.findings if each.severity in ("critical", "high")]
+        yield (
+            "Critical or high CVEs",
+            [finding.id for finding in scan.findings if finding.severity in ("critical", "high")],
+        )
     if rules := raw.facts(ConventionsFacts):
         yield "Conventions violated", [rule.id for rule in rules.conventions if rule.outcome == "fail"]
     if policy := raw.facts(PolicyFacts):
@@ -94,7 +100,7 @@ def describe(raw: RawFiles) -> RepoSummary:
         repo_id=raw.model("envelope.json", Envelope).repo_id,
         commit=raw.model("envelope.json", Envelope).commit,
         counts=_counts(raw),
-        languages={each.name: len(each.files) for each in stack.ranked()[:_MOST_NAMES]} if stack else None,
+        languages={language.name: len(language.files) for language in stack.ranked()[:_MOST_NAMES]} if stack else None,
         frameworks=stack.summary().frameworks[:_MOST_NAMES] if stack else None,
         build_tools=list(_most_common([project.tool for project in builds.projects])) if builds else None,
         commands={purpose: text for purpose, text in commands.items() if len(text) <= _LONGEST_COMMAND} or None,

@@ -26,9 +26,9 @@ def _symbols(scip: ScipIndexFacts) -> Iterator[Row]:
         ends = {body[0]: body[3] for body in document.bodies}
         for number, line, _ in document.definitions:
             places.setdefault(number, (document.path, line, ends.get(number)))
-    for number, each in enumerate(scip.symbols):
+    for number, symbol in enumerate(scip.symbols):
         place = places.get(number, (None, None, None))
-        yield number, each.symbol, each.name, _qualified(each.container, each.name), each.kind, *place
+        yield number, symbol.symbol, symbol.name, _qualified(symbol.container, symbol.name), symbol.kind, *place
 
 
 def _import_lines(scip: ScipIndexFacts, document: Document, starts: set[int]) -> set[int]:
@@ -73,7 +73,11 @@ def _scip_tables(raw: RawFiles) -> Tables:
             for number, document in enumerate(documents)
             for row in _occurrences(scip, number, document, import_starts[document.path])
         ),
-        "implementations": ((each.symbol, each.target) for each in scip.relationships if each.kind == "implementation"),
+        "implementations": (
+            (relationship.symbol, relationship.target)
+            for relationship in scip.relationships
+            if relationship.kind == "implementation"
+        ),
         "unindexed": ((file.path,) for file in scip.unindexed),
     }
 
