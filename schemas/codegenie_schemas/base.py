@@ -76,7 +76,7 @@ class Facts(Model):
         return self.model_copy(update={name: _items_within(items, paths) for name, items in lists.items() if items})
 
 
-def _items_within(items: list[Any], paths: Container[str]) -> list[Any]:
+def _items_within(items: list[Any], paths: Container[str]) -> list[object]:
     field = next((field for field in _PLACE_FIELDS if hasattr(items[0], field)), None)
     if field is None:
         return items

@@ -14,7 +14,7 @@ _DIALECT = {"$schema": "https://json-schema.org/draft/2020-12/schema"}
 _CUT_TOTALS = {"_total$": {"type": "integer", "description": "The length of the list beside it, before it was cut."}}
 
 
-def _allowing_totals(node: Any) -> Any:
+def _allowing_totals(node: object) -> Any:
     if isinstance(node, list):
         return [_allowing_totals(item) for item in node]
     if not isinstance(node, dict):

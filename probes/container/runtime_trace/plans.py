@@ -1,7 +1,7 @@
 """Joins the image's settings and `.codegenie/scenarios.yaml` into what each scenario does."""
 
 import signal
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 from codegenie import sdk
 from codegenie_schemas.scenarios import Scenario, Scenarios, Step
@@ -41,7 +41,7 @@ def _health_command(config: sdk.Node) -> list[str] | None:
     return None
 
 
-def _built_in(name: ScenarioName, config: sdk.Node, is_server: bool) -> dict[str, Any]:
+def _built_in(name: ScenarioName, config: sdk.Node, is_server: bool) -> dict[str, object]:
     match name:
         case "smoke_test":
             return {"steps": [Step(http="/")]} if is_server else {"skip": True}
@@ -56,7 +56,7 @@ def _built_in(name: ScenarioName, config: sdk.Node, is_server: bool) -> dict[str
     return {}
 
 
-def _written(scenario: Scenario | None) -> dict[str, Any]:
+def _written(scenario: Scenario | None) -> dict[str, object]:
     return {field: getattr(scenario, field) for field in scenario.model_fields_set} if scenario else {}
 
 

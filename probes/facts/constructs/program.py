@@ -91,7 +91,7 @@ class Program:
     def _text(self, text: str, node: "Node") -> Located:
         return Located(text, self._path, node.start_point[0] + 1)
 
-    def _mapping(self, parts: list["Node"], depth: int) -> dict[str, Any]:
+    def _mapping(self, parts: list["Node"], depth: int) -> dict[str, object]:
         mapping: dict[str, Any] = {}
         for part in parts:
             if part.type in ("spread_element", "dictionary_splat"):
@@ -112,7 +112,7 @@ class Program:
         ]
         return self._text("".join(pieces)[:10_000], node)
 
-    def _call(self, node: "Node", depth: int) -> Any:
+    def _call(self, node: "Node", depth: int) -> object:
         callee = self.callee(node)
         positional, named = self.arguments(node, depth)
         first = next(iter(positional), None)
@@ -132,7 +132,7 @@ class Program:
             else None
         )
 
-    def _value(self, node: "Node", depth: int) -> Any:
+    def _value(self, node: "Node", depth: int) -> object:
         written, value = trees.text_of(node) if node.child_count < 5 else "", None
         self._steps += 1
         if self._steps > _MOST_STEPS:

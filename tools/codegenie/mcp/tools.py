@@ -18,7 +18,7 @@ _LONGEST_NAME = 40
 _REPO_ID = inspect.Parameter("repo_id", inspect.Parameter.KEYWORD_ONLY, default=None, annotation=str)
 
 
-def _field(parameter: inspect.Parameter) -> tuple[Any, Any]:
+def _field(parameter: inspect.Parameter) -> tuple[object, object]:
     annotation = parameter.annotation
     kind = get_args(annotation)[0] if get_origin(annotation) is Annotated else annotation
     if parameter.default is parameter.empty:
@@ -26,7 +26,7 @@ def _field(parameter: inspect.Parameter) -> tuple[Any, Any]:
     return kind | None, Field(None, ge=0) if kind is int else None
 
 
-def _compact(schema: Mapping[str, Any]) -> dict[str, Any]:
+def _compact(schema: Mapping[str, Any]) -> dict[str, object]:
     """Only what a caller needs, since an agent pays for every tool's schema before its first question."""
     own = next((option for option in schema.get("anyOf", ()) if option.get("type") != "null"), schema)
     return {key: own[key] for key in ("enum",) if key in own} or {

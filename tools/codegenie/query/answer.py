@@ -40,7 +40,7 @@ def a_few(names: Sequence[str], shown: int = 3) -> str:
     return ", ".join(names[:shown]) + (f" and {len(names) - shown} more" if len(names) > shown else "")
 
 
-def to_data(value: Any) -> Any:
+def to_data(value: object) -> Any:
     """Leaves out the fields that are None, since agents pay for each token."""
     if isinstance(value, (str, int)):
         return value

@@ -38,14 +38,14 @@ def located(node: sdk.Node, path: str) -> Any:
     return converted(node, lambda text, line: Located(text, path, line))
 
 
-def origin(value: Any) -> Located | None:
+def origin(value: object) -> Located | None:
     """The value itself, or the first key or item in it, that knows its place."""
     if isinstance(value, (dict, list)):
         return next((found for item in value if (found := origin(item)) is not None), None)
     return value if isinstance(value, Located) else None
 
 
-def line_of(value: Any) -> int | None:
+def line_of(value: object) -> int | None:
     found = origin(value)
     return None if found is None else found.line
 
@@ -58,7 +58,7 @@ def _setting_named(mapping: dict[str, Any], key: str, outer: str | None) -> str 
     return str(key) if _HOLDS_SETTINGS.fullmatch(key) or (outer is not None and not is_entry) else None
 
 
-def packed(value: Any, setting: str | None = None) -> Any:
+def packed(value: object, setting: str | None = None) -> Any:
     """As JSON data for an extractor's stream, which is cached, so a variable keeps only what is plainly no secret."""
     if isinstance(value, dict):
         return {str(key): packed(item, _setting_named(value, key, setting)) for key, item in value.items()} | {
@@ -71,7 +71,7 @@ def packed(value: Any, setting: str | None = None) -> Any:
     return str(value) if isinstance(value, Located) else value
 
 
-def unpacked(data: Any, path: str, line: int | None = None) -> Any:
+def unpacked(data: object, path: str, line: int | None = None) -> Any:
     if isinstance(data, dict):
         pairs = zip(data.items(), data[_LINES], strict=False)
         return {Located(key, path, at or line): unpacked(item, path, at or line) for (key, item), at in pairs}

@@ -25,7 +25,7 @@ _FLAG = re.compile(r"--?(?!no-)\w[\w.-]*")
 _Redactor = Callable[[Any, str], Any]
 
 
-def _mark_of(annotation: Any) -> str:
+def _mark_of(annotation: object) -> str:
     if isinstance(annotation, str):
         return annotation if annotation in (_VERBATIM, _NOT_VARIABLES) else ""
     # In a mapping, the keys' type says nothing of the values.
@@ -79,7 +79,7 @@ def _redacted_mapping(mapping: Any, mark: str) -> dict[str, Any]:
 
 
 def _record_redactor(fields: list[tuple[str, str, str]]) -> _Redactor:
-    def redact_record(record: Any, _: str) -> dict[str, Any]:
+    def redact_record(record: object, _: str) -> dict[str, Any]:
         data: dict[str, Any] = {}
         for name, key, mark in fields:
             value = getattr(record, name)
@@ -111,13 +111,13 @@ def _redactor_of(kind: Any) -> _Redactor:
     return next(plain, None) or _record_redactor(_fields(kind))
 
 
-def redacted(value: Any, mark: str = "") -> Any:
+def redacted(value: object, mark: str = "") -> Any:
     """A copy of `value` as plain JSON data, without its secrets."""
     kind: Any = type(value)
     return _redactor_of(kind)(value, mark)
 
 
-def to_json(data: Any) -> bytes:
+def to_json(data: object) -> bytes:
     # JSON escapes in a file can make lone surrogates, which UTF-8 cannot hold.
     return (
         json.dumps(data, ensure_ascii=False, separators=(",", ":"), check_circular=False).encode(errors="replace")
@@ -125,7 +125,7 @@ def to_json(data: Any) -> bytes:
     )
 
 
-def _with_places(value: Any, path: str, name: str) -> Any:
+def _with_places(value: object, path: str, name: str) -> object:
     """A secret's place is its file (the innermost `path`, or the key of an extractor's `facts`), and its name."""
     if isinstance(value, list):
         # Among a command's arguments, a flag names the next one.
@@ -140,7 +140,7 @@ def _with_places(value: Any, path: str, name: str) -> Any:
     return placed(value, path, name) if isinstance(value, str) and WITHHELD in value and value != path else value
 
 
-def write_json(path: str, data: Any) -> None:
+def write_json(path: str, data: object) -> None:
     document = to_json(data)
     with open(path, "wb") as file:
         file.write(to_json(_with_places(data, "", "")) if WITHHELD.encode() in document else document)

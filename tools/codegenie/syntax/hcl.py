@@ -112,7 +112,7 @@ class Evaluator:
                 body[kind] = [*body[kind], *bodies]
         return body
 
-    def _dynamic(self, block: Block, names: Mapping[str, Any] | None) -> Iterator[dict[str, Any]]:
+    def _dynamic(self, block: Block, names: Mapping[str, Any] | None) -> Iterator[dict[str, object]]:
         iterator = trees.text_of(block.attributes["iterator"]) if "iterator" in block.attributes else block.name
         for key, value in _entries(self.attribute(block, "for_each", names)):
             for content in block.of_kind("content"):
@@ -240,7 +240,7 @@ class Evaluator:
         )
 
 
-def _entries(collection: Any) -> list[tuple[Any, Any]]:
+def _entries(collection: object) -> list[tuple[Any, Any]]:
     if isinstance(collection, dict):
         return [(key, collection[key]) for key in sorted(collection)]
     return list(enumerate(collection)) if isinstance(collection, list) else []

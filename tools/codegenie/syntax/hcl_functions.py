@@ -28,7 +28,7 @@ class Encoded(NamedTuple):
         return json.dumps(self.value, separators=(",", ":"))
 
 
-def _leaves(value: Any) -> list[Any]:
+def _leaves(value: object) -> list[object]:
     """Values that share parts can be vast once spelled out, so this gives up past a limit."""
     pending, leaves = [value], list[Any]()
     for _ in range(_MOST_VALUES):
@@ -42,19 +42,19 @@ def _leaves(value: Any) -> list[Any]:
     raise ValueError
 
 
-def is_known(value: Any) -> bool:
+def is_known(value: object) -> bool:
     return not any(isinstance(leaf, str) and "${" in leaf for leaf in _leaves(value))
 
 
-def to_text(value: Any) -> str:
+def to_text(value: object) -> str:
     text = sdk.Node(value).text
     if text is None or isinstance(value, Encoded):
         raise TypeError
     return text
 
 
-def _of_known(function: Callable[..., Any]) -> Callable[..., Any]:
-    def call(*arguments: Any) -> Any:
+def _of_known(function: Callable[..., Any]) -> Callable[..., object]:
+    def call(*arguments: object) -> Any:
         if not is_known(list(arguments)):
             raise LookupError
         return function(*arguments)
@@ -62,28 +62,28 @@ def _of_known(function: Callable[..., Any]) -> Callable[..., Any]:
     return call
 
 
-def _encode(value: Any) -> Encoded:
+def _encode(value: object) -> Encoded:
     return Encoded(value)
 
 
-def _coalesce(*values: Any) -> Any:
+def _coalesce(*values: object) -> object:
     return next((value for value in values if value not in (None, "")), None)
 
 
-def _listed(value: Any) -> list[Any]:
+def _listed(value: object) -> list[object]:
     if not isinstance(value, list):
         raise TypeError
     return value
 
 
-def _format(pattern: str, *arguments: Any) -> str:
+def _format(pattern: str, *arguments: object) -> str:
     remaining = list(arguments)
     if re.search(r"%[^sdv]", pattern.replace("%%", "")):
         raise LookupError
     return re.sub(r"%(.)", lambda verb: "%" if verb[1] == "%" else to_text(remaining.pop(0)), pattern)
 
 
-def _join(separator: str, *lists: Any) -> str:
+def _join(separator: str, *lists: object) -> str:
     return separator.join(to_text(item) for items in lists for item in _listed(items))
 
 

@@ -5,7 +5,6 @@ from collections import defaultdict
 from collections.abc import Iterable
 from dataclasses import dataclass
 from functools import cache
-from typing import Any
 
 from codegenie.sdk.paths import ROOT, ancestors, folder_of, join, name_of, nearest
 from codegenie_schemas.envelope import Target
@@ -100,7 +99,7 @@ class Repository:
         for file in bazel.build_files:
             self._listed[folder_of(file.path)].update(file.loads)
 
-    def _scope(self, own: list[str], files: set[str], **identity: Any) -> Scope:
+    def _scope(self, own: list[str], files: set[str], **identity: object) -> Scope:
         folders = set[str]().union(*map(self._folders_at, set(map(self._folder_of, files))))
         files = files | {name for folder in folders for name in self._settings_in.get(folder, ())}
         folders |= self._governing_folders

@@ -6,7 +6,7 @@ from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass, field
 from functools import cache
 from itertools import islice, product
-from typing import Any, TypeVar
+from typing import TypeVar
 
 from codegenie import sdk
 from codegenie.delivery.ci.image_commands import built_image, images_built_by, with_options
@@ -221,7 +221,7 @@ class JobBuilder:
         """For providers that hand over secrets as plain variables: those named as secrets that the file does not set."""
         self.secrets.update(filter(is_secret_name, self._undefined))
 
-    def job(self, **fields: Any) -> Job:
+    def job(self, **fields: object) -> Job:
         axes = distinct(name for combination in self.matrix for name in combination)
         return Job(
             name=self.name,

@@ -41,7 +41,7 @@ _USERS_KEYS = {
 }
 
 
-def camel_cased(value: Any, key: str = "") -> Any:
+def camel_cased(value: object, key: str = "") -> Any:
     """With the API's spelling of keys, and without the lists around blocks that occur once."""
     if isinstance(value, list):
         items = [camel_cased(item, key) for item in value]
@@ -63,7 +63,7 @@ def camel_cased(value: Any, key: str = "") -> Any:
     return result
 
 
-def _decoded(definitions: Any) -> Any:
+def _decoded(definitions: object) -> object:
     """A list of container definitions, which the resource takes as JSON text."""
     if isinstance(definitions, Encoded):
         return definitions.value

@@ -5,7 +5,6 @@ import shlex
 from collections.abc import Iterator
 from contextlib import suppress
 from functools import cache
-from typing import Any
 
 from codegenie import sdk
 from codegenie.delivery.ci.image_commands import path_arguments
@@ -174,7 +173,7 @@ def _looks_like_compose(file: sdk.SourceFile) -> bool:
 
 def _laid_over_base(
     probe: sdk.Probe, project: Project, file: sdk.SourceFile
-) -> tuple[dict[str, dict[str, Any]], list[str]]:
+) -> tuple[dict[str, dict[str, object]], list[str]]:
     """An override file, or one that cannot stand alone, is read as `-f BASE -f FILE` would."""
     services = project.services(file)
     base = next(filter(None, (probe.by_path.get(join(file.folder, name) or "") for name in _BASE_NAMES)), None)

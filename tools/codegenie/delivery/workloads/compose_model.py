@@ -35,7 +35,7 @@ class _Fields(dict[str, Any]):
     replaced: frozenset[str] = frozenset()
 
 
-def _with_tags(value: Any, node: sdk.Node) -> Any:
+def _with_tags(value: object, node: sdk.Node) -> Any:
     if not isinstance(value, dict):
         return value
     children = [child for _, child in node.items()]
@@ -111,7 +111,7 @@ class Project:
                 service["build"][key] = _as_mapping(service["build"][key], "=")
         return service
 
-    def _written(self, file: sdk.SourceFile) -> dict[str, dict[str, Any]]:
+    def _written(self, file: sdk.SourceFile) -> dict[str, dict[str, object]]:
         if file.path not in self._loaded:
             documents = file.yaml_documents()
             # The first version of the format had its services at the top.
@@ -128,7 +128,7 @@ class Project:
             }
         return self._loaded[file.path]
 
-    def _extended(self, file: sdk.SourceFile, name: str, depth: int = 0) -> dict[str, Any]:
+    def _extended(self, file: sdk.SourceFile, name: str, depth: int = 0) -> dict[str, object]:
         service = self._written(file)[name]
         extends = sdk.Node(service)["extends"]
         if not extends:

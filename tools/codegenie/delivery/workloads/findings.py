@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterable
 from functools import cached_property
-from typing import Any, Literal, TypeVar
+from typing import Literal, TypeVar
 
 from codegenie import sdk
 from codegenie.delivery.kubernetes_objects import text_to_search
@@ -80,7 +80,7 @@ class Findings:
         return self.withholding.applied_to(facts) if self._found else None
 
 
-def place_of(value: Any) -> Place | None:
+def place_of(value: object) -> Place | None:
     found = origin(value)
     return None if found is None else Place(path=found.path, line=found.line)
 
@@ -124,7 +124,7 @@ def settings_of(node: sdk.Node, prefix: str = "") -> dict[str, str]:
 
 
 def container(
-    name: str | None, image: sdk.Node, variables: Iterable[Variable], ports: Iterable[int | None], **fields: Any
+    name: str | None, image: sdk.Node, variables: Iterable[Variable], ports: Iterable[int | None], **fields: object
 ) -> Container:
     by_name = {variable.name: variable for variable in variables}
     return Container(

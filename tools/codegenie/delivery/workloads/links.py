@@ -92,7 +92,7 @@ def _linkerd_policy(node: sdk.Node, objects: list[sdk.Node]) -> Iterator[_Pair]:
         for identity in holder["identities"].elements()
     ]
     for server in _named(objects, "Server", spec["server"]["name"].text or spec["targetRef"]["name"].text):
-        for account in (name.partition(".")[0] for account in accounts for name in account.texts() if "*" not in name):
+        for account in (name.partition(".")[0] for listed in accounts for name in listed.texts() if "*" not in name):
             yield _Pair(account, _app(server["podSelector"]["matchLabels"]))
 
 

@@ -43,7 +43,7 @@ class Module:
     def of_kind(self, kind: str) -> list[Block]:
         return [block for block in self.blocks if block.kind == kind]
 
-    def _local(self, block: Block, name: str) -> Any:
+    def _local(self, block: Block, name: str) -> object:
         return self.evaluator.attribute(block, name)
 
     def _file(self, written: str) -> Located:

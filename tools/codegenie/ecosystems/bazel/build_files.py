@@ -77,7 +77,7 @@ class _Host:
             raise Undecided
         self._file.calls.append(Call(rule, name, named | {"hidden": list(hidden)}, self.line, is_test, is_exact))
 
-    def _call_foreign(self, callee: Partial, positional: list[Any], named: dict[str, Any]) -> Any:
+    def _call_foreign(self, callee: Partial, positional: list[Any], named: dict[str, Any]) -> object:
         match callee.name:
             case "glob":
                 return self._glob(*positional, **named)
@@ -107,7 +107,7 @@ class _Host:
                 )
         return Partial([*callee.parts, positional, list(named.values())])
 
-    def call(self, callee: Any, positional: list[Any], named: dict[str, Any], attempt: Callable[[], Any]) -> Any:
+    def call(self, callee: object, positional: list[Any], named: dict[str, Any], attempt: Callable[[], Any]) -> Any:
         if isinstance(callee, Partial):
             return self._call_foreign(callee, positional, named)
         if isinstance(callee, _Rule):

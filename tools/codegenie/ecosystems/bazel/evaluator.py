@@ -47,14 +47,14 @@ class Function:
 class Host(Protocol):
     """What only the package that is being read can answer."""
 
-    def call(self, callee: Any, positional: list[Any], named: dict[str, Any], attempt: Callable[[], Any]) -> Any:
+    def call(self, callee: object, positional: list[Any], named: dict[str, Any], attempt: Callable[[], Any]) -> Any:
         """Every call comes here. `attempt` works it out in the usual way."""
 
     def unknown_name(self, name: str) -> Any: ...
 
 
 class _Jump(Exception):
-    def __init__(self, statement: ast.stmt, value: Any = None) -> None:
+    def __init__(self, statement: ast.stmt, value: object = None) -> None:
         self.statement, self.value = statement, value
 
 
@@ -129,7 +129,7 @@ class Evaluator:
         if self._steps > _MOST_STEPS:
             raise Undecided
 
-    def _binary(self, op: ast.operator, left: Any, right: Any) -> Any:
+    def _binary(self, op: ast.operator, left: object, right: object) -> Any:
         if isinstance(left, Partial) or isinstance(right, Partial):
             if isinstance(left, str) or isinstance(right, str):
                 raise Undecided  # It may be a label, and which is not known.

@@ -64,7 +64,7 @@ def _parts_of(value: object) -> Sequence[object]:
     return value.parts if isinstance(value, Partial) else value if isinstance(value, (list, tuple)) else ()
 
 
-def bounded(value: Any) -> Any:
+def bounded(value: object) -> Any:
     """Starlark has no dict views and no lazy sequences."""
     if isinstance(value, (type({}.keys()), type({}.values()), type({}.items()))):
         value = list(value)

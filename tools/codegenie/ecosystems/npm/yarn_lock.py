@@ -23,7 +23,7 @@ def _words(text: str) -> list[str]:
     return [quoted or bare for quoted, bare in _WORD.findall(text)]
 
 
-def _classic_entries(text: str) -> Iterator[tuple[list[str], dict[str, Any], int]]:
+def _classic_entries(text: str) -> Iterator[tuple[list[str], dict[str, object], int]]:
     """Each entry's descriptors, fields and line. Its fields are complete once the next one is asked for."""
     open_blocks: list[tuple[int, dict[str, Any]]] = []
     for line, raw in enumerate(text.split("\n"), start=1):

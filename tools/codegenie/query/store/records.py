@@ -9,7 +9,7 @@ T = TypeVar("T")
 
 
 @cache
-def _nested(kind: Any) -> dict[str, Callable[[Any], Any]]:
+def _nested(kind: object) -> dict[str, Callable[[Any], Any]]:
     """Worked out on first use, since a dataclass may hold more of its own kind."""
     return {name: revive for name, hint in get_type_hints(kind).items() if (revive := _reviver(hint))}
 

@@ -61,7 +61,7 @@ def load_manifest(snapshot: Snapshot, name: str | Path) -> tccm.TCCM:
     return TCCMLoader.load(path).unwrap()
 
 
-def _ask(snapshot: Snapshot, query: tccm.DerivedQuery, limit: int) -> Answer[Any]:
+def _ask(snapshot: Snapshot, query: tccm.DerivedQuery, limit: int) -> Answer[object]:
     return verb_named(_VERBS[query.compute]).ask(snapshot, **query.model_dump(exclude={"compute"}), limit=limit)
 
 

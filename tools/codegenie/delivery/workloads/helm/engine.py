@@ -50,7 +50,7 @@ class Engine:
             if isinstance(node, Action) and node.keyword in ("define", "block"):
                 self.definitions[str(self._term(node.pipeline.commands[0][0], None, ChainMap()))] = node.body
 
-    def render(self, body: Body, dot: Any) -> list[Piece]:
+    def render(self, body: Body, dot: object) -> list[Piece]:
         self.gaps, self.required, self._read, self._written = set(), [], [], 0
         pieces: list[Piece] = []
         try:
@@ -72,7 +72,7 @@ class Engine:
             raise too_much("writes too much")
         pieces.append(piece)
 
-    def _run(self, body: Body, dot: Any, variables: _Variables, pieces: list[Piece]) -> None:
+    def _run(self, body: Body, dot: object, variables: _Variables, pieces: list[Piece]) -> None:
         self._step()
         for node in body:
             if isinstance(node, Text):
@@ -98,7 +98,7 @@ class Engine:
         if value is not None and not node.pipeline.variables:
             self._write(pieces, Piece(to_text(value), node.line, [] if self._depth else self._read[start:]))
 
-    def _block(self, node: Action, dot: Any, variables: _Variables, pieces: list[Piece]) -> None:
+    def _block(self, node: Action, dot: object, variables: _Variables, pieces: list[Piece]) -> None:
         value = self._pipeline(node.pipeline, dot, variables)
         if is_unknown(value):
             self.gaps.add("a condition is unknown")
@@ -121,7 +121,7 @@ class Engine:
                     if jump.args[0] == "break":
                         return
 
-    def _pipeline(self, pipeline: Pipeline, dot: Any, variables: _Variables) -> Any:
+    def _pipeline(self, pipeline: Pipeline, dot: object, variables: _Variables) -> Any:
         piped: list[Any] = []
         for command in filter(None, pipeline.commands):
             piped = [self._command(command, piped, dot, variables)]
@@ -141,7 +141,7 @@ class Engine:
         if isinstance(term, Field) and "Values" in term.keys:
             self.required.append((".".join(term.keys[term.keys.index("Values") + 1 :]), self._line))
 
-    def _command(self, command: list[Term], piped: list[Any], dot: Any, variables: _Variables) -> Any:
+    def _command(self, command: list[Term], piped: list[Any], dot: object, variables: _Variables) -> object:
         self._step()
         first, *rest = command
         if isinstance(first, Function) and first.name in ("and", "or"):
@@ -152,7 +152,7 @@ class Engine:
         value = self._term(first, dot, variables)
         return value(*arguments) if callable(value) else value
 
-    def _logical(self, stop_at: bool, terms: list[Term], dot: Any, variables: _Variables) -> Any:
+    def _logical(self, stop_at: bool, terms: list[Term], dot: object, variables: _Variables) -> object:
         value, unsure = None, False
         for term in terms:
             value = self._term(term, dot, variables)
@@ -161,7 +161,7 @@ class Engine:
                 return UNKNOWN if unsure and isinstance(value, str) else value
         return UNKNOWN if unsure else value
 
-    def _term(self, term: Term, dot: Any, variables: _Variables) -> Any:
+    def _term(self, term: Term, dot: object, variables: _Variables) -> Any:
         if isinstance(term, Constant):
             return term.value
         if isinstance(term, Function):
@@ -180,7 +180,7 @@ class Engine:
             self._read.append(value)
         return value
 
-    def _nested(self, body: Body, dot: Any) -> str:
+    def _nested(self, body: Body, dot: object) -> str:
         if self._depth >= _DEEPEST_CALLS:
             raise too_much("nests too deep")
         pieces: list[Piece] = []
@@ -197,7 +197,7 @@ class Engine:
         self.gaps.add("it includes a template that is not in the repository")
         return UNKNOWN
 
-    def _call(self, name: str, arguments: list[Any]) -> Any:
+    def _call(self, name: str, arguments: list[Any]) -> object:
         match name, arguments:
             case "include", [template, dot]:
                 return self._include(template, dot)

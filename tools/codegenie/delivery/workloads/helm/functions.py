@@ -57,7 +57,7 @@ def _dig(*arguments: Any) -> Any:
     return value
 
 
-def _merge(overwrite: bool, target: dict[str, Any], *sources: dict[str, Any] | None) -> dict[str, Any]:
+def _merge(overwrite: bool, target: dict[str, Any], *sources: dict[str, Any] | None) -> dict[str, object]:
     for source in sources:
         for key, value in list((source or {}).items()):
             if isinstance(value, dict) and isinstance(target.get(key), dict):
@@ -68,12 +68,12 @@ def _merge(overwrite: bool, target: dict[str, Any], *sources: dict[str, Any] | N
     return target
 
 
-def _set(mapping: dict[str, Any], key: str, value: Any) -> dict[str, Any]:
+def _set(mapping: dict[str, Any], key: str, value: object) -> dict[str, object]:
     mapping[key] = value
     return mapping
 
 
-def _unset(mapping: dict[str, Any], key: str) -> dict[str, Any]:
+def _unset(mapping: dict[str, Any], key: str) -> dict[str, object]:
     mapping.pop(key, None)
     return mapping
 
@@ -89,7 +89,7 @@ def _indent(width: int, text: str) -> str:
     return padding + _replace("\n", "\n" + padding, text)
 
 
-def _print(*values: Any) -> str:
+def _print(*values: object) -> str:
     """Go puts a space between two operands when neither is a string."""
     spaced = (
         index and not isinstance(values[index - 1], str) and not isinstance(value, str)
@@ -106,7 +106,7 @@ def _sequence(start: int, stop: int, step: int = 1) -> list[int]:
     return list(range(start, stop, step))
 
 
-def _parsed(parse: Callable[[str], sdk.Node], empty: Callable[[], Any]) -> Callable[[str], Any]:
+def _parsed(parse: Callable[[str], sdk.Node], empty: Callable[[], Any]) -> Callable[[str], object]:
     def decode(text: str) -> Any:
         try:
             return parse(text).value or empty()

@@ -21,12 +21,12 @@ def too_much(what: str) -> sdk.InputError:
     return sdk.InputError(f"Rendering it {what}", code="limit_exceeded")
 
 
-def is_unknown(value: Any) -> bool:
+def is_unknown(value: object) -> bool:
     """Whether nothing at all is known of it, not even that it is not empty."""
     return isinstance(value, str) and UNKNOWN in value and not value.replace(UNKNOWN, "").strip()
 
 
-def leaves(value: Any) -> Iterator[Any]:
+def leaves(value: object) -> Iterator[Any]:
     """Raises for a value that holds itself, or that is vast once its shared parts are spelled out."""
     pending, size = [(value, 0)], 0
     for _ in range(_MOST_VALUES):
@@ -43,13 +43,13 @@ def leaves(value: Any) -> Iterator[Any]:
     raise too_much("makes too large a value")
 
 
-def checked(value: Any) -> Any:
+def checked(value: object) -> Any:
     for _ in leaves(value):
         pass
     return value
 
 
-def copied(value: Any) -> Any:
+def copied(value: object) -> Any:
     if isinstance(value, dict):
         return {key: copied(item) for key, item in value.items()}
     return [copied(item) for item in value] if isinstance(value, list) else value
@@ -64,7 +64,7 @@ def _float_text(number: float) -> str:
     return f"{mantissa}e{int(exponent):+03d}"
 
 
-def _text(value: Any) -> str:
+def _text(value: object) -> str:
     match value:
         case None:
             return "<nil>"
@@ -79,7 +79,7 @@ def _text(value: Any) -> str:
     return str(value)
 
 
-def to_text(value: Any) -> str:
+def to_text(value: object) -> str:
     return value if isinstance(value, str) else _text(checked(value))
 
 
@@ -90,12 +90,12 @@ def to_integer(value: Any) -> int:
         return 0
 
 
-def kind_of(value: Any) -> str:
+def kind_of(value: object) -> str:
     kinds = {bool: "bool", str: "string", int: "int", float: "float64", list: "slice", dict: "map"}
     return next((name for kind, name in kinds.items() if isinstance(value, kind)), "invalid")
 
 
-def _for_json(value: Any) -> Any:
+def _for_json(value: object) -> object:
     if isinstance(value, dict):
         return {key: _for_json(value[key]) for key in sorted(value)}
     if isinstance(value, list):
@@ -103,17 +103,17 @@ def _for_json(value: Any) -> Any:
     return int(value) if isinstance(value, float) and value.is_integer() else value
 
 
-def to_json(value: Any) -> str:
+def to_json(value: object) -> str:
     return json.dumps(_for_json(checked(value)), separators=(",", ":"), ensure_ascii=False)
 
 
-def _yaml_scalar(value: Any) -> str:
+def _yaml_scalar(value: object) -> str:
     if isinstance(value, str) and "{{" in value and "\n" not in value:
         return "'" + value.replace("'", "''") + "'"  # It may go through `tpl`, where `\"` would not parse.
     return value if isinstance(value, str) and _PLAIN.fullmatch(value) else to_json(value)
 
 
-def _yaml_lines(value: Any) -> list[str]:
+def _yaml_lines(value: object) -> list[str]:
     if isinstance(value, str) and "\n" in value.rstrip("\n") and not value[0].isspace():
         return ["|" if value.endswith("\n") else "|-", *value.rstrip("\n").split("\n")]
     if not value or not isinstance(value, (dict, list)):
@@ -134,12 +134,12 @@ def _yaml_lines(value: Any) -> list[str]:
     return lines
 
 
-def to_yaml(value: Any) -> str:
+def to_yaml(value: object) -> str:
     first, *rest = _yaml_lines(checked(value))
     return "\n".join([first, *(f"  {line}" if isinstance(value, str) else line for line in rest)])
 
 
-def printf(pattern: str, *arguments: Any) -> str:
+def printf(pattern: str, *arguments: object) -> str:
     remaining = list(arguments)
 
     def formatted(found: re.Match[str]) -> str:

@@ -41,7 +41,7 @@ class ChartFiles:
         return to_text(self.metadata.get("name", ""))
 
 
-def _has_api(version: Any = "") -> bool:
+def _has_api(version: object = "") -> bool:
     """Without a cluster, Helm knows the built-in groups, and no kinds."""
     group, _, rest = to_text(version).partition("/")
     is_built_in = group in _BUILT_IN_GROUPS or (group.endswith(".k8s.io") and not group.startswith(_ADDED_GROUPS))
@@ -119,7 +119,7 @@ class Release:
         self._charts.append((chart, context))
         return context
 
-    def _render(self, path: str, body: Body, context: dict[str, Any]) -> list[Any]:
+    def _render(self, path: str, body: Body, context: dict[str, Any]) -> list[object]:
         pieces = self._engine.render(body, context)
         self.required += [
             RequiredInput(path=path, line=line, source="helm", name=name) for name, line in self._engine.required

@@ -12,12 +12,12 @@ _MERGE_KEYS = {
 }
 
 
-def _directive(value: Any) -> str | None:
+def _directive(value: object) -> str | None:
     return sdk.Node(value)["$patch"].text
 
 
-def _merged_list(below: list[Any], patch: list[Any], keys: tuple[str, ...], has_schema: bool) -> list[Any]:
-    def identity(item: Any) -> str | None:
+def _merged_list(below: list[Any], patch: list[Any], keys: tuple[str, ...], has_schema: bool) -> list[object]:
+    def identity(item: object) -> str | None:
         return next(filter(None, (sdk.Node(item)[key].text for key in keys)), None)
 
     if any(_directive(item) == "replace" and len(item) == 1 for item in patch):
@@ -32,7 +32,7 @@ def _merged_list(below: list[Any], patch: list[Any], keys: tuple[str, ...], has_
     return first + [item for item in below if identity(item) not in patched]
 
 
-def strategic_merge(below: Any, patch: Any, has_schema: bool, key: str = "") -> Any:
+def strategic_merge(below: object, patch: object, has_schema: bool, key: str = "") -> Any:
     """Lists are merged only in built-in kinds, whose schema says how."""
     if isinstance(patch, list) and key in _MERGE_KEYS and has_schema:
         return _merged_list(below if isinstance(below, list) else [], patch, _MERGE_KEYS[key], has_schema)

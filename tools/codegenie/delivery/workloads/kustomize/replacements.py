@@ -12,7 +12,7 @@ def _steps(field_path: str) -> list[str]:
     return [step.replace("\\.", ".") for step in re.findall(r"\[[^\]]*\]|(?:\\\.|[^.\[])+", field_path)]
 
 
-def _keys(value: Any, step: str) -> list[Any]:
+def _keys(value: object, step: str) -> list[Any]:
     if isinstance(value, dict):
         return [step.strip("[]")]
     key, _, wanted = step.strip("[]").partition("=")

@@ -74,7 +74,7 @@ def _has_labels(selector: str, labels: dict[str, str]) -> bool:
     return True
 
 
-def with_value(document: Any, keys: tuple[str, ...], value: Any) -> Any:
+def with_value(document: object, keys: tuple[str, ...], value: object) -> Any:
     """A copy that has the value at those keys."""
     if not keys:
         return value

@@ -3,7 +3,6 @@
 import re
 from collections.abc import Callable
 from dataclasses import replace
-from typing import Any
 
 from codegenie import sdk
 from codegenie.delivery.workloads.kustomize.resources import Resource, with_value
@@ -26,7 +25,7 @@ _REFERENCES = {
 }
 
 
-def _rewritten(value: Any, change: Callable[[str, str, str], str], holder: str = "", key: str = "") -> Any:
+def _rewritten(value: object, change: Callable[[str, str, str], str], holder: str = "", key: str = "") -> object:
     if isinstance(value, dict):
         return {name: _rewritten(item, change, key, name) for name, item in value.items()}
     if isinstance(value, list):

@@ -87,7 +87,7 @@ class Settings:
     path: str | None = None
     data: Any = None
 
-    def _known(self, key: str, value: Any) -> Any:
+    def _known(self, key: str, value: object) -> object:
         if not isinstance(value, Computed):
             return value
         if not _SAYS_DEFAULTS.search(value.code):
@@ -131,7 +131,7 @@ class Settings:
         names = (name.replace("<rootDir>", ".") for key in keys for name in self.texts(key))
         return [path for name in names if (path := module_at(self.repository, join(start, name)))]
 
-    def overlaid(self, data: Any) -> "Settings":
+    def overlaid(self, data: object) -> "Settings":
         own = self.data if isinstance(self.data, dict) else {}
         return replace(self, data=own | data if isinstance(data, dict) else own)
 

@@ -46,7 +46,7 @@ def _parts(node: "Node | None") -> list["Node"]:
     return [child for child in node.named_children if child.type != "comment"] if node else []
 
 
-def merged(base: Any, over: Any) -> Any:
+def merged(base: object, over: object) -> Any:
     """As Vite's `mergeConfig` does it."""
     if isinstance(base, dict) and isinstance(over, dict):
         return base | {key: merged(base.get(key), value) for key, value in over.items()}
@@ -98,12 +98,12 @@ class _Module:
             pieces.append(_ESCAPES.get(piece[1:], piece[1:]) if part.type == "escape_sequence" else piece)
         return "".join(pieces)
 
-    def _items(self, node: "Node") -> Iterator[Any]:
+    def _items(self, node: "Node") -> Iterator[object]:
         for part in _parts(node):
             value = self._value(part)
             yield from value[:_MOST_ITEMS] if part.type == "spread_element" and isinstance(value, list) else [value]
 
-    def _object(self, node: "Node") -> dict[str, Any]:
+    def _object(self, node: "Node") -> dict[str, object]:
         entries: dict[str, Any] = {}
         for part in _parts(node):
             if part.type == "pair":
@@ -123,7 +123,7 @@ class _Module:
         self._open.remove(name)
         return value
 
-    def _returned(self, function: "Node") -> Any:
+    def _returned(self, function: "Node") -> object:
         body = _parts(function)[-1]
         if body.type != "statement_block":
             return self._value(body)
@@ -155,7 +155,7 @@ class _Module:
             result = merged(result, argument) if isinstance(argument, (dict, list)) else result
         return result
 
-    def _known(self, node: "Node") -> Any:
+    def _known(self, node: "Node") -> object:
         match node.type:
             case "string" | "template_string":
                 return self._string(node)
