@@ -3,7 +3,7 @@ import random
 
 import pytest
 import yaml
-from hypothesis import given
+from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from codegenie import sdk
@@ -41,13 +41,13 @@ def test_a_legacy_encoding_is_read_and_a_binary_file_is_not():
 
 
 @pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "utf-32"])
-def test_any_unicode_text_reads_as_it_was_written(encoding):
-    chance = random.Random(encoding)
-    blocks = [(0x20, 0x7F), (0x80, 0x800), (0x800, 0xD800), (0x10000, 0x110000)]
-    for _ in range(2000):
-        start = chance.choice(["", "", "+/v8", "# coding: latin-1\n", "\x1b[0m"])
-        text = start + "".join(chr(chance.randrange(*chance.choice(blocks))) for _ in range(chance.randrange(12)))
-        assert decode(text.encode(encoding)) == text
+@given(
+    start=st.sampled_from(["", "+/v8", "# coding: latin-1\n", "\x1b[0m"]),
+    rest=st.text(st.characters(codec="utf-8", exclude_characters="\0\r\ufeff")),
+)
+@settings(max_examples=300)
+def test_any_unicode_text_reads_as_it_was_written(encoding, start, rest):
+    assert decode((start + rest).encode(encoding)) == start + rest
 
 
 def test_a_short_line_in_windows_1252_reads_as_it_was_written():

@@ -6,6 +6,7 @@ import shutil
 import pytest
 import yaml
 
+from codegenie.gather.written_files import files_under
 from codegenie.query import Context, Unavailable
 from codegenie.targets import filter as filter_step
 from codegenie.targets import join, listing, write
@@ -14,7 +15,14 @@ from codegenie_schemas import catalog
 from tests.support import in_process
 from tests.support.declarations import CHECKOUT
 
+SERVICE = CHECKOUT / "tests/fixtures/distroless-target"
 FILES = {
+    # It has facts of most probes, and its `.codegenie/` folder counts only at the root.
+    **{
+        name if name.startswith(".codegenie") else f"p/web/{name}": (SERVICE / name).read_bytes()
+        for name in files_under(SERVICE)
+    },
+    ".github/workflows/a.yml": "on: push\njobs: {a: {steps: [{run: docker build p/app}, {run: node p/web/main.js}]}}",
     "package.json": '{"name": "root"}',
     "pnpm-workspace.yaml": "packages: ['p/*']",
     "p/lib/package.json": '{"name": "lib", "main": "index.js"}',
@@ -93,7 +101,7 @@ def test_a_target_taken_out_of_its_context_says_that_it_lacks_the_code(write_tar
 
 
 def test_facts_are_encoded_as_pydantic_does_it(gather):
-    raw, encoder = gather(CHECKOUT / "tests/fixtures/distroless-target").folder / "raw", Encoder()
+    raw, encoder = gather(SERVICE).folder / "raw", Encoder()
     probes = {file.stem.replace("-", "_") for file in raw.glob("*.json")} - {"envelope", "files", "inputs"}
     assert len(probes) > 20
     for probe in [*probes, *probes]:
