@@ -76,7 +76,8 @@ def test_an_edit_to_a_probes_own_module_is_seen(tmp_path):
             assert worker.run("from probes.one.rules import VALUE\nMAIN: print(VALUE)") == (0, value)
 
 
-def test_a_child_ends_with_its_worker(tmp_path):
+@pytest.mark.parametrize("end", [subprocess.Popen.kill, lambda process: process.stdin.close()], ids=["worker", "bazel"])
+def test_a_child_ends_with(tmp_path, end):
     os.mkfifo(tmp_path / "running")
     worker = Worker(tmp_path)
     with worker.process:
@@ -85,7 +86,7 @@ def test_a_child_ends_with_its_worker(tmp_path):
         )
         with (tmp_path / "running").open() as pipe:
             assert int(pipe.readline()) == worker.process.pid
-            worker.process.kill()
+            end(worker.process)
             assert pipe.read() == ""
 
 

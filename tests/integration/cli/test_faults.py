@@ -38,14 +38,14 @@ def server_of(cli):
 
 
 def parsing_process(cli):
-    """Waits until the source extractor is at work."""
+    """Waits until the source extractor is at work. It is the first action that an edit reruns, in a worker's child."""
     server = server_of(cli)
     for _ in range(6000):
         for child in server.children(recursive=True):
             try:
-                if "python" in child.name() and "source.shards" in child.cmdline()[-1]:
+                if all("--persistent_worker" in process.cmdline() for process in (child, child.parent())):
                     return child
-            except (psutil.Error, IndexError):
+            except (psutil.Error, AttributeError):
                 continue
         time.sleep(0.01)
     raise AssertionError("the extractor never started")
@@ -78,10 +78,11 @@ def test_the_command_is_stopped_mid_gather(cli, good, sent, exit_code):
     assert cli.gather().edges() == {edge}
 
 
-def test_the_server_is_killed_mid_gather(cli, good):
+@pytest.mark.parametrize("victim", ["server", "worker"])
+def test_a_process_of_bazel_is_killed_mid_gather(cli, good, victim):
     edge, gather = slow_edit(cli), start_gather(cli)
-    with paused_parser(cli):
-        server_of(cli).kill()
+    with paused_parser(cli) as parser:
+        (server_of(cli) if victim == "server" else parser.parent()).kill()
     stderr = gather.communicate()[1]
     assert (gather.returncode, Context(cli.out).edges()) == (0, {edge}), stderr
 

@@ -210,7 +210,10 @@ def test_any_series_of_changes_gives_the_context_and_the_answers_of_a_cold_gathe
             assert answers(cli, capsys) == warm, step
         seen.add(warm[1])
     assert len(seen) == 5 and '"A"' in "".join(seen)
-    assert cli.gather("--mode", "force-refresh").files() == incremental
+    # The same actions without a worker, as a remote executor runs them; and each probe as its own py_binary.
+    assert cli.gather("--mode", "force-refresh", "--bazel-flag=--spawn_strategy=sandboxed").files() == incremental
+    alone = cli.gather("--bazel-flag=--@rules_codegenie//rules:workers=false")
+    assert "import_graph" in alone.ran and alone.files() == incremental
 
 
 def test_doctor_finds_bazel_or_says_what_is_wrong(cli):

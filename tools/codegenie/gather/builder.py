@@ -51,6 +51,11 @@ class _Outcome(NamedTuple):
     output: str
     spawns: list[Spawn]
 
+    @property
+    def lost_a_process(self) -> bool:
+        """Bazel's server or a worker died, which need not recur."""
+        return self.exit_code == _SERVER_DIED or "Worker process " in self.output
+
 
 class Builder:
     """`relist` lists the files again, and says whether that changed anything."""
@@ -119,7 +124,7 @@ class Builder:
             outcome = self._build(*options, *([f"--@rules_codegenie//rules:failed_probes={flag}"] if failed else []))
             if outcome.exit_code == 0:
                 return
-            if self._relist() or (outcome.exit_code == _SERVER_DIED and attempt == 1):
+            if self._relist() or (outcome.lost_a_process and attempt == 1):
                 continue
             new = {
                 spawn.name: spawn.failure for spawn in outcome.spawns if spawn.failure and spawn.is_probe_or_extractor

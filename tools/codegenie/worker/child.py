@@ -3,6 +3,7 @@
 import gc
 import json
 import os
+import select
 import sys
 import threading
 import traceback
@@ -21,9 +22,9 @@ class Ending(NamedTuple):
     loaded: Loaded | None
 
 
-def _end_with_parent(lifeline: int) -> None:
-    """Bazel kills the worker when a build is interrupted, and a child that ran on would write into the next build."""
-    os.read(lifeline, 1)
+def _end_with(*pipes: int) -> None:
+    """A child that outlived its worker, which Bazel kills on Ctrl-C, or Bazel itself, would write into the next build."""
+    select.select(pipes, [], [])  # Nothing is written to them meanwhile, so this returns when one is closed.
     os._exit(1)
 
 
@@ -50,10 +51,10 @@ def run_in_child(program: Program) -> Ending:
             exit_code = 1
             try:
                 os.close(held_by_parent)
+                threading.Thread(target=_end_with, args=[lifeline, os.dup(0)], daemon=True).start()
                 os.dup2(os.open(os.devnull, os.O_RDONLY), 0)
                 os.dup2(output.fileno(), 1)
                 os.dup2(output.fileno(), 2)
-                threading.Thread(target=_end_with_parent, args=[lifeline], daemon=True).start()
                 exit_code = _exit_code_of(program, report)
                 sys.stdout.flush()
                 sys.stderr.flush()
