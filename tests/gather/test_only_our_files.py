@@ -5,6 +5,7 @@ import re
 import subprocess
 import sys
 from argparse import Namespace
+from pathlib import Path
 
 import pytest
 
@@ -25,7 +26,7 @@ from pathlib import Path
 from codegenie.gather.output_folder import publish
 from codegenie.gather.written_files import files_under
 for built in sys.argv[2:]:
-    publish(Path(sys.argv[1]), files_under(Path(built)), "{RECORD}", b"{{}}")
+    publish(Path(sys.argv[1]), files_under(Path(built)), "{RECORD}", b"{{}}", Path(built).with_name("copies.json"))
 """
 WITHOUT_PRIVILEGES = ["unshare", "--user", "--map-user=1000", "--map-group=1000"]
 
@@ -48,7 +49,7 @@ def new(gather):
 
 
 def put(context, out):
-    publish(out, files_under(context.folder), RECORD, b"{}")
+    publish(out, files_under(context.folder), RECORD, b"{}", context.folder.with_name("copies.json"))
     return out
 
 
@@ -113,7 +114,9 @@ def test_clean_leaves_what_the_cache_folder_held_before_or_was_given_since(cache
     write_files(disk_cache_folder(), {"cas/ours": "", "added.txt": "mine"})
     write_files(own_folder("queries"), {"1" * 16: "", "added.sql": "mine"})
     clean.run(Namespace(path=None))
-    left = [path for name, path in files_under(cache).items() if not name.startswith("locks/") and "/." not in name]
+    left = [
+        Path(path) for name, path in files_under(cache).items() if not name.startswith("locks/") and "/." not in name
+    ]
     assert [path.read_text() for path in left] == ["mine"] * 6
 
 
@@ -131,3 +134,21 @@ def test_the_workspace_of_a_deleted_folder_goes(tmp_path):
 )
 def test_a_signal_that_ends_bazel_is_named_with_its_likely_cause(code, words):
     assert re.search(words, how_it_ended(code))
+
+
+def test_a_file_that_did_not_change_is_kept_and_one_that_was_tampered_with_is_not(gather, tmp_path):
+    before, after = (gather({"Dockerfile": f"FROM {image}\n"}, "dockerfile") for image in "ab")
+    out = put(before, tmp_path / "out")
+    inodes = {name: os.stat(path).st_ino for name, path in files_under(out).items()}
+    kept_alive = (out / "raw/dockerfile.json").open()  # So that its inode is not used again.
+    with kept_alive:
+        put(after, out)
+        assert (out / "raw/inputs.json").stat().st_ino == inodes["raw/inputs.json"]
+        assert (out / "raw/dockerfile.json").stat().st_ino != inodes["raw/dockerfile.json"]
+    assert Context(out).files() == after.files()
+
+    file = out / "raw/dockerfile.json"
+    status = file.stat()
+    file.write_bytes(file.read_bytes().replace(b'"b"', b'"c"'))
+    os.utime(file, ns=(status.st_atime_ns, status.st_mtime_ns))
+    assert Context(out).files() != after.files() == Context(put(after, out)).files()

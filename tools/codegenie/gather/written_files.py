@@ -4,6 +4,7 @@ import json
 import os
 import re
 from collections.abc import Iterable
+from contextlib import suppress
 from pathlib import Path
 
 from codegenie.gather.errors import CommandError, Exit
@@ -18,14 +19,16 @@ _ALWAYS = (
 )
 
 
-def files_under(folder: Path) -> dict[str, Path]:
-    """A link to a folder counts as a file."""
-    return {
-        os.path.relpath(path, folder): Path(path)
-        for parent, folders, names in os.walk(folder)
-        for path in (os.path.join(parent, name) for name in [*names, *folders])
-        if os.path.islink(path) or not os.path.isdir(path)
-    }
+def files_under(folder: str | Path, prefix: str = "") -> dict[str, str]:
+    """Where each file is, by its path from `folder`. A link to a folder counts as a file."""
+    found: dict[str, str] = {}
+    with suppress(FileNotFoundError, NotADirectoryError, PermissionError), os.scandir(folder) as entries:
+        for entry in entries:
+            if entry.is_dir(follow_symlinks=False):
+                found |= files_under(entry.path, f"{prefix}{entry.name}/")
+            else:
+                found[prefix + entry.name] = entry.path
+    return found
 
 
 def write_list(folder: Path, names: Iterable[str]) -> None:

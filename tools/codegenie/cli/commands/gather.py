@@ -8,7 +8,7 @@ from datetime import UTC, datetime
 from pathlib import Path
 
 from codegenie.bazel.install import BazelNotFound, find_or_install_bazel
-from codegenie.bazel.locations import home_folder
+from codegenie.bazel.locations import home_folder, path_digest
 from codegenie.gather.again import recall, remember
 from codegenie.gather.builder import Builder
 from codegenie.gather.errors import CommandError, Exit
@@ -103,11 +103,17 @@ def run(options: Namespace) -> Exit:
             for folder in request.output_folders(workspace.bazel_bin)
             for name, file in files_under(folder).items()
         }
-        envelope = json.loads(built["raw/envelope.json"].read_bytes())
+        envelope = json.loads(Path(built["raw/envelope.json"]).read_bytes())
         record = make_run_record(root, out, options.mode, envelope, builder.spawns, started, time.monotonic() - clock)
         record["outside_folders"] = request.outside_folders(workspace.output_base)
         text = json.dumps(record, indent=2)
-        publish(out, built, run_file_name(started), f"{text}\n".encode())
+        publish(
+            out,
+            built,
+            run_file_name(started),
+            f"{text}\n".encode(),
+            workspace.folder / f"copies-{path_digest(out)}.json",
+        )
         remember(root, out, options, remotes)
 
     Workspace.delete_orphans()
