@@ -3,7 +3,7 @@
 load(":actions.bzl", "describe_entries", "entry_files", "run_step")
 load(":patterns.bzl", "compile_patterns", "match")
 load(":program.bzl", "WORKER_ATTRS", "program_attr")
-load(":projects.bzl", "batches")
+load(":projects.bzl", "batches", "in_pieces")
 load(":providers.bzl", "ExtractorInfo", "SourcesInfo")
 load(":tools.bzl", "TOOL_ATTRS", "choose_tools")
 
@@ -15,9 +15,8 @@ def _extractor_impl(ctx):
     shards = [] if tools.missing else ctx.attr._sources[SourcesInfo].shards
     shared = match(compile_patterns(ctx.attr.shared_inputs), shards)
     has_work = shared or not (ctx.attr.shared_inputs and ctx.attr.needs_shared_inputs)
-    for id, entries in batches(patterns, shards if has_work else [], ctx.attr.project_files, ctx.attr.split_above).items():
-        if not entries:
-            continue
+    whole = batches(patterns, shards if has_work else [], ctx.attr.project_files, ctx.attr.split_above)
+    for id, entries in in_pieces(whole, ctx.attr.pieces).items():
         prefix = "%s.shards/%s." % (ctx.label.name, id)
         outputs = {stream: ctx.actions.declare_file(prefix + stream + ".json") for stream in streams}
         for stream, output in outputs.items():
@@ -74,6 +73,7 @@ An edit parses one shard again, and reruns only the probes whose streams it chan
         "binary": program_attr(doc = "A `py_binary` that calls `sdk.run_extractor` or `sdk.run_shard`.", mandatory = True),
         "declared_inputs": attr.string_list(doc = "The files to read, as for `probe`.", mandatory = True),
         "needs_shared_inputs": attr.bool(doc = "Whether it has nothing to do when `shared_inputs` matches no file.", default = True),
+        "pieces": attr.int(doc = "How many actions share a shard. More make an edit cheaper, and a cold gather dearer.", default = 1),
         "project_files": attr.string_list(doc = "Patterns of the files that make a folder a project. With these it runs once for each outermost project, not for each shard."),
         "shared_inputs": attr.string_list(doc = "Files that every shard is given too, such as rules to apply."),
         "split_above": attr.int(doc = "In a project with more files than this, each inner project of 50 files or more runs apart. 0 means never."),

@@ -50,3 +50,21 @@ def batches(patterns, shards, project_files, split_above):
     for folder, entries in projects.items():
         found.setdefault("p%d" % abs(hash(folder)), []).extend(entries)
     return found
+
+def in_pieces(whole, count):
+    """Deals the files of each batch into `count` batches, by their paths, and drops the empty ones.
+
+    Args:
+        whole: what `batches` returned.
+        count: a positive number.
+
+    Returns:
+        The like of `whole`.
+    """
+    if count == 1:
+        return {id: entries for id, entries in whole.items() if entries}
+    pieces = {}
+    for id, entries in whole.items():
+        for entry in entries:
+            pieces.setdefault("%s-%d" % (id, hash(entry.path) % count), []).append(entry)
+    return pieces
