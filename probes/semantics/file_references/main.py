@@ -4,20 +4,19 @@ from codegenie import sdk
 from codegenie.languages.parts import parts_named
 from codegenie.languages.references import applications, literals, native
 from codegenie.languages.references.sources import Sources
-from codegenie_schemas.slices.file_references import FileReferences, Reference, SuiteInput
+from codegenie_schemas.slices.file_references import FileReferences
 
 
 def gather(probe: sdk.Probe) -> FileReferences:
     sources = Sources(probe)
     for part in (literals, applications, native, *parts_named("conventions", sources.files)):
         part.find(sources)
-    return FileReferences(
-        references=[Reference(from_=source, to=to, kind=kind) for source, to, kind in sorted(sources.references)],
-        suite_inputs=[
-            SuiteInput(path=path, project=project, framework=name)
-            for path, project, name in sorted(sources.suite_inputs)
-        ],
-    )
+    # As plain data, since pydantic validates one document much faster than many models.
+    references = [{"from": source, "to": to, "kind": kind} for source, to, kind in sorted(sources.references)]
+    suite_inputs = [
+        {"path": path, "project": project, "framework": name} for path, project, name in sorted(sources.suite_inputs)
+    ]
+    return FileReferences.model_validate({"references": references, "suite_inputs": suite_inputs})
 
 
 if __name__ == "__main__":

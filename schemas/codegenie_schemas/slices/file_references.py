@@ -6,7 +6,7 @@ from typing import Literal, Self
 
 from pydantic import Field
 
-from codegenie_schemas.base import Facts, Model, RepoPath, Summary
+from codegenie_schemas.base import Facts, Model, RepoPath, Summary, Verbatim
 
 # names: it spells out the file, or for a folder any file in it. opens: the same, less the code that something imports.
 # embeds, loads, extends: by a rule of its language or runner, which says all that the file is for.
@@ -26,7 +26,7 @@ class SuiteInput(Model):
 
     path: RepoPath
     project: RepoPath
-    framework: str
+    framework: Verbatim
 
 
 class ReferenceCounts(Summary):

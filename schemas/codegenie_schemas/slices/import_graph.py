@@ -56,7 +56,7 @@ class Modules(Model):
 
 
 class Language(Model):
-    name: str
+    name: Verbatim
     covered: bool = Field(description="Whether its imports are read at all.")
     files: list[RepoPath]
 

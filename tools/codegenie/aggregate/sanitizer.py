@@ -1,29 +1,11 @@
 """The second line of defence, for a probe that wrote its output without the SDK's redaction."""
 
 import json
-import re
 from typing import Any
-
-import re2  # type: ignore[import-untyped]
 
 from codegenie.sdk.output import to_json
 from codegenie.sdk.redaction import PLACEHOLDER, redact_tokens
-from codegenie.sdk.secret_patterns import TOKENS
-
-
-def _looser(source: str) -> str:
-    """The pattern without what RE2 lacks: lookarounds, possessive repeats and \\Z. It still matches all that it did."""
-    return re.sub(r"\(\?<?[=!][^()]*\)|(?<=[*+}])\+|(?<=\()\?P<\w+>", "", source).replace(r"\Z", "$")
-
-
-def _any_of(sources: list[str]) -> Any:
-    options = re2.Options()
-    options.encoding, options.never_capture = re2.Options.Encoding.LATIN1, True
-    return re2.compile("|".join(f"(?:{_looser(source)})" for source in sources).encode(), options)
-
-
-# One pass of RE2 over megabytes of facts takes a tenth of the time of a search for each pattern.
-_MAYBE_A_TOKEN = _any_of([pattern.source for pattern in TOKENS])
+from codegenie.sdk.token_search import may_hold_token
 
 
 def _scrubbed(value: Any) -> Any:
@@ -36,7 +18,7 @@ def _scrubbed(value: Any) -> Any:
 
 def sanitized(document: bytes) -> bytes:
     """JSON without any recognizable secret. A clean document, the usual case, is searched but not parsed."""
-    return to_json(_scrubbed(json.loads(document))) if _MAYBE_A_TOKEN.search(document) else document
+    return to_json(_scrubbed(json.loads(document))) if may_hold_token(document) else document
 
 
 def fingerprints(document: bytes) -> set[str]:

@@ -21,7 +21,7 @@ def name_of(path: str) -> str:
 
 def join(folder: str, relative: str) -> str | None:
     """Where `relative` leads from `folder`; None if it is absolute or leaves the repository."""
-    path = posixpath.normpath(posixpath.join(folder, relative))
+    path = posixpath.normpath(relative if relative.startswith("/") or not folder else f"{folder}/{relative}")
     return None if path == ".." or path.startswith(("../", "/")) else path
 
 

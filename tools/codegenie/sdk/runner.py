@@ -5,6 +5,7 @@ from typing import Any
 
 from codegenie.sdk.errors import InputError, ParseWarning, ProbeFailure, TransientFailure
 from codegenie.sdk.output import redacted, write_json
+from codegenie.sdk.plain_facts import plain_document
 from codegenie.sdk.probe import Probe, Skip
 from codegenie.sdk.redaction import Identifier
 from codegenie.sdk.step import action, describe_crash
@@ -23,14 +24,14 @@ def _outputs(probe: Probe, facts: Any) -> tuple[dict[str, Any], Any]:
             return _not_run("skipped", *facts), None
         # There were inputs, but none could be read. That must not look like having none.
         return {"outcome": {"status": "ran", "confidence": "low", "warnings": probe.warnings()}}, None
-    raw = redacted(facts)
-    if not isinstance(raw, dict):
+    raw = plain_document(facts) or redacted(facts)
+    if not isinstance(raw, dict | bytes):
         raise ProbeFailure("invalid_output", "A probe must return a model, a dataclass or a dict")
     summary = facts.summary() if hasattr(facts, "summary") and callable(facts.summary) else facts
     module = type(facts).__module__
     result = {
         "outcome": {"status": "ran", "confidence": probe.confidence, "warnings": probe.warnings()},
-        "summary": raw if summary is facts else redacted(summary),
+        "summary": raw if summary is facts and isinstance(raw, dict) else redacted(summary),
         "schema_module": module.removeprefix(_BUILT_IN_SCHEMAS) if module.startswith(_BUILT_IN_SCHEMAS) else None,
         "indexes": redacted(list(facts.indexes())) if callable(getattr(facts, "indexes", None)) else [],
     }
@@ -57,7 +58,11 @@ def run(gather: Callable[[Probe], object]) -> None:
             reason = "invalid_output" if type(error).__name__ == "ValidationError" else "crash"
             result = _not_run("failed", reason, describe_crash(error))
         write_json(spec["outputs"]["result"], result)
-        write_json(spec["outputs"]["raw"], raw)
+        if isinstance(raw, bytes):
+            with open(spec["outputs"]["raw"], "wb") as file:
+                file.write(raw)
+        else:
+            write_json(spec["outputs"]["raw"], raw)
         probe.write_digests()
 
 

@@ -5,7 +5,7 @@ from collections.abc import Callable, Collection, Iterable
 from typing import Protocol, TypeVar
 
 from codegenie.delivery.docker.build_context import Tree
-from codegenie.sdk.paths import folder_of, matches, name_of
+from codegenie.sdk.paths import folder_of, glob_regex, name_of
 from codegenie_schemas.base import Facts
 from codegenie_schemas.slices.bazel_graph import BazelGraph
 from codegenie_schemas.slices.ci import CiFacts
@@ -45,6 +45,7 @@ class Known:
         manifests = facts_of("manifests", ManifestFacts)
         self.manifests = manifests.manifests if manifests else []
         self.topology = facts_of("service_topology", ServiceTopologyFacts)
+        self._matched: dict[str, list[str]] = {}
 
     def known_folder(self, path: str | None) -> str | None:
         """One of the repository's, or one that a package's build makes."""
@@ -57,4 +58,6 @@ class Known:
             return [pattern]
         if not any(sign in pattern for sign in "*?["):
             return []
-        return sorted(path for path in (*self.files, *self.folders) if matches(pattern, path))
+        if pattern not in self._matched:
+            self._matched[pattern] = sorted(filter(glob_regex(pattern).fullmatch, (*self.files, *self.folders)))
+        return list(self._matched[pattern])

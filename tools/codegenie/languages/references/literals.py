@@ -41,7 +41,7 @@ def _places_named(sources: Sources, text: str, user: str) -> list[str]:
     tail = _LEADING.sub("", fixed).rstrip("/")
     if not tail.strip("."):
         return []
-    for spelling in _spellings(fixed.strip("/"), user):
+    for spelling in filter(sources.may_exist, _spellings(fixed.strip("/"), user)):
         for place in (join(folder, spelling) for folder in ancestors(user)):
             if place and (place in sources.files or place in sources.folders):
                 return [place]

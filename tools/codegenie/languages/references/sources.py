@@ -1,5 +1,6 @@
 """What the rules for references are given, and where they put what they find."""
 
+from bisect import bisect_left
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from functools import cached_property
@@ -51,6 +52,10 @@ class Sources:
             found[name_of(path)].append(path)
         return dict(found)
 
+    def may_exist(self, relative: str) -> bool:
+        """False if it leads to nothing from any folder, which most strings do."""
+        return (name := name_of(relative)) in self._by_name or name in ("", ".", "..")
+
     def ending_with(self, tail: str, user: str) -> list[str]:
         """The files and folders whose paths end so: those of the user's package, or else a few from elsewhere."""
         found = [path for path in self._by_name.get(name_of(tail), ()) if f"/{path}".endswith(f"/{tail}")]
@@ -58,7 +63,10 @@ class Sources:
         return own or (found if len(found) <= _MOST_IN_OTHER_PACKAGES else [])
 
     def under(self, folder: str) -> list[str]:
-        return [path for path in self.probe.names if folder == ROOT or path.startswith(f"{folder}/")]
+        names = self.probe.names
+        return (
+            names[:] if folder == ROOT else names[bisect_left(names, f"{folder}/") : bisect_left(names, f"{folder}0")]
+        )
 
     def refer(self, source: str, targets: Iterable[str], kind: Kind) -> None:
         self.references.update((source, target, kind) for target in targets if target != source)
