@@ -33,7 +33,8 @@ def _is_plain_model(kind: Any) -> bool:
 
 def plain_document(facts: Any) -> bytes | None:
     """Just what `write_json` would write of `redacted(facts)`. None unless that surely has nothing to take out."""
-    if not _is_plain_model(type(facts)):
+    kind: Any = type(facts)
+    if not _is_plain_model(kind):
         return None
     try:
         document: bytes = facts.__pydantic_serializer__.to_json(facts)
