@@ -1,19 +1,22 @@
-"""The README's commands, and both ways to install, from a fresh clone."""
+"""The README's commands, and both ways to install, from a fresh clone and as a user who is not root."""
 
 import json
-import os
 import re
 import shutil
 import subprocess
 import sys
+import tempfile
+from pathlib import Path
 
 import pytest
 import yaml
 
+from codegenie.bazel.ownership import MARK
 from tests.support.consumer import QUICK_JVM
 from tests.support.context import Context
 from tests.support.declarations import CHECKOUT
-from tests.support.real_runners import actionlint, pip_install
+from tests.support.ordinary_user import OrdinaryUser
+from tests.support.real_runners import actionlint
 from tests.support.repository import commit, git, write_files
 
 
@@ -24,37 +27,45 @@ def run(*command, cwd, env=None):
 
 
 @pytest.fixture(scope="module")
-def clone(tmp_path_factory):
+def user():
+    """Only their owner may enter pytest's folders, so this has its own."""
+    with tempfile.TemporaryDirectory(prefix="codegenie-user-") as base:
+        yield OrdinaryUser(Path(base))
+
+
+@pytest.fixture(scope="module")
+def clone(user):
     """Has the working tree's changes too."""
-    folder = tmp_path_factory.mktemp("clone") / "rules_codegenie"
+    folder = user.base / "rules_codegenie"
     names = git(CHECKOUT, "ls-files", "-z", "--cached", "--others", "--exclude-standard").split("\0")
     for name in filter(lambda name: (CHECKOUT / name).is_file(), names):
         (folder / name).parent.mkdir(parents=True, exist_ok=True)
         shutil.copy(CHECKOUT / name, folder / name)
     commit(folder)
-    return folder
+    return user.give(folder)
 
 
-def test_the_launcher_installs_bazel_describes_the_project_and_runs_its_tests(clone, tmp_path):
-    python = os.path.dirname(sys.executable)  # A version manager's shim would need the real HOME.
-    environment = {name: value for name, value in os.environ.items() if not name.startswith(("CODEGENIE_", "XDG_"))}
-    environment |= {"HOME": str(tmp_path), "PATH": f"{python}:{os.environ['PATH']}"}
-    write_files(tmp_path, {".bazelrc": f"startup {' '.join(QUICK_JVM)}\n"})
+def test_the_launcher_installs_bazel_describes_the_project_and_runs_its_tests(user, clone):
+    def bazel(*arguments):
+        return user.run("tools/bazel", *arguments, cwd=clone)
+
+    # To save time, the wheels are unpacked where the installed command will look for them.
+    repositories = user.home / ".cache/codegenie/repositories"
+    settings = f"startup {' '.join(QUICK_JVM)}\ncommon --repo_contents_cache={repositories}/contents\n"
+    user.give(write_files(user.home, {".bazelrc": settings, f"{repositories.relative_to(user.home)}/{MARK}": ""}))
     try:
-        assert "bazel 9.0.0" in run("tools/bazel", "--version", cwd=clone, env=environment)
-        run("tools/bazel", "build", "//:repo_context", cwd=clone, env=environment)
+        assert "bazel 9.0.0" in bazel("--version")
+        bazel("build", "//:repo_context")
         context = Context(clone / "bazel-bin/repo_context")
         assert (context.yaml["gather_status"], context.yaml["language_stack"]["primary"]) == ("complete", "python")
         assert ("tools/codegenie/cli/main.py", "tools/codegenie/gather/errors.py") in context.edges()
-        second = run("tools/bazel", "build", "//:repo_context", cwd=clone, env=environment)
+        second = bazel("build", "//:repo_context")
         assert re.search(r"INFO: 1 process: (\d+ action cache hit, )?1 internal\.", second), second
         # The unit tests have run already. All suites have the same files and wheels, and these two need the most.
-        suites = ["//tests:probes_test", "//tests:query_test"]
-        collected = run("tools/bazel", "test", *suites, "--test_arg=--collect-only", cwd=clone, env=environment)
-        assert "2 tests pass" in collected
-        assert "1 test passes" in run("tools/bazel", "test", "//tests:schemas_test", cwd=clone, env=environment)
+        assert "2 tests pass" in bazel("test", "//tests:probes_test", "//tests:query_test", "--test_arg=--collect-only")
+        assert "1 test passes" in bazel("test", "//tests:schemas_test")
     finally:
-        subprocess.run(["tools/bazel", "shutdown"], cwd=clone, env=environment, check=False)
+        user.run("tools/bazel", "shutdown", cwd=clone, check=False)
 
 
 def test_the_launcher_serves_as_bazelisks_wrapper_or_says_what_to_install(tmp_path):
@@ -70,30 +81,35 @@ def test_the_launcher_serves_as_bazelisks_wrapper_or_says_what_to_install(tmp_pa
 
 
 @pytest.fixture(scope="module")
-def venv(tmp_path_factory):
-    return tmp_path_factory.mktemp("installed") / "venv"
+def programs(user):
+    """The `bin` folder of the user's virtual environment."""
+    user.run(user.python, "-m", "venv", "venv", cwd=user.base)
+    yield (folder := user.base / "venv/bin")
+    if (folder / "codegenie").exists():
+        user.run(folder / "codegenie", "shutdown", cwd=user.base)
 
 
 @pytest.mark.parametrize("route", ["wheel", "git"])
-def test_an_installed_codegenie_gathers_and_answers(clone, cli, venv, tmp_path, route):
+def test_an_installed_codegenie_gathers_and_answers(user, clone, programs, route):
     source = f"git+{clone.as_uri()}"
     if route == "wheel":
-        run(sys.executable, "-m", "hatchling", "build", "--target=wheel", f"--directory={tmp_path}", cwd=clone)
-        (source,) = tmp_path.glob("*.whl")
-    pip_install(venv, source)
+        run(sys.executable, "-B", "-m", "hatchling", "build", "--target=wheel", f"--directory={user.base}", cwd=clone)
+        (source,) = user.base.glob("*.whl")
+    user.run(programs / "pip", "uninstall", "--yes", "codegenie", cwd=user.base)
+    assert not (programs / "codegenie").exists(), "each route must bring its own"
+    user.run(programs / "pip", "install", "--quiet", "--no-compile", source, cwd=user.base)
 
-    write_files(cli.repo, {"a.ts": f"import './{route}'\n", f"{route}.ts": "export function run() {}\n"})
-    codegenie, environment = venv / "bin/codegenie", cli.environment | {"PYTHONPATH": ""}
-    run(codegenie, "gather", cwd=cli.repo, env=environment)
+    files = {"a.ts": f"import './{route}'\n", f"{route}.ts": "export function run() {}\n"}
+    repository = user.give(write_files(user.base / "shop", files))
 
-    def ask(*question):
-        return json.loads(run(codegenie, "query", *question, "--json", cwd=cli.repo, env=environment))
+    def codegenie(*arguments):
+        return user.run(programs / "codegenie", *arguments, cwd=repository)
 
-    answer = ask("reverse-lookup", f"{route}.ts")
-    assert ([found["file"] for found in answer["results"]], answer["confidence"]) == (["a.ts"], {"kind": "trusted"})
-    assert [found["name"] for found in ask("outline", f"{route}.ts")["results"]] == ["run"]
-    run(sys.executable, "-m", "pip", "--python", venv / "bin/python", "uninstall", "--yes", "codegenie", cwd=tmp_path)
-    assert not codegenie.exists(), "the next route must bring its own"
+    codegenie("setup", "cursor")
+    assert str(programs) in (user.home / ".cursor/mcp.json").read_text()
+    assert "a.ts" in codegenie("query", "blast-radius", f"{route}.ts", "--refresh")
+    answer = json.loads(codegenie("query", "outline", f"{route}.ts", "--json"))
+    assert ([found["name"] for found in answer["results"]], answer["confidence"]) == (["run"], {"kind": "trusted"})
 
 
 def test_actionlint_accepts_the_github_workflows_and_action(tmp_path):

@@ -3,6 +3,9 @@
 import importlib
 from typing import TYPE_CHECKING, Any
 
+from codegenie_schemas import mended_re  # noqa: F401 - imported for its effect.
+
+# isort: split
 from codegenie.sdk import startup  # noqa: F401 - imported for its effect.
 from codegenie.sdk.errors import InputError, ParseWarning, ProbeFailure, TransientFailure
 from codegenie.sdk.extractor import run_extractor
