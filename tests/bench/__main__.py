@@ -8,6 +8,7 @@ import argparse
 import shutil
 import statistics
 import tempfile
+from collections import Counter
 from pathlib import Path
 
 from tests.bench.contenders import Codegenie, CodeGraph, DependencyCruiser
@@ -53,6 +54,7 @@ def compare(source, base, options):
     try:
         for tool in tools:
             tool.measure()  # Installs Bazel and the wheels, which is not what is compared.
+        most = Counter()
         for situation in options.situations:
             samples = {tool: [] for tool in tools}
             for number in range(options.runs):
@@ -60,10 +62,14 @@ def compare(source, base, options):
                     SITUATIONS[situation](tool, number)
                     samples[tool].append(tool.measure())
             medians = [statistics.median(seconds for seconds, _ in runs) for runs in samples.values()]
-            peaks = [max(peak for _, peak in runs) / 1e6 for runs in samples.values()]
+            peaks = [max(peak["bytes"] for _, peak in runs) / 1e6 for runs in samples.values()]
             cells = [f"{seconds:.2f} s, {peak:.0f} MB" for seconds, peak in zip(medians, peaks, strict=True)]
             ratio = [f"{medians[0] / medians[1]:.2f}"] if options.peer else []
             print("| " + " | ".join([situation, *cells, *ratio]) + " |", flush=True)
+            for _, peak in samples[tools[0]]:
+                most |= peak
+        held = ", ".join(f"{most[kind]} {kind}" for kind in ("open files", "inotify watches", "sandboxes"))
+        print(f"\ncodegenie wrote {tools[0].output_bytes() / 1e6:.0f} MB, and held at most {held}", flush=True)
         if options.query:
             print(tools[0].time_queries(options.query, options.runs, edit))
     finally:
@@ -77,6 +83,7 @@ def main():
     parser.add_argument("--runs", type=int, default=5)
     parser.add_argument("--situations", nargs="+", choices=SITUATIONS, default=list(SITUATIONS))
     parser.add_argument("--profile", default="fast")
+    parser.add_argument("--per-target", action="store_true")
     parser.add_argument("--no-peer", dest="peer", action="store_false")
     parser.add_argument(
         "--query", metavar="FILE", help="also time reverse-lookup of this file, by the CLI and over MCP"

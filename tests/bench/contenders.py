@@ -6,48 +6,22 @@ import os
 import shutil
 import statistics
 import subprocess
-import threading
 import time
+from collections import Counter
 
 import psutil
 
 from codegenie.bazel.install import find_or_install_bazel
 from codegenie.bazel.locations import cache_folder
 from codegenie.toolbox.catalog import tools_folder
+from tests.bench.processes import handles, resident_bytes, watched
 from tests.support.command_line import CommandLine
 from tests.support.mcp_client import client
 from tests.support.real_runners import npm_packages
 from tests.support.repository import commit
 
 _PEER_PACKAGES = ["dependency-cruiser@17", "typescript@5"]
-_SAMPLE_SECONDS = 0.1
-_MOST_BYTES = 6e9
-_LEAST_FREE_DISK = 2e9
-
-
-def _resident_bytes(pids):
-    total = 0
-    pending = [(pid, None) for pid in pids]
-    while pending:
-        with contextlib.suppress(psutil.Error, OSError):
-            pid, parents_program = pending.pop()
-            process = psutil.Process(pid)
-            program, resident = process.exe(), process.memory_info().rss
-            # Between its fork and its exec, a child of the JVM shows the JVM's memory as its own.
-            if not (program == parents_program and program.endswith("/java")):
-                total += resident
-            # psutil's children() reads every process of the machine, which would slow what is timed.
-            for thread in os.listdir(f"/proc/{process.pid}/task"):
-                with contextlib.suppress(OSError), open(f"/proc/{process.pid}/task/{thread}/children") as children:
-                    pending += [(int(child), program) for child in children.read().split()]
-    return total
-
-
-def _kill_trees(pids):
-    for pid in pids:
-        with contextlib.suppress(psutil.Error):
-            for process in [psutil.Process(pid), *psutil.Process(pid).children(recursive=True)]:
-                process.kill()
+_IDLE_SECONDS = 30  # Bazel collects its garbage after 10.
 
 
 class Contender:
@@ -59,24 +33,16 @@ class Contender:
     def daemons(self):
         return []
 
+    def count(self, _):
+        return Counter()
+
     def measure(self):
-        """The seconds of one run, and the peak of the summed resident memory of all its processes."""
-        peaks, done, started = [0], threading.Event(), time.perf_counter()
-        process = self.start()
-
-        def sample():
-            while not done.wait(_SAMPLE_SECONDS):
-                peaks.append(_resident_bytes(own := [process.pid, *self.daemons()]))
-                if peaks[-1] > _MOST_BYTES or shutil.disk_usage(self.root).free < _LEAST_FREE_DISK:
-                    print(f"Stopped at {peaks[-1] / 1e9:.1f} GB of memory, or for want of disk", flush=True)
-                    _kill_trees(own)
-
-        threading.Thread(target=sample).start()
-        errors = process.communicate()[1]
-        seconds = time.perf_counter() - started
-        done.set()
+        """The seconds of one run, and the peaks of what all its processes hold together."""
+        started, process = time.perf_counter(), self.start()
+        with watched(lambda: [process.pid, *self.daemons()], self.root, self.count) as peaks:
+            errors = process.communicate()[1]
         assert process.returncode == 0, errors
-        return seconds, max(peaks)
+        return time.perf_counter() - started, peaks
 
 
 class Codegenie(Contender):
@@ -84,16 +50,26 @@ class Codegenie(Contender):
 
     def __init__(self, source, base, options):
         settings = {"CODEGENIE_BAZEL": str(find_or_install_bazel().executable), "CODEGENIE_TOOLS": str(tools_folder())}
-        self._cli, self._profile = CommandLine(base, os.environ | settings), options.profile
+        self._cli = CommandLine(base, os.environ | settings)
+        self._flags = ["--profile", options.profile, *(["--per-target"] if options.per_target else [])]
         super().__init__(source, self._cli.repo)
 
     def start(self):
-        return self._cli.start("gather", self.root, "--profile", self._profile)
+        return self._cli.start("gather", self.root, *self._flags)
 
     def daemons(self):
         with contextlib.suppress(OSError, ValueError):
             return [int(file.read_text()) for file in self._cli.cache.glob("workspaces/*/output/server/server.pid.txt")]
         return []
+
+    def count(self, pids):
+        sandboxes = self._cli.cache.glob("workspaces/*/output/sandbox/*-sandbox/*")
+        with contextlib.suppress(OSError):
+            return handles(pids) + Counter(sandboxes=len(list(sandboxes)))
+        return Counter()
+
+    def output_bytes(self):
+        return sum(file.stat().st_size for file in (self.root / ".codegenie/context").rglob("*") if file.is_file())
 
     def forget_all_but_the_shared_cache(self):
         self._cli.run("clean", self.root)
@@ -103,8 +79,8 @@ class Codegenie(Contender):
         self.forget_all_but_the_shared_cache()
         shutil.rmtree(self._cli.cache / "disk", ignore_errors=True)
 
-    def _over_mcp(self, file, runs, before=lambda _: None):
-        """The median seconds to a fresh answer, without the first."""
+    def _over_mcp(self, file, runs, before=lambda _: None, idle_seconds=0):
+        """The median seconds to a fresh answer, without the first; then the bytes and handles that the servers hold."""
 
         async def ask():
             async with client(self.root, self._cli.environment) as connected:
@@ -115,7 +91,9 @@ class Codegenie(Contender):
                     answer = await connected.call_tool("reverse_lookup", {"module": file})
                     seconds.append(time.perf_counter() - started)
                     assert "changed since" not in answer.structured_content["confidence"].get("reason", ""), answer
-                return statistics.median(seconds[1:])
+                await asyncio.sleep(idle_seconds)
+                servers = [*(child.pid for child in psutil.Process().children()), *self.daemons()]
+                return statistics.median(seconds[1:]), resident_bytes(servers), handles(servers)
 
         return asyncio.run(ask())
 
@@ -127,10 +105,12 @@ class Codegenie(Contender):
             assert self._cli.run("query", "reverse-lookup", file, "--context", context).returncode == 0
             by_cli.append(time.perf_counter())
         cli = statistics.median(map(float.__sub__, by_cli[2:], by_cli[1:]))
-        warm, edited = self._over_mcp(file, runs), self._over_mcp(file, runs, lambda number: edit(self.root, -number))
+        warm, idle_bytes, held = self._over_mcp(file, runs, idle_seconds=_IDLE_SECONDS)
+        edited, *_ = self._over_mcp(file, runs, lambda number: edit(self.root, -number))
         return (
             f"\nreverse-lookup: {by_cli[1] - by_cli[0]:.2f} s the first time, then {cli:.2f} s by the CLI, "
             f"{warm * 1000:.0f} ms over MCP, and {edited:.2f} s over MCP straight after an edit"
+            f"\nidle: the MCP server, Bazel and its workers hold {idle_bytes / 1e6:.0f} MB, {dict(held)}"
         )
 
 
