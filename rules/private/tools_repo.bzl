@@ -12,7 +12,7 @@ def _find_tools(rctx):
     environment = {name: rctx.getenv(name, "") for name in ["CODEGENIE_CACHE", "CODEGENIE_TOOLS", "PATH", "XDG_CACHE_HOME"]}
     done = rctx.execute(
         [rctx.path(HOST_PYTHON).realpath, "-sSPB", "-m", "codegenie.toolbox"],
-        environment = environment | {"PYTHONPATH": str(ruleset.get_child("tools"))},
+        environment = environment | {"PYTHONPATH": "%s/tools:%s/schemas" % (ruleset, ruleset)},
     )
     if done.return_code:
         fail("The installed tools could not be listed:\n" + done.stderr)

@@ -59,11 +59,15 @@ def _evaluate(file, package, targets):
 
 
 @cache
-def declaration(label):
-    package, _, name = label.removeprefix("//").partition(":")
+def declarations_in(package):
     targets = {}
     _evaluate(CHECKOUT / package / "BUILD.bazel", package, targets)
-    return targets[name or package.rpartition("/")[2]]
+    return targets
+
+
+def declaration(label):
+    package, _, name = label.removeprefix("//").partition(":")
+    return declarations_in(package)[name or package.rpartition("/")[2]]
 
 
 @cache

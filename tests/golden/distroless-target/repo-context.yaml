@@ -306,9 +306,9 @@ shell_usage:
       programs: [psql, node]
   shell_out_count: 1
   shell_outs_in_tests: 0
-  programs: ['<REDACTED:fingerprint=69ee81fa>']
+  programs: ['<REDACTED:fingerprint=dc861d10>']
   shell_outs:
-  - {path: server.js, line: 5, call: child_process.execSync, shell: true, program: '<REDACTED:fingerprint=69ee81fa>', in_test: false}
+  - {path: server.js, line: 5, call: child_process.execSync, shell: true, program: '<REDACTED:fingerprint=dc861d10>', in_test: false}
   languages_not_read: []
 custom_certificates:
   installations:

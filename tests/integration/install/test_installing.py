@@ -101,6 +101,7 @@ def test_an_installed_codegenie_gathers_and_answers(user, clone, programs, route
 
     files = {"a.ts": f"import './{route}'\n", f"{route}.ts": "export function run() {}\n"}
     repository = user.give(write_files(user.base / "shop", files))
+    user.run("git", "init", "--quiet", cwd=repository)
 
     def codegenie(*arguments):
         return user.run(programs / "codegenie", *arguments, cwd=repository)

@@ -2,9 +2,12 @@
 
 import re
 from collections.abc import Iterator
+from typing import TYPE_CHECKING
 
-from codegenie.languages.unit import SourceUnit
 from codegenie.syntax.languages import family_of
+
+if TYPE_CHECKING:
+    from codegenie.languages.unit import SourceUnit
 
 # By marker, and then by family. They are plain texts, since every file is searched for them.
 _SIGNS = {
@@ -47,7 +50,7 @@ AUTOLOADING_PACKAGES = {
 }
 
 
-def markers_of(unit: SourceUnit) -> Iterator[str]:
+def markers_of(unit: "SourceUnit") -> Iterator[str]:
     family = family_of(unit.path) or ""
     if family == "jvm" and _STARTS_THE_APPLICATION.search(unit.text):
         yield "application"
