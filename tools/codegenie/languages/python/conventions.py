@@ -2,13 +2,11 @@
 
 import re
 
-from codegenie.languages.references.literals import modules_named
+from codegenie.languages.references.literals import modules_named, modules_named_in, text_if_readable
 from codegenie.languages.references.sources import Sources
-from codegenie.sdk.errors import InputError
 from codegenie.sdk.paths import folder_of, name_of
 
 _RUNNERS = ("pytest", "unittest", "unknown")
-_DOTTED_NAME = re.compile(r"(?<![\w./-])[A-Za-z_]\w*+(?:\.[A-Za-z_]\w*+|:[A-Za-z_][\w.]*+){1,12}+(?![/-])")
 _PROJECT_SETTINGS = ("pyproject.toml", "pytest.ini", ".pytest.ini", "pytest.toml", "setup.cfg", "tox.ini")
 _SECTION = re.compile(r"(?m)^(?=\[)")
 _LOADED_FOR_TESTS = re.compile(r"\[[^\]]*(?:pytest|entry[-_]points|plugins|testenv)")
@@ -25,15 +23,10 @@ def _any_module(sources: Sources, name: str, user: str) -> list[str]:
 
 def _named_in_settings(sources: Sources) -> None:
     for file in sources.probe.matching("**/*.{cfg,ini,toml,yaml,yml}"):
-        try:
-            text = file.text()
-        except InputError:
-            continue  # Whichever probe needs the file says so.
-        is_projects_own = file.name in _PROJECT_SETTINGS
+        text, is_projects_own = text_if_readable(file), file.name in _PROJECT_SETTINGS
         if is_projects_own:
             text = "".join(section for section in _SECTION.split(text) if _LOADED_FOR_TESTS.match(section))
-        names = set(_DOTTED_NAME.findall(text))
-        modules = [path for name in names for path in modules_named(sources, name, file.path, "python")]
+        modules = modules_named_in(sources, text, file.path, "python")
         if is_projects_own:
             modules += [path for name in _PLUGIN_OPTION.findall(text) for path in _any_module(sources, name, file.path)]
             sources.load_for_suites(modules, file.folder, _RUNNERS)

@@ -53,7 +53,7 @@ class Layout:
     def project_roots(self, folder: str) -> list[str]:
         return list(dict.fromkeys(self._roots_at(folder)))
 
-    def _is_inside_package(self, folder: str) -> bool:
+    def is_inside_package(self, folder: str) -> bool:
         for above in (folder, *ancestors(folder)):
             if above in self._tops:
                 return False
@@ -64,13 +64,13 @@ class Layout:
     def roots(self, folder: str) -> list[str]:
         """The import path of the files in a folder: each folder above them that is no package, nearest first."""
         if folder not in self._roots:
-            own = [] if self._is_inside_package(folder) else self._roots_at(folder)
+            own = [] if self.is_inside_package(folder) else self._roots_at(folder)
             above = self.roots(folder_of(folder)) if folder != ROOT else []
             self._roots[folder] = list(dict.fromkeys([*own, *above]))
         return self._roots[folder]
 
     def is_top_level(self, package: str) -> bool:
-        return package in self.packages and not self._is_inside_package(folder_of(package))
+        return package in self.packages and not self.is_inside_package(folder_of(package))
 
     def fallback_roots(self, folder: str, name: str) -> list[str]:
         """Folders without an __init__.py that look like packages, but whose files may be run as scripts too."""

@@ -43,6 +43,10 @@ class _Resolver:
         self._strays: dict[str, list[str]] = defaultdict(list)
         for package in sorted(filter(layout.is_top_level, layout.packages - {ROOT})):
             self._strays[name_of(package)].append(package)
+        self._stray_modules: dict[tuple[str, str], list[str]] = defaultdict(list)
+        for place, file in sorted(layout.modules.items()):
+            if place not in layout.packages and not layout.is_inside_package(folder_of(place)):
+                self._stray_modules[nearest(file, layout.projects) or ROOT, name_of(place)].append(place)
         self._projects_above = cache(self._find_projects_above)
         self.absolute = cache(self._absolute)
 
@@ -104,9 +108,10 @@ class _Resolver:
         return one_of(elsewhere) if elsewhere or is_ours else self._off_the_path(module, name, folder)
 
     def _off_the_path(self, module: str, name: str, folder: str) -> Resolution:
-        """A package of that name that lies elsewhere is the one meant only if PYTHONPATH or the like says so."""
-        top = module.partition(".")[0]
-        places = [] if self._is_dependency(top, folder) else self._strays.get(top, [])
+        """A package of that name, or a module in the same project, is the one meant only if `sys.path` says so."""
+        top, project = module.partition(".")[0], nearest(f"{prefix_of(folder)}_", self._layout.projects) or ROOT
+        strays = [*self._strays.get(top, []), *self._stray_modules.get((project, top), [])]
+        places = [] if self._is_dependency(top, folder) else strays
         found = filter(None, (self._at(place + module[len(top) :].replace(".", "/"), name) for place in places))
         return tie(candidates) if (candidates := list(found)) else Package(top)
 

@@ -2,14 +2,17 @@
 
 import re
 from collections import defaultdict
+from contextlib import suppress
 
 from codegenie.languages.discovery import AUTOLOADING_FILES, AUTOLOADING_PACKAGES
 from codegenie.languages.references.sources import Sources
 from codegenie.languages.script_tests import WITHOUT_IMPORTS
+from codegenie.sdk.errors import InputError
 from codegenie.sdk.paths import join, name_of
 from codegenie.syntax.roles import is_among_tests
 
 _SERVES = ("dev", "preview", "serve", "start")
+_PROGRAM_FILE = re.compile(r"(?:^|/)(?:bin|cmd|exe)/([\w-]+)")
 _RUNS_OWN_CODE = re.compile(
     r"(?:python|pypy)[\d.]*|node|nodejs|tsx|ts-node|bun|deno|npm|npx|pnpm|yarn|uv|poetry|go|cargo|java|ruby|php|dotnet"
     r"|make|docker|(?:ba|z)?sh|.*\.\w+"
@@ -34,6 +37,13 @@ def _programs_started(sources: Sources) -> None:
     for manifest in sources.manifests:
         for name in (*manifest.scripts, *map(name_of, [manifest.name or "", *manifest.outputs])):
             packages_of_program[name].add(manifest.folder)
+    for file in sources.probe.matching("**/package.json"):
+        with suppress(InputError):  # The manifests probe says so.
+            for name in file.json()["bin"].keys():  # noqa: SIM118 - it is no dict.
+                packages_of_program[name].add(file.folder)
+    for path in sources.files:
+        if program_file := _PROGRAM_FILE.search(path):
+            packages_of_program[program_file[1]].add(sources.package_of(path))
     tests = {test.path for test in sources.tests if not test.inline}
     for path, calls in sources.probe.stream("shell_outs", concerns=lambda _: False).items():
         if path in tests or is_among_tests(path) or name_of(path) == "conftest.py":

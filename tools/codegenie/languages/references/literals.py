@@ -5,11 +5,14 @@ import re
 from collections.abc import Iterator
 
 from codegenie.languages.references.sources import Sources
+from codegenie.sdk.errors import InputError
+from codegenie.sdk.files import SourceFile
 from codegenie.sdk.paths import ROOT, ancestors, join
 from codegenie.syntax.languages import family_of
 from codegenie.syntax.roles import is_among_tests, is_build_script, role_by_name
 
 _DOTTED = re.compile(r"([A-Za-z_]\w*(?:\.[A-Za-z_]\w*)*)(:[\w.]+)?")
+_DOTTED_IN_TEXT = re.compile(r"(?<![\w./-])[A-Za-z_]\w*+(?:\.[A-Za-z_]\w*+|:[A-Za-z_][\w.]*+){1,12}+(?![/-])")
 _MODULE_ENDINGS = {"python": (".py", "/__init__.py"), "jvm": (".java", ".kt")}
 _LEADING = re.compile(r"^(?:[.~@]*/)+")
 _CODE_GLOB = re.compile(r"[.,{](?:[cm]?[jt]sx?|py|rb|php)\b")
@@ -27,6 +30,18 @@ def modules_named(sources: Sources, text: str, user: str, family: str) -> list[s
         if modules := [path for tail in tails for path in sources.ending_with(tail, user)]:
             return modules
     return []
+
+
+def modules_named_in(sources: Sources, text: str, user: str, family: str) -> list[str]:
+    names = set(_DOTTED_IN_TEXT.findall(text))
+    return [path for name in names for path in modules_named(sources, name, user, family)]
+
+
+def text_if_readable(file: SourceFile) -> str:
+    try:
+        return file.text()
+    except InputError:
+        return ""  # Whichever probe needs the file says so.
 
 
 def _spellings(text: str, user: str) -> Iterator[str]:
