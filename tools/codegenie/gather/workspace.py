@@ -23,7 +23,7 @@ use_repo(codegenie, "codegenie_sources")
 _IDLE_SECONDS = 900
 _STOP_SECONDS = 30
 _DISK_CACHE_SIZE = "2G"
-_JVM_OPTIONS = ("-XX:+UseSerialGC", "-XX:TieredStopAtLevel=1", "-Xss2m")
+_LARGE_LISTING_BYTES = 600_000  # Some 7,000 files.
 
 
 class Workspace:
@@ -76,14 +76,22 @@ class Workspace:
                 changed = True
         return changed
 
+    def _jvm_options(self, bazel: Bazel) -> list[str]:
+        options = ["-XX:+UseSerialGC", "-Xss2m"]
+        # Java starts sooner and stays smaller without its second compiler, but then hashes ten times more slowly.
+        if (self.module / "listing.json").stat().st_size < _LARGE_LISTING_BYTES:
+            options.append("-XX:TieredStopAtLevel=1")
+        if bazel.can_archive_classes:
+            options += ["-XX:+AutoCreateSharedArchive", f"-XX:SharedArchiveFile={cache_folder() / 'bazel/classes.jsa'}"]
+        return options
+
     def command(self, bazel: Bazel, *arguments: str) -> list[str]:
-        archive = ("-XX:+AutoCreateSharedArchive", f"-XX:SharedArchiveFile={cache_folder() / 'bazel/classes.jsa'}")
         return bazel.command(
             "--ignore_all_rc_files",
             f"--output_user_root={cache_folder() / 'bazel'}",
             f"--output_base={self.output_base}",
             f"--max_idle_secs={_IDLE_SECONDS}",
-            *(f"--host_jvm_args={option}" for option in _JVM_OPTIONS + archive * bazel.can_archive_classes),
+            *(f"--host_jvm_args={option}" for option in self._jvm_options(bazel)),
             *arguments,
         )
 
