@@ -78,9 +78,9 @@ class Workspace:
 
     def _jvm_options(self, bazel: Bazel) -> list[str]:
         options = ["-XX:+UseSerialGC", "-Xss2m"]
-        # Java starts sooner and stays smaller without its second compiler, but then hashes ten times more slowly.
+        # So Java starts sooner and stays smaller, but hashes ten times more slowly and collects more often.
         if (self.module / "listing.json").stat().st_size < _LARGE_LISTING_BYTES:
-            options.append("-XX:TieredStopAtLevel=1")
+            options += ["-XX:TieredStopAtLevel=1", "-Xms48m", "-Xmn16m", "-XX:MetaspaceSize=128m"]
         if bazel.can_archive_classes:
             options += ["-XX:+AutoCreateSharedArchive", f"-XX:SharedArchiveFile={cache_folder() / 'bazel/classes.jsa'}"]
         return options

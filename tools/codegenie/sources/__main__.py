@@ -24,7 +24,7 @@ def _watched(listing: Listing, outside: dict[str, Path]) -> dict[str, list[str]]
     root, repositories = listing.root, listing.discovery.repositories
     folders = {
         *listing.discovery.walked,
-        *(folder for git in repositories for folder in unignored_folders(git)),
+        *(Path(folder) for git in repositories for folder in unignored_folders(git)),
         *(root / folder for folder in {os.path.dirname(entry.path) for entry in listing.entries}),
     }
     files = {

@@ -120,21 +120,21 @@ def walk(root: Path, found: Discovery, start: str = "", *, obey_ignore_files: bo
                 pending.append((f"{path}/", rules))
 
 
-def unignored_folders(git: Git) -> list[Path]:
+def unignored_folders(git: Git) -> list[str]:
     """Every folder in which git would notice a new file, the empty ones too."""
-    folders, level = [], [git.folder]
+    root, folders, level = str(git.folder), [], [""]  # Each is empty, or starts with a slash.
     while level:
-        level = [folder for folder in level if os.access(folder, os.R_OK | os.X_OK)]
+        level = [folder for folder in level if os.access(root + folder, os.R_OK | os.X_OK)]
         folders += level
         children = [
-            "./" + os.path.relpath(entry.path, git.folder)
+            f"{folder}/{entry.name}"
             for folder in level
-            for entry in os.scandir(folder)
+            for entry in os.scandir(root + folder)
             if entry.is_dir(follow_symlinks=False)
             and entry.name not in (*_NOT_SOURCES, ".git")
-            and not os.path.exists(f"{entry.path}/.git")
+            and not os.access(f"{entry.path}/.git", os.F_OK)
         ]
-        asked = b"".join(os.fsencode(child) + b"\0" for child in children)
+        asked = b"".join(os.fsencode(f".{child}\0") for child in children)
         ignored = set(git.records("check-ignore", "-z", "--stdin", "--no-index", stdin=asked)) if children else set()
-        level = [git.folder / child for child in children if child not in ignored]
-    return folders
+        level = [child for child in children if f".{child}" not in ignored]
+    return [root + folder for folder in folders]

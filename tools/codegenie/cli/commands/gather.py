@@ -119,7 +119,7 @@ def run(options: Namespace) -> Exit:
     Workspace.delete_orphans()
     for warning in dict.fromkeys(builder.warnings):
         say(f"warning: {warning}")
-    say(summarize(record, envelope))
+    say(summarize(record | {"seconds": time.monotonic() - clock}, envelope))
     if options.json:
         print(text)
     return Exit.NOT_STRICT if options.strict and (record["probe_failures"] or record["stale_indexes"]) else Exit.OK
