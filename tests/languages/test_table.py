@@ -4,10 +4,11 @@ import re
 
 import pytest
 
+from codegenie.languages import embedded
 from codegenie.languages.ecmascript import components
 from codegenie.languages.streams import streams_of
 from codegenie.sdk import SourceFile
-from codegenie.syntax.languages import LANGUAGES, ecosystem_of, family_of, language_of
+from codegenie.syntax.languages import LANGUAGES, Language, ecosystem_of, family_of, language_of
 from codegenie.syntax.trees import wheel_of
 from tests.support.declarations import CHECKOUT
 
@@ -25,6 +26,7 @@ def test_the_copy_for_starlark_is_made_from_the_table(golden):
         "GRAMMAR_WHEELS": sorted(
             {"tree_sitter", *(wheel_of(language.grammar) for language in read if language.grammar)}
         ),
+        "SKIMMED_FILES": patterns([Language("skimmed", " ".join(embedded.FILES))]),
         "UNREAD_FILES": patterns(row for row in LANGUAGES if row.kind == "programming" and not row.imports_are_read),
     }
     lines = [f"    {json.dumps(name)}: {json.dumps(files)},\n" for name, files in tables.pop("FILES").items()]

@@ -2,7 +2,7 @@
 
 from codegenie import sdk
 from codegenie.languages.parts import parts_named
-from codegenie.languages.references import applications, literals, native
+from codegenie.languages.references import applications, embedded, literals, native
 from codegenie.languages.references.sources import Sources
 from codegenie_schemas.slices.file_references import FileReferences
 
@@ -16,7 +16,8 @@ def gather(probe: sdk.Probe) -> FileReferences:
     suite_inputs = [
         {"path": path, "project": project, "framework": name} for path, project, name in sorted(sources.suite_inputs)
     ]
-    return FileReferences.model_validate({"references": references, "suite_inputs": suite_inputs})
+    facts = {"references": references, "suite_inputs": suite_inputs, "embedded_code": embedded.find(sources)}
+    return FileReferences.model_validate(facts)
 
 
 if __name__ == "__main__":

@@ -29,6 +29,15 @@ class SuiteInput(Model):
     framework: Verbatim
 
 
+class EmbeddedCode(Model):
+    """A template or script whose code is only skimmed."""
+
+    path: RepoPath
+    family: Verbatim | None = Field(description="Of its language. None if code of any language may fill it in.")
+    imports: list[RepoPath] = Field(description="The files and folders that it may import.")
+    names: list[Verbatim] = Field(description="The identifiers in its code.")
+
+
 class ReferenceCounts(Summary):
     references: dict[Kind, int]
     suite_inputs: int
@@ -37,6 +46,7 @@ class ReferenceCounts(Summary):
 class FileReferences(Facts):
     references: list[Reference]
     suite_inputs: list[SuiteInput]
+    embedded_code: list[EmbeddedCode] = Field(default=[])
 
     def summary(self) -> ReferenceCounts:
         kinds = Counter(reference.kind for reference in self.references)

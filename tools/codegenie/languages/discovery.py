@@ -89,6 +89,19 @@ _DISCOVERS = {
         _Sign(("__NAMESPACE__", "YamlFileLoader", "XmlFileLoader", "ORMSetup::")),
     ),
 }
+_BUILDS_OR_DEPLOYS = _Sign(
+    (
+        *("DockerCompose", "ComposeContainer", "docker_compose", "docker_services", "fromDockerfile", "FromDockerfile"),
+        *("images.build(", "DockerImage(", "TerraformDir", "TerraformTest(", "terratest/modules"),
+    ),
+    only_in_tests=True,
+)
+_LISTS_DOCUMENTS = _Sign(
+    ("*.md", "*.rst", "'.md'", '".md"'),
+    r"(?s)\A(?=.*(?:[gG]lob|[wW]alk|readdir|listdir)).*(?:__file__|__dirname|import\.meta|ROOT|\.\.[/\"])",
+    True,
+)
+_FAMILIES = ("python", "ecmascript", "go", "jvm", "dotnet", "ruby", "rust")
 _SIGNS: dict[str, dict[str, tuple[_Sign, ...]]] = {
     "discovers": _DISCOVERS,
     # The file acts on code that never names it.
@@ -97,6 +110,9 @@ _SIGNS: dict[str, dict[str, tuple[_Sign, ...]]] = {
         "dotnet": (_Sign(("global using ", "[ModuleInitializer]", "[assembly:")),),
         "php": (_Sign(("define(",)),),
     },
+    # A test that opens files of that role without naming them.
+    "delivery": dict.fromkeys(_FAMILIES, (_BUILDS_OR_DEPLOYS,)),
+    "document": dict.fromkeys(_FAMILIES, (_LISTS_DOCUMENTS,)),
     # A test whose framework starts the application.
     "application": {
         "jvm": (

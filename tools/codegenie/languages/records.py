@@ -48,6 +48,7 @@ CALL = 1
 IMPORT = 2
 KEY = 4  # A key of a literal or the name of an argument, which may mean a field.
 INDIRECT = 8  # A call that does not name it: of a variable that holds it, or `super(…)`.
+FIXTURE = 16  # A parameter by whose name pytest passes in a fixture.
 
 # An expression is a tag and its operands. An operand that is an expression is its number in the record's list.
 UNKNOWN = 0  # The number of the expression that could be anything.

@@ -2,12 +2,12 @@
 
 from collections import Counter
 from collections.abc import Iterable, Iterator
-from functools import cached_property
+from functools import cached_property, partial
 from typing import Literal, NamedTuple
 
 from codegenie.languages import records
 from codegenie.query.basis import Basis
-from codegenie.query.impact.imports import GapFinder
+from codegenie.query.impact.imports import GapFinder, embedded_importers, holds_code_of
 from codegenie.query.impact.layout import Layout
 from codegenie.query.linking.stored import StoredCode
 from codegenie.query.linking.uses import Found, Search
@@ -76,6 +76,7 @@ class Usage:
         self._searched: set[str] = set()
         self._indexed_alone: list[Subject] = []
         self._is_overruled = False
+        self._embedded_users: set[str] = set()
 
     def subject(self, text: str) -> Subject:
         """A name that nothing here defines, such as a library's, is a subject with no definition."""
@@ -150,7 +151,18 @@ class Usage:
         found = search.uses()
         self._homes |= search.exporters
         self._searched |= search.searched
+        self._embedded_users.update(self._embedded_users_of(search))
         return found
+
+    def _embedded_users_of(self, search: Search) -> Iterator[str]:
+        """The templates and scripts that hold its name, and could mean it."""
+        index, layout = self._snapshot.index, self._snapshot.index.view(Layout)
+        importers = {user for home in search.exporters for user in embedded_importers(index, home)}
+        homes = {(family_of(home), layout.package_of(home)) for home in search.exporters}
+        for user, family in self._rows("SELECT user, family FROM embedded_names WHERE name = ?", search.name):
+            is_near = any(family in (None, own) and layout.package_of(user) in (None, at) for own, at in homes)
+            if user in importers or (is_near and (search.is_member or (family and search.needs_no_import))):
+                yield user
 
     def uses(self, subject: Subject) -> list[Place]:
         places = []
@@ -243,6 +255,7 @@ class Usage:
         if files:
             basis.needs("symbol_graph", where=lambda path: family_of(path) in families, losses=lambda _: False)
             basis.uses("import_graph", where=is_a_setting)
+            basis.changes_to("file_references", where=partial(holds_code_of, snapshot.index, families))
         overruled = self._prebuilt_files() if self._is_overruled else set()
         near = self._searched.union(*map(self._code.importers, self._homes)) if self._code.partial else set()
         for path in sorted(near.intersection(self._code.partial) - overruled):
@@ -251,6 +264,8 @@ class Usage:
         for gap in (gap for home in sorted(self._homes) for gap in finder.new_gaps(home)):
             if gap.line is None and gap.code != "parse_error" and gap.importer not in overruled:
                 basis.gap(gap.code, gap.importer, "the code of {} is not read, and could use it")
+        for user in sorted(self._embedded_users):
+            basis.gap("language_not_read", user, "the code in {} is not parsed, and holds that name")
         if target := snapshot.index.envelope.get("target"):
             basis.gap(
                 "outside_target", target["path"], f"what lies outside the target {target['name']} is not searched"

@@ -111,7 +111,7 @@ class WorkTree:
         listing, memory = list_files(self.root), self._memory
         memory.head = head_of(listing.git)[0] if listing.git else None
         memory.names = [entry.path for entry in listing.entries if entry.is_readable]
-        places = [*listing.discovery.walked, self.root, self.root / ".git", self.root / CONFIG_PATH]
+        places: list[Path | str] = [*listing.discovery.walked, self.root, self.root / ".git", self.root / CONFIG_PATH]
         for git in listing.discovery.repositories:
             places += [*unignored_folders(git), *git.state_files()]
         landmarks = {

@@ -57,7 +57,7 @@ LANGUAGES = (
     Language("perl", ".pl .pm"),
     Language("php", ".php", "php", "php", "php"),
     Language("python", ".py .pyi", "python", "python", "python"),
-    Language("python", ".pyx", "python"),
+    Language("python", ".pxd .pxi .pyx", "python"),
     Language("r", ".r"),
     Language("ruby", ".rb", "ruby", "ruby", "ruby"),
     Language("rust", ".rs", "rust", "rust", "rust"),

@@ -20,7 +20,9 @@ def _mounts(known: Known, workload: Workload) -> list[str]:
     bound = [join(folder, volume.name) for volume in workload.volumes if volume.kind == "bind"]
     sources = (source for container in workload.containers for source in container.env_from)
     settings = [source.removeprefix("file:") for source in sources if source.startswith("file:")]
-    return sorted({path for path in (*bound, *settings) if path and known.existing(path)})
+    # With `dockerfile_inline` there is no image to tell what is taken from the context.
+    contexts = [container.context for container in workload.containers if not container.dockerfile]
+    return sorted({path for path in (*bound, *settings, *contexts) if path and known.existing(path)})
 
 
 def _is_base(workload: Workload, same_origin: list[Workload]) -> bool:

@@ -20,6 +20,8 @@ _MOCK = re.compile(
     rb"""\.(?:mock|doMock|unstable_mockModule|requireActual|importActual|requireMock|importMock|unmock)"""
     rb"""(?:<[^()]{0,200}(?:\([^()]{0,200}\))?>)?\(\s*(?:import\(\s*)?["'`]([\w@#~$./-]{1,200})["'`]"""
 )
+_JEST_ENVIRONMENT = re.compile(rb"@(?:jest|vitest)-environment +(?:<rootDir>)?(\.{0,2}/[\w./-]{1,200})")
+_DOCBLOCK_BYTES = 2000
 # What TypeScript gained after its grammar's last release, and can do without: `export type *` and `<in out T>`.
 _NEWER_SYNTAX = re.compile(
     rb"(?<=export )type(?= \*)|(?:(?<=[<,] )|(?<=<)|(?<=  )|(?<=\t))(?:in out|in|out)(?= [A-Z]\w*(?:[,>]| =| extends|\n))"
@@ -90,4 +92,6 @@ def read(unit: SourceUnit) -> Parsed:
     routes.read(reading)
     for found in _MOCK.finditer(unit.code) if b"jest." in unit.code or b"vi." in unit.code else ():
         reading.add_literal("mock", found[1].decode(), reading.line_at(found.start()))
+    if environment := _JEST_ENVIRONMENT.search(unit.code, 0, _DOCBLOCK_BYTES):
+        reading.add_literal("path", environment[1].decode(), reading.line_at(environment.start()))
     return Parsed(imported, record_of(reading), markers, exports.renamed)

@@ -36,6 +36,11 @@ class _Routing(Routing):
         return (
             self.is_made(base)
             or bool(call and call.name == "register")
+            or bool(
+                given_to
+                and given_to.type == "assignment_expression"
+                and self.text(given_to).startswith("module.exports")
+            )
             or bool(_ROUTER_NAME.fullmatch(self.text(base)[:100]))
         )
 

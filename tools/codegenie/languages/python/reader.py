@@ -16,6 +16,7 @@ from codegenie.languages.python.markers import markers_of
 from codegenie.languages.unit import Parsed, SourceUnit
 
 _GETTER = re.compile(rb"@[\w.]*(?:property|\.setter)\b")
+_FIXTURE = re.compile(rb"@[\w.]*fixture\b(?s:.){0,500}?\bdef (\w+)")
 _LISTS = ("list", "tuple", "expression_list")
 
 
@@ -99,10 +100,30 @@ def _name_listed_submodules(reading: Reading, text: str) -> None:
                 reading.add_literal("path", path, node.start_point[0] + 1)
 
 
+def _use_fixtures(reading: Reading) -> None:
+    own = set(_FIXTURE.findall(reading.code))
+    for draft in reading.drafts:
+        is_given_fixtures = draft.name.startswith("test") or draft.name.encode() in own
+        parameters = draft.node.child_by_field_name("parameters") if is_given_fixtures else None
+        for parameter in parts_of(parameters) if parameters else ():
+            node = parameter if parameter.type == "identifier" else child_of_type(parameter, "identifier")
+            if node and "default" not in parameter.type and (name := reading.text(node)) not in ("self", "cls"):
+                unknown = [reading.expressions.member(records.UNKNOWN, name)]
+                is_own = (
+                    name.encode() in own
+                    and name != draft.name
+                    and name in (d.name for d in reading.drafts if not d.parent)
+                )
+                for expression in reading.meanings(name, len(reading.code) + 1) if is_own else unknown:
+                    reading.use(node, expression, records.FIXTURE)
+
+
 def read(unit: SourceUnit) -> Parsed:
     reading = Reading(unit, _Python())
     _mark_exports(reading)
     routes.read(reading)
+    if "test" in unit.name or b"fixture" in unit.code:
+        _use_fixtures(reading)
     for node in _listed(reading, "pytest_plugins")[0] if b"pytest_plugins" in unit.code else ():
         if re.fullmatch(r"[\w.]{1,200}", name := reading.text(node)):
             reading.add_literal("plugin", name, node.start_point[0] + 1)

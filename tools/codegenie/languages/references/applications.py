@@ -9,7 +9,7 @@ from codegenie.languages.references.sources import Sources
 from codegenie.languages.script_tests import WITHOUT_IMPORTS
 from codegenie.sdk.errors import InputError
 from codegenie.sdk.paths import join, name_of
-from codegenie.syntax.roles import is_among_tests
+from codegenie.syntax.roles import is_among_tests, role_by_name
 
 _SERVES = ("dev", "preview", "serve", "start")
 _PROGRAM_FILE = re.compile(r"(?:^|/)(?:bin|cmd|exe)/([\w-]+)")
@@ -60,6 +60,9 @@ def find(sources: Sources) -> None:
             sources.refer(path, [sources.package_of(path)], "drives")
         if "application" in markers or "discovers" in markers:
             sources.refer(path, [sources.package_of(path)], "discovers")
+        for role in {"delivery", "document"}.intersection(markers):
+            near = sources.under(sources.package_of(path))
+            sources.refer(path, (file for file in near if role_by_name(file) == role), "names")
         for manifest in sources.manifests if "ambient" in markers else ():
             if manifest.folder == sources.package_of(path):
                 sources.refer(manifest.path, [path], "names")
@@ -73,5 +76,6 @@ def find(sources: Sources) -> None:
         has_own_sign = test.path.endswith((".rb", ".php")) and any(
             join(package, name) in sources.files for name in AUTOLOADING_FILES
         )
-        if has_own_sign or package in autoloaded or test.framework in WITHOUT_IMPORTS:
+        has_no_imports = test.framework in WITHOUT_IMPORTS or role_by_name(test.path) == "document"
+        if has_own_sign or has_no_imports or package in autoloaded:
             sources.refer(test.path, [package], "drives")

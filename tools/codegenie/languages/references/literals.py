@@ -44,19 +44,21 @@ def text_if_readable(file: SourceFile) -> str:
         return ""  # Whichever probe needs the file says so.
 
 
-def _spellings(text: str, user: str) -> Iterator[str]:
+def _spellings(text: str, is_in_script: bool) -> Iterator[str]:
     yield text
-    if family_of(user) == "ecmascript":  # It may leave out the extension, or name what is compiled.
+    if is_in_script:  # It may leave out the extension, or name what is compiled.
         yield from (text.removesuffix(".js") + ending for ending in _SCRIPT_ENDINGS)
 
 
-def _places_named(sources: Sources, text: str, user: str) -> list[str]:
+def places_named(sources: Sources, text: str, user: str, *, as_script: bool = False) -> list[str]:
     """It is opened from its user's folder, from a working folder above that, or from one that cannot be seen."""
     fixed = posixpath.dirname(text.partition("*")[0]) if "*" in text else text
     tail = _LEADING.sub("", fixed).rstrip("/")
     if not tail.strip("."):
         return []
-    for spelling in filter(sources.may_exist, _spellings(fixed.strip("/"), user)):
+    for spelling in filter(
+        sources.may_exist, _spellings(fixed.strip("/"), as_script or family_of(user) == "ecmascript")
+    ):
         for place in (join(folder, spelling) for folder in ancestors(user)):
             if place and (place in sources.files or place in sources.folders):
                 return [place]
@@ -69,7 +71,7 @@ def find(sources: Sources) -> None:
     tests = {test.path for test in sources.tests}
     for user, text in sources.literals("path"):
         is_for_tests, above = user in tests or is_among_tests(user), {ROOT, *ancestors(user)}
-        for place in _places_named(sources, text, user) or modules_named(sources, text, user, family_of(user) or ""):
+        for place in places_named(sources, text, user) or modules_named(sources, text, user, family_of(user) or ""):
             if place in sources.folders:
                 takes_code = is_for_tests or ("*" in text and _CODE_GLOB.search(text) and not is_build_script(user))
                 sources.refer(user, [] if place in above else [place], "names" if takes_code else "opens")

@@ -6,7 +6,7 @@ from collections import defaultdict
 from collections.abc import Collection, Iterator
 
 from codegenie.query.graph import Edge
-from codegenie.query.impact.imports import GapFinder, importers_of, runs_with
+from codegenie.query.impact.imports import GapFinder, embedded_importers, importers_of, runs_with
 from codegenie.query.impact.layout import Layout
 from codegenie.query.impact.nodes import Edges, Node, file_node
 from codegenie.query.snapshot import Snapshot, range_under
@@ -73,6 +73,10 @@ class CodeRule:
     def follow(self, node: Node) -> Edges:
         if node.kind == "file":
             yield from self.exact_edges(node.path)
+            # A page or a script that no code loads is an end in itself, and would only widen the answer.
+            for user in embedded_importers(self._index, node.path):
+                if any(self.exact_edges(user)):
+                    yield Edge(file_node(user), f"{user} may import {node.path}", "reads")
             for gap in self._gaps.new_gaps(node.path):
                 why = (
                     f"{gap.importer}:{gap.line} imports `{gap.specifier}`" if gap.line else f"{gap.importer} is unread"

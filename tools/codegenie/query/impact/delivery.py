@@ -13,6 +13,9 @@ from codegenie.query.snapshot import Snapshot, with_folders
 from codegenie.syntax.roles import role_by_name
 from codegenie_schemas.route import ImageInput, ImageUse, RouteImage, RouteWorkload
 
+_HELMS_OWN = re.compile(
+    r"(?:templates|charts|crds|ci|tests)/|(?:.*/)?[^/]*values[^/]*$|[^/]*\.(?:ya?ml|lock)$|\.helmignore$"
+)
 _TEST_FOLDER = re.compile(r"(?:^|/)(?:tests?|e2e|testdata|__(?:tests|mocks|snapshots)__)/")
 
 
@@ -33,12 +36,22 @@ def heed_unknown_images(snapshot: Snapshot, basis: Basis, reached: Collection[No
     route = snapshot.index.view(load_route)
     changed = [image for image in route.images if image_node(image) in reached]
     is_any_unnamed = not all(image.is_named for image in changed)
+    for workload in route.workloads if any(node.path.endswith(".go") for node in reached) else ():
+        if any(image.startswith("ko:") for image in workload.untied):
+            basis.gap("unknown_image", workload.path, f"what ko builds for {workload.name} in {{}} is not followed")
     for workload in route.workloads if changed else ():
         if workload.is_base or workload_node(workload) in reached:
             continue
         if workload.has_unknown_image or (workload.untied and is_any_unnamed):
             sentence = f"it is not known who builds the image that is run by {workload.name} in {{}}"
             basis.gap("unknown_image", workload.path, sentence)
+
+
+def _may_be_read_by_chart(chart: str, file: str) -> bool:
+    """Through `.Files`, which has all but the files that mean something to Helm itself."""
+    folder = chart.removesuffix("Chart.yaml")
+    is_inside = chart.endswith("Chart.yaml") and folder and file.startswith(folder)
+    return bool(is_inside) and role_by_name(file) != "document" and not _HELMS_OWN.match(file, len(folder))
 
 
 def _fixed_folder(source: ImageInput) -> str:
@@ -97,6 +110,8 @@ class DeliveryRule:
                 yield Edge(node, f"{path} defines {workload.name}")
             for path in places.intersection(workload.mounts):
                 yield Edge(node, f"{workload.name} is given {path} as it starts")
+            if _may_be_read_by_chart(workload.path, file):
+                yield Edge(node, f"the chart of {workload.name} may read {file}", "package")
             for path in places.intersection(workload.attached):
                 yield Edge(node, f"{path} defines an object that {workload.name} uses or is selected by")
 

@@ -2,7 +2,7 @@
 
 import posixpath
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 from typing import NamedTuple
 
 from codegenie.languages.records import linking_of
@@ -19,6 +19,17 @@ def importers_of(index: Index, file: str) -> Iterator[tuple[str, str, int]]:
     """Each with a verb for how, and the line."""
     for importer, kind, line in index.rows("SELECT importer, kind, line FROM imports WHERE target = ?", file):
         yield importer, _VERBS[kind], line
+
+
+def embedded_importers(index: Index, file: str) -> list[str]:
+    """The templates and scripts that may import it, or its folder."""
+    return index.column("SELECT user FROM embedded_imports WHERE place IN (?, ?)", file, posixpath.dirname(file))
+
+
+def holds_code_of(index: Index, families: Collection[str | None], file: str) -> bool:
+    """Whether it is a template or script with code of one of these families, or of any."""
+    found = index.column("SELECT family FROM embedded_names WHERE user = ? LIMIT 1", file)
+    return any(family is None or family in families for family in found)
 
 
 def runs_with(index: Index, file: str) -> Iterator[tuple[str, str]]:

@@ -1,11 +1,13 @@
 """Follows a change through the graph, and says which gaps touch that walk."""
 
+import re
 from collections.abc import Sequence
 from functools import cached_property
 from itertools import filterfalse
 
 from codegenie.query.basis import Basis
 from codegenie.query.graph import Edge, Walk
+from codegenie.query.impact import unread
 from codegenie.query.impact.code import CodeRule
 from codegenie.query.impact.coverage import CoverageRule
 from codegenie.query.impact.delivery import DeliveryRule, heed_unknown_images
@@ -16,9 +18,12 @@ from codegenie.query.impact.packages import PackageRule, is_unread
 from codegenie.query.impact.references import ReferenceRule
 from codegenie.query.impact.routes import RouteRule
 from codegenie.query.impact.targets import TargetRule, Targets, heed_targets
-from codegenie.query.snapshot import Snapshot
+from codegenie.query.snapshot import Snapshot, with_folders
+from codegenie.sdk.paths import folder_of
 from codegenie.syntax.languages import ecosystem_of, family_of, language_of
 from codegenie.syntax.roles import is_among_tests
+
+_TESTED_WITH = {"hcl": (".tf", ".tfvars"), "sh": (".sh", ".bash"), "yaml": (".yaml", ".tpl")}
 
 
 def _is_not_source(path: str) -> bool:
@@ -117,6 +122,7 @@ class Impact:
             basis.uses("dep_graph", "manifests", where=self._is_near)
         heed_targets(self.snapshot, basis)
         self._heed_computed_runner_settings(basis)
+        unread.TESTS.heed(self.snapshot, basis, self._may_be_tested_by)
         for node in self.of("file", "test"):
             if self.targets.listing(node.path):
                 continue
@@ -139,6 +145,13 @@ class Impact:
                     sentence = "which files the test runner loads is computed in {}"
                     basis.gap("dynamic_config", warning["path"], sentence, warning["line"])
 
+    def _may_be_tested_by(self, script: str) -> bool:
+        """A test that is in no known suite, of scripts or of delivery files beside it."""
+        project = re.sub(r"(?:^|/)tests?/.*|(?:^|/)[^/]*$", "", script) or "."
+        subjects = (path for path in self.changed if path.endswith(_TESTED_WITH[script.rpartition(".")[2]]))
+        is_bazels = bool(self.targets.listing(script))
+        return not is_bazels and any(project in with_folders(path) for path in subjects)
+
     def _may_be_a_test(self, path: str) -> bool:
         return is_among_tests(path) and path not in self.layout.tests
 
@@ -152,4 +165,8 @@ class Impact:
             basis.uses("service_topology")
         heed_unknown_images(self.snapshot, basis, self.walk.steps)
         heed_other_repositories(self.snapshot, basis)
+        unread.PIPELINES.heed(self.snapshot, basis)
+        shipped = [node.path for node in self.of("file") if self.layout.role_of(node.path) != "document"]
+        folders = {folder for path in shipped if not is_among_tests(path) for folder in with_folders(path)}
+        unread.DEPLOYERS.heed(self.snapshot, basis, lambda path: folder_of(path) in folders)
         return basis

@@ -1,13 +1,14 @@
 """The linker's view of an index. It is made once for an index, so what one question links the next need not."""
 
 import json
-from collections.abc import Collection, Mapping, Sequence
+from collections.abc import Collection, Iterator, Mapping, Sequence
 from functools import cached_property
 
 from codegenie.languages.records import Record
 from codegenie.query.impact.imports import GapFinder
 from codegenie.query.linking.code import Definer
 from codegenie.query.linking.linker import Linker
+from codegenie.query.snapshot import range_under
 from codegenie.query.store.index import Index
 
 _MOST_FILES_KEPT = 20_000
@@ -72,7 +73,22 @@ class StoredCode:
     def importers(self, file: str) -> Collection[str]:
         return self._index.column("SELECT importer FROM imports WHERE target = ?", file)
 
+    def _loaders(self, file: str) -> Iterator[str]:
+        """The files that get it as a value that linking cannot follow, or that pytest gives its fixtures."""
+        column, (folder, _, name) = self._index.column, file.rpartition("/")
+        yield from column("SELECT importer FROM imports WHERE target = ? AND kind = 'dynamic'", file)
+        yield from column("SELECT user FROM file_references WHERE place = ? AND kind IN ('names', 'loads')", file)
+        is_plugin = column(
+            "SELECT 1 FROM test_inputs WHERE file = ?1 UNION SELECT 1 FROM file_references WHERE place = ?1 AND kind = 'loads'",
+            file,
+        )
+        if name == "conftest.py" or (is_plugin and name.endswith(".py")):
+            below = range_under(folder if folder and not is_plugin else ".")
+            sql = "SELECT path FROM files WHERE path > ? AND path < ? AND (path GLOB '*conftest.py' OR path IN (SELECT path FROM tests))"
+            yield from column(sql, *below)
+
     def may_import(self, file: str) -> Collection[str]:
         if file not in self._may_import:
-            self._may_import[file] = {gap.importer for gap in GapFinder(self._index).new_gaps(file) if gap.line}
+            computed = (gap.importer for gap in GapFinder(self._index).new_gaps(file) if gap.line)
+            self._may_import[file] = {*computed, *self._loaders(file)}
         return self._may_import[file]

@@ -40,7 +40,7 @@ class Search:
         self._linker, self._names, self._code = linker, linker.names, linker.names.code
         self._targets = set(targets)
         self._home, self._definition = self._names.file(targets[0].file), self._names.definition(targets[0])
-        self._name = self._definition.name
+        self.name = self._definition.name
         owners = (owner for target in targets for owner in self._names.owners(target))
         is_module = not self._home.linking.dynamic or not self._home.linking.shared_namespaces
         self._owners = [
@@ -48,7 +48,8 @@ class Search:
                 owner for owner in owners if not (is_module and self._names.definition(owner).kind == "namespace")
             )
         ]
-        self._is_member = bool(self._owners or self._definition.owner)
+        self.is_member = bool(self._owners or self._definition.owner)
+        self.needs_no_import = self._home.linking.shared_namespaces
         self.exporters = {target.file for target in targets}
         """The files that define it or pass it on."""
         self.searched: set[str] = set()
@@ -63,7 +64,7 @@ class Search:
         """A call of one of these may run the target."""
         if self._definition.kind == "constructor":
             return set()
-        return {member for ancestor in self._ancestors for member in self._names.own_members(ancestor, self._name)}
+        return {member for ancestor in self._ancestors for member in self._names.own_members(ancestor, self.name)}
 
     @cached_property
     def _heirs(self) -> list[Symbol]:
@@ -80,7 +81,7 @@ class Search:
                     )
                     if is_derived and (heir := Symbol(path, number)) not in seen and base in names.ancestors(heir):
                         seen.add(heir)
-                        if self._targets.intersection(names.inherited(heir, self._name)):
+                        if self._targets.intersection(names.inherited(heir, self.name)):
                             heirs.append(heir)
                             pending.append(heir)
         return heirs
@@ -171,6 +172,35 @@ class Search:
         values = merged(self._linker.meaning(file, use.expression) for use in file.record.uses(DEFAULT_EXPORT))
         return any(isinstance(value, Module) and value.file in self.exporters for value in values)
 
+    def _passes_module_on(self, file: File, name: str) -> bool:
+        """Whether the module, which is filed under that name, is used more often than its members are."""
+        uses = [use for use in file.record.uses(name) if not use.flags & records.IMPORT]
+        is_module = {
+            number
+            for number in {use.expression for use in uses}
+            for value in self._linker.meaning(file, number)
+            if isinstance(value, Module) and value.file in self.exporters
+        }
+        members = (
+            use
+            for used in (file.record.used_names if is_module else ())
+            for use in file.record.uses(used)
+            if (expression := file.expressions[use.expression])[0] == records.MEMBER and expression[1] in is_module
+        )
+        return sum(use.expression in is_module for use in uses) > sum(not use.flags & records.IMPORT for use in members)
+
+    @cached_property
+    def _is_module_passed_around(self) -> bool:
+        """Then a value of unknown type may be that module in any file."""
+        for exporter in sorted(self.exporters):
+            importers = set(self._code.importers(exporter))
+            stem = exporter.removesuffix("/__init__.py").removesuffix(".py").rpartition("/")[2]
+            name = stem if exporter.endswith(".py") else DEFAULT_EXPORT
+            holders = sorted(importers.intersection(self._code.holders(name)))
+            if any(self._passes_module_on(self._names.file(path), name) for path in holders):
+                return True
+        return False
+
     def _evidence(self, file: File, number: int, *, is_key: bool) -> _Verdict:
         values, expression = self._linker.named_by(file, number), file.expressions[number]
         if self._targets.intersection(values):
@@ -178,11 +208,12 @@ class Search:
         has_receiver = expression[0] == records.MEMBER
         if self._definition.flags & records.EXTENDS_OTHERS and has_receiver and not is_key and not symbols_in(values):
             return "name"
-        if not self._is_member:
+        if not self.is_member:
             is_macro = self._definition.kind == "macro" and not has_receiver and not symbols_in(values)
             is_unsure = Unknown.ANYTHING in values and not is_key and not self._definition.flags & records.LOCAL
             is_lost = Unknown.LOST in values and not self._definition.flags & (records.LOCAL | records.FILE_PRIVATE)
-            return "name" if is_macro or is_lost or (is_unsure and self._has_module(file)) else None
+            may_be_module = is_unsure and (self._has_module(file) or (has_receiver and self._is_module_passed_around))
+            return "name" if is_macro or is_lost or may_be_module else None
         if is_key:
             return (
                 "name"
@@ -217,6 +248,8 @@ class Search:
     def _in_file(self, file: File, name: str) -> Iterator[Found]:
         verdicts: dict[tuple[int, int], _Verdict] = {}
         for use in file.record.uses(name):
+            if use.flags & records.FIXTURE and self.is_member and file.path != self._home.path:
+                continue
             key = use.expression, use.flags & records.KEY
             if key not in verdicts:
                 verdicts[key] = self._evidence(file, use.expression, is_key=bool(key[1]))
@@ -229,10 +262,10 @@ class Search:
     def _files_for(self, name: str, exporter: str) -> Iterable[str]:
         if name == DEFAULT_EXPORT:
             return (exporter, *self._code.importers(exporter), *self._code.may_import(exporter))
-        if self._definition.flags & records.LOCAL and not self._is_member:
+        if self._definition.flags & records.LOCAL and not self.is_member:
             return (exporter,)
         if self._definition.parent < 0 and not (
-            self._is_member or self._home.linking.imports_are_exported or self._home.linking.shared_namespaces
+            self.is_member or self._home.linking.imports_are_exported or self._home.linking.shared_namespaces
         ):
             return (*self.exporters, *self._code.holders_for(name, self.exporters))
         return (*self.exporters, *self._code.holders(name))
@@ -246,7 +279,7 @@ class Search:
 
     def uses(self) -> list[Found]:
         """Each place once, with its best evidence."""
-        found, pending = list(self._constructions()), [(self._name, self._home.path)]
+        found, pending = list(self._constructions()), [(self.name, self._home.path)]
         done: set[tuple[str, str]] = set()
         while pending:
             name, exporter = pending.pop()

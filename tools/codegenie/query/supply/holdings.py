@@ -7,10 +7,12 @@ from typing import NamedTuple
 
 from codegenie.query.basis import Basis
 from codegenie.query.graph import Edge, Walk
+from codegenie.query.impact import unread
 from codegenie.query.impact.layout import Layout
 from codegenie.query.snapshot import Snapshot, with_folders
 from codegenie.query.store.index import Index
 from codegenie.query.supply.sources import Source, comparable, load_supply
+from codegenie.sdk.paths import name_of
 from codegenie_schemas.supply import LockNode
 
 SCOPES = ("runtime", "optional", "peer", "build", "test", "dev")
@@ -21,6 +23,17 @@ _NAME_SHAPES = {
     "go": r"[^/@]+\.[^/]+/.+",
     "composer": r"[^/@:.]+/[^/]+",
     "npm": r"(?:@[^/]+/)?[^/:]+",
+}
+
+NOT_FOUND = "none"
+"""Stands for the ecosystem of a name that no file has."""
+_ECOSYSTEMS_OF_UNREAD = {
+    "environment": "pypi",
+    "pixi": "pypi",
+    "deno": "npm",
+    "maven_install": "maven",
+    "deps": "maven",
+    "project": "maven",
 }
 
 
@@ -169,6 +182,13 @@ def supply_basis(snapshot: Snapshot, ecosystems: Collection[str] | None = None) 
     for warning in snapshot.index.envelope["probes"].get("manifests", {}).get("warnings", ()):
         if warning["code"] in ("not_static", "unsupported_format") and matters(layout.ecosystem_of(warning["path"])):
             basis.gap(warning["code"], warning["path"], "not all the dependencies of {} can be read", warning["line"])
+
+    def could_hold_it(manifest: str) -> bool:
+        return NOT_FOUND in (ecosystems or ()) or matters(
+            _ECOSYSTEMS_OF_UNREAD.get(name_of(manifest).partition(".")[0], "")
+        )
+
+    unread.MANIFESTS.heed(snapshot, basis, could_hold_it)
     for source in supply.sources:
         if source.extent == "declared" and matters(source.ecosystem):
             basis.gap("no_graph", source.path, "no file records what the dependencies of {} bring in")

@@ -6,6 +6,7 @@ from typing import Annotated, Literal
 
 from codegenie.query.answer import Answer, a_few
 from codegenie.query.basis import Basis
+from codegenie.query.impact import unread
 from codegenie.query.impact.changes import changed_files
 from codegenie.query.impact.hooks import hooks_started_by
 from codegenie.query.impact.jobs import heed_other_repositories
@@ -48,9 +49,7 @@ def pipelines_basis(snapshot: Snapshot) -> Basis:
     heed_other_repositories(snapshot, basis)
     if snapshot.index.note("is_from_first_release"):
         basis.gap("old_context", ".", "this context holds no conditions, hooks or scripts: gather again")
-    others = "SELECT path FROM files WHERE path IN ('.travis.yml', 'azure-pipelines.yml', 'bitbucket-pipelines.yml', 'appveyor.yml')"
-    for path in snapshot.index.column(f"{others} OR path GLOB '.woodpecker*' OR path GLOB '.gitea/workflows/*'"):
-        basis.gap("provider_not_read", path, "the jobs of {} are not read")
+    unread.PIPELINES.heed(snapshot, basis)
     return basis
 
 
@@ -67,7 +66,8 @@ def checks(
         StartedCheck("hook", hook.name, hook.path, [hook.command] if hook.command else [], [reason])
         for hook, reason in hooks_started_by(snapshot, changed if event != "tag" else [])
     )
-    return pipelines_basis(snapshot).answer([*_jobs(snapshot, changed, event), *hooks])
+    unread.HOOKS.heed(snapshot, basis := pipelines_basis(snapshot))
+    return basis.answer([*_jobs(snapshot, changed, event), *hooks])
 
 
 VERB = Verb(checks, "[FILE...]", [Tool("get_checks")])

@@ -4,7 +4,7 @@ from codegenie.query.answer import Answer
 from codegenie.query.packages import CONSUMERS, PackageGraph, normalized
 from codegenie.query.protocols import Package
 from codegenie.query.snapshot import Snapshot
-from codegenie.query.supply.holdings import Holdings, heed_missing_chains, supply_basis
+from codegenie.query.supply.holdings import NOT_FOUND, Holdings, heed_missing_chains, supply_basis
 from codegenie.query.verb import Depth, Tool, Verb
 
 
@@ -14,7 +14,7 @@ def _with_lockfiles(
     """Adds those that have a third party's package only through other dependencies."""
     holdings = snapshot.index.view(Holdings)
     held = holdings.named(pkg)
-    graph.basis.including(supply_basis(snapshot, holdings.ecosystems_of(pkg, held) or {"none"}).confidence())
+    graph.basis.including(supply_basis(snapshot, holdings.ecosystems_of(pkg, held) or {NOT_FOUND}).confidence())
     heed_missing_chains(snapshot, graph.basis, (way for way in held if way.source.ecosystem != "go"))
     found = {package.path: package for package in declared}
     for holding in held:

@@ -8,7 +8,7 @@ from codegenie.query.errors import UnknownSubject
 from codegenie.query.impact.build_context import holds
 from codegenie.query.impact.layout import Layout, load_route
 from codegenie.query.snapshot import Snapshot
-from codegenie.query.supply.holdings import SHIPPED, Holding, Holdings, heed_missing_chains, supply_basis
+from codegenie.query.supply.holdings import NOT_FOUND, SHIPPED, Holding, Holdings, heed_missing_chains, supply_basis
 from codegenie.query.supply.importers import importers_of_package
 from codegenie.query.verb import Tool, Verb
 from codegenie.syntax.languages import ecosystem_of
@@ -95,7 +95,7 @@ def dependency(snapshot: Snapshot, name: str) -> Answer[HeldDependency]:
     name, version = split_version(name)
     holdings = snapshot.index.view(Holdings)
     every = holdings.named(name)
-    basis = supply_basis(snapshot, holdings.ecosystems_of(name, every) or {"none"})
+    basis = supply_basis(snapshot, holdings.ecosystems_of(name, every) or {NOT_FOUND})
     if not every and basis.confidence().kind == "trusted":
         raise UnknownSubject("dependency", name, holdings.all_names())
     found = [holding for holding in every if is_version(holding, version)]

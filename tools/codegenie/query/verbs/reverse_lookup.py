@@ -1,12 +1,13 @@
 """`reverse-lookup`."""
 
 from collections.abc import Iterable
+from functools import partial
 
 from codegenie.query.answer import Answer
 from codegenie.query.basis import Basis
 from codegenie.query.errors import AmbiguousSubject
 from codegenie.query.graph import Edge, Walk
-from codegenie.query.impact.imports import GapFinder, importers_of
+from codegenie.query.impact.imports import GapFinder, embedded_importers, holds_code_of, importers_of
 from codegenie.query.impact.layout import Layout
 from codegenie.query.protocols import Importer
 from codegenie.query.snapshot import Snapshot
@@ -62,6 +63,12 @@ def imports_basis(snapshot: Snapshot, followed: Iterable[str], found: Iterable[s
             language = language_of(gap.importer)
             sentence = _SENTENCES.get(gap.code, "unresolved imports could add to this: {}")
             basis.gap(gap.code, gap.importer, sentence.replace("%s", language.name if language else ""), gap.line)
+    basis.changes_to("file_references", where=partial(holds_code_of, snapshot.index, families))
+    users = {user for file in files for user in embedded_importers(snapshot.index, file)}
+    by_cgo = "SELECT user FROM file_references WHERE place = ? AND kind = 'embeds' AND user GLOB '*.go'"
+    users.update(user for file in files if file.endswith(".h") for user in snapshot.index.column(by_cgo, file))
+    for user in sorted(users - known):
+        basis.gap("language_not_read", user, "the code in {} is not parsed, and seems to import this")
     return basis
 
 

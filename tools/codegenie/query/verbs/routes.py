@@ -13,7 +13,8 @@ from codegenie.query.verb import Tool, Verb
 _NOT_READ = re.compile(
     r"""(?x) @hapi/hapi | restify | elysia | h3 | @trpc/server | @sveltejs/kit | nuxt | @remix-run/(?:node|cloudflare)
     | @tanstack/\w+-start | aiohttp | tornado | sanic | falcon | pyramid | bottle | litestar | sinatra | grape
-    | actix-web | rocket | warp | poem | github\.com/beego/.* | (?:javax|jakarta)\.ws\.rs | io\.ktor\.server\.routing
+    | actix[-_]web | salvo | tide | quart | starlette\.routing | cherrypy | polka | itty-router | roda | hanami
+    | github\.com/(?:julienschmidt/httprouter|kataras/iris.*) | io\.javalin.* | io\.vertx\.ext\.web | rocket | warp | poem | github\.com/beego/.* | (?:javax|jakarta)\.ws\.rs | io\.ktor\.server\.routing
     | io\.micronaut\.http\.annotation | org\.springframework\.web\.(?:reactive|servlet)\.function.*
     | Illuminate\.(?:Support\.Facades|Routing) | Symfony\.Component\.Routing.* | Slim.*"""
 )
@@ -34,6 +35,13 @@ def routes(snapshot: Snapshot, word: str | None = None) -> Answer[ServedRoute]:
             servers.update(importers)
             if _NOT_READ.fullmatch(package):
                 basis.gap("framework_not_read", importers[0], f"the routes of {package} are not read: {{}}")
+    for path in index.column(
+        "SELECT path FROM files WHERE path GLOB '*routes/*+server.[jt]s' OR path GLOB '*server/api/*.[jt]s'"
+    ):
+        if path not in servers and (
+            "+server" in path or index.column("SELECT 1 FROM files WHERE path GLOB '*nuxt.config.*'")
+        ):
+            basis.gap("framework_not_read", path, "the routes that lie in {} are not read")
     for path in sorted(servers.intersection(partial)):
         basis.gap("parse_error", path, PARTLY_PARSED, partial[path])
     for path in unread_files(snapshot):

@@ -11,7 +11,7 @@ from codegenie.query.answer import Answer
 from codegenie.query.basis import Basis
 from codegenie.query.errors import UnknownSubject
 from codegenie.query.snapshot import Snapshot
-from codegenie.query.supply.holdings import Holding, Holdings, supply_basis
+from codegenie.query.supply.holdings import NOT_FOUND, Holding, Holdings, supply_basis
 from codegenie.query.supply.sources import comparable
 from codegenie.query.verb import Tool, Verb
 from codegenie.query.verbs.dependency import HeldDependency, described, heed_details, is_version, split_version
@@ -155,7 +155,7 @@ def find_vulnerabilities(
     name, version = split_version(subject) if subject else (None, None)
     named = holdings.named(name) if name else []
     is_id = bool(name and not named and advisories.knows(name))
-    ecosystems = holdings.ecosystems_of(name, named) or {"none"} if name and not is_id else None
+    ecosystems = holdings.ecosystems_of(name, named) or {NOT_FOUND} if name and not is_id else None
     basis = supply_basis(snapshot, ecosystems)
     for file, reason in advisories.problems:
         basis.gap("parse_error", _shown(file, snapshot.root), f"the advisories in {{}} could not be read ({reason})")

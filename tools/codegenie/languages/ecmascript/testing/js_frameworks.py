@@ -44,7 +44,7 @@ def _jest_stand_ins(settings: Settings, root: str) -> Iterator[str]:
             target = value[0] if isinstance(value, list) and value else value
             if (
                 isinstance(target, str)
-                and "<rootDir>" in target
+                and ("<rootDir>" in target or (key == "transform" and target.startswith(".")))
                 and not (key == "moduleNameMapper" and jest_alias(pattern, target))
             ):
                 place = join(root, target.replace("<rootDir>", ".").partition("$")[0]) or ""

@@ -74,6 +74,15 @@ class _Projects:
             path, "unittest", project, f"{launcher_of(self._repository, path)}python -m unittest discover{options}"
         )
 
+    def documents_with_doctests(self) -> Iterator[Found]:
+        for project, settings in self._settings.items():
+            for path in self._repository.under(project) if settings.doctest_globs else ():
+                inner = relative(path, project) or path
+                if any(fnmatchcase(name_of(path), glob) for glob in settings.doctest_globs) and settings.enters(inner):
+                    launcher = launcher_of(self._repository, path)
+                    found = Found(path, "pytest", project, f"{launcher}pytest", settings.configs, inline=True)
+                    yield found._replace(invocation=Invocation(command=f"{launcher}python -m pytest"), argument=inner)
+
     def test_at(self, path: str) -> Found | None:
         markers = self._repository.markers(path)
         project = nearest(path, self._folders) or ROOT
@@ -104,4 +113,6 @@ class _Projects:
 
 def find(repository: Repository) -> Iterator[Found]:
     if paths := repository.with_extension("py"):
-        yield from filter(None, map(_Projects(repository).test_at, paths))
+        projects = _Projects(repository)
+        yield from filter(None, map(projects.test_at, paths))
+        yield from projects.documents_with_doctests()

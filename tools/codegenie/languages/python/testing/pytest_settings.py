@@ -35,6 +35,7 @@ class PytestSettings:
     ignored: tuple[str, ...] = ()
     renames_tests: bool = False  # So a test need not start with "test".
     runs_doctests: bool = False
+    doctest_globs: tuple[str, ...] = ()
     overrides: tuple[str, ...] = ()  # Options that take back what `addopts` would do to a run of chosen files.
 
     def _start(self, path: str) -> str | None:
@@ -99,6 +100,7 @@ def _settings(repository: Repository, file: sdk.SourceFile, table: dict[str, lis
             )
         ),
         runs_doctests="--doctest-modules" in table.get("addopts", []),
+        doctest_globs=tuple(re.findall(r"--doctest-glob[= ][\"']?([^\s\"']+)", " ".join(table.get("addopts", [])))),
         renames_tests="python_functions" in table or "python_classes" in table,
     )
 

@@ -46,6 +46,15 @@ def _references(raw: RawFiles) -> FileReferences:
     return raw.facts(FileReferences) or FileReferences(references=[], suite_inputs=[])
 
 
+def _reference_tables(raw: RawFiles) -> Tables:
+    facts = _references(raw)
+    return {
+        "file_references": ((found.to, found.from_, found.kind) for found in facts.references),
+        "embedded_imports": ((place, code.path) for code in facts.embedded_code for place in code.imports),
+        "embedded_names": ((name, code.path, code.family) for code in facts.embedded_code for name in code.names),
+    }
+
+
 def _coverage(raw: RawFiles) -> Tables:
     coverage = raw.facts(CoverageFacts)
     files = coverage.files if coverage else []
@@ -61,7 +70,12 @@ TESTS = Part(
     _tests,
 )
 REFERENCES = Part(
-    {"file_references": "(place, user, kind)"},
-    lambda raw: {"file_references": ((found.to, found.from_, found.kind) for found in _references(raw).references)},
+    {
+        "file_references": "(place, user, kind)",
+        "embedded_imports": "(place, user, PRIMARY KEY (place, user)) WITHOUT ROWID",
+        "embedded_names": "(name, user, family, PRIMARY KEY (name, user)) WITHOUT ROWID",
+    },
+    _reference_tables,
+    ["file_references (place)", "embedded_names (user)"],
 )
 COVERAGE = Part({"coverage": "(file, test, lines, PRIMARY KEY (file, test)) WITHOUT ROWID"}, _coverage)
