@@ -80,6 +80,7 @@ def test_a_page_leads_on_to_a_test_only_if_that_loads_it(ask):
         ({"a.py": "class A:\n  def total(self): ...", "t.j2": "{{ cart.total }}"}, "A.total", ["t.j2"]),
         ({"a.py": "class A:\n  def total(self): ...", "t.html": "<p>total</p>{{ 'total' }}"}, "A.total", []),
         (TARGET_PY | {"t.html": "{{ target }}"}, "target", []),
+        ({"a.ts": "export class A { type = 1 }", "t.html": '<script type="module"></script>'}, "A.type", []),
     ],
 )
 def test_skimmed_code_is_a_gap_for_a_name_that_it_could_mean(ask, files, symbol, expected):
@@ -90,6 +91,14 @@ def test_skimmed_code_keeps_no_text(gather):
     files = {"u.erb": "<%= link('hunter2', Ab3dE5gH7jK9) # a remark %> prose", "u.sh": "PASS=hunter2\n. ./u.erb"}
     raw = json.loads(gather(files).files()["raw/file-references.json"])
     assert [code["names"] for code in raw["embedded_code"]] == [["link"], []]
+
+
+def test_a_page_that_cannot_be_read_is_a_warning_and_no_gap(ask, gather):
+    files = JEST | {"a.ts": "", "u.html": b"\0\1\2\0\xff"}
+    assert [(found["code"], found["path"]) for found in gather(files).status("file_references")["warnings"]] == [
+        ("not_skimmed", "u.html")
+    ]
+    assert ask(files).tests_exercising("a.ts").confidence == Trusted()
 
 
 PASSED_ON = {

@@ -46,7 +46,7 @@ _IMPORT = re.compile(
     r"""(?m)(?:\b(?:c?import|from|require\w*+|include\w*+|source|src|href|use)\b|^[ \t]*+\.[ \t])"""
     r"""(?:[ \t=(]|__DIR__ ?\.|["']?\$\{\w++[^{}\n]{0,20}\}|["']?\$\w++|["']?\$\([^()\n]{0,60}\)["']?)*+["'<]?([\w@./\\-]{1,200}+)"""
 )
-_TEXT = re.compile(r""""[^"\n]{0,2000}+"|'[^'\n]{0,2000}+'|(?:^|(?<=\s))(?:#|//)[^\n]*+""")
+_TEXT = re.compile(r"""\b[\w-]{1,40}+=(?=["'])|"[^"\n]{0,2000}+"|'[^'\n]{0,2000}+'|(?:^|(?<=\s))(?:#|//)[^\n]*+""")
 _NAME = re.compile(r"(?<![\w-])[A-Za-z_]\w{1,60}+(?!\w)")
 _GENERATED = re.compile(r"\d.*\d.*\d|\d[A-Za-z]+\d")  # Text between tags may be a key.
 
@@ -69,11 +69,14 @@ def _form_of(file: sdk.SourceFile) -> _Form | None:
 def extract(file: sdk.SourceFile) -> dict[str, object]:
     if not (form := _form_of(file)):
         return {}
-    text = _FENCED.sub("", file.text()) if file.name.lower().endswith(".mdx") else file.text()
+    try:
+        text = _FENCED.sub("", file.text()) if file.name.lower().endswith(".mdx") else file.text()
+    except InputError as error:
+        return {"embedded_code": {"family": form.family, "specifiers": [], "names": [], "problem": error.message}}
     code = "\n".join(part for found in re.finditer(form.code, text) for part in found.groups() if part)
     names = _NAME.findall(_TEXT.sub(" ", code)) if form.has_names else []
     facts = {
-        "specifiers": sorted(set(map(sdk.Identifier, _IMPORT.findall(code)))),
-        "names": sorted({sdk.Identifier(name) for name in names if not _GENERATED.search(name)}),
+        "specifiers": sorted(set(_IMPORT.findall(code))),
+        "names": sorted({name for name in names if not _GENERATED.search(name)}),
     }
     return {"embedded_code": facts | {"family": form.family}} if any(facts.values()) else {}

@@ -24,13 +24,15 @@ def _imported(sources: Sources, specifier: str, user: str, family: str | None) -
 
 
 def find(sources: Sources) -> list[dict[str, object]]:
-    skimmed = sources.probe.stream("embedded_code")
+    skimmed = sources.probe.stream("embedded_code", concerns=lambda _: False)
     classes = defaultdict(list)
     for path in sources.probe.names if any(facts["family"] in _BY_CLASS_NAME for facts in skimmed.values()) else ():
         classes[family_of(path), name_of(path).partition(".")[0].replace("_", "").lower()].append(path)
     found: list[dict[str, object]] = []
     for user, facts in skimmed.items():
         family, names = facts["family"], facts["names"]
+        if "problem" in facts:  # Most such files are test data, so this is not among the losses that degrade an answer.
+            sources.probe.warn("not_skimmed", facts["problem"], user)
         imports = {place for specifier in facts["specifiers"] for place in _imported(sources, specifier, user, family)}
         if family in _BY_CLASS_NAME:
             imports.update(path for name in names if name[0].isupper() for path in classes[family, name.lower()])
