@@ -32,8 +32,9 @@ _FORMS = {
     ".pyw .wsgi sconscript sconstruct": _Form("python"),
     ".phtml": _Form("php", r"<\?((?:[^?]|\?(?!>)){0,100000}+)"),
     ".jsp .jspf .xhtml": _Form("jvm", rf"{_TAGS}|[$#]\{{([^{{}}]{{0,2000}}+)"),
+    ".aspx .axaml .xaml": _Form("dotnet", r'="(\w++)"|\{(?:Binding|x:\w++) ([^{}]{0,500}+)|' + _TAGS),
     ".templ": _Form("go"),
-    ".c.in .h.in .hpp.in .i .l .y": _Form("c"),
+    ".asm .c.in .h.in .hpp.in .i .l .m .mm .s .y": _Form("c"),
     ".bash .gql .graphql .sh .styl .tf .zsh": _Form(None, has_names=False),
 }
 _BY_WORD = {word: form for words, form in _FORMS.items() for word in words.split()}

@@ -67,7 +67,7 @@ _HINTS = {
 }
 _LONGEST_NAME = 200
 _LOADED_MODULE = re.compile(r"""\(?(?:await)?(?:require|import)\(["'](?:node:)?([\w-]+)["']\)\)?""")
-_PROMISIFIED = re.compile(r"(?:[\w.]+\.)?promisify\((.*)\)")
+_PROMISIFIED = re.compile(r"(?:[\w.]+\.|require\([^()]*\)\.)?promisify\((.*)\)")
 _RUNTIME = re.compile(r"(?:java\.lang\.)?Runtime\.getRuntime\(\)")
 _BUILDER = re.compile(r"(?:java\.lang\.)?ProcessBuilder\(\)")
 

@@ -77,6 +77,7 @@ class Usage:
         self._indexed_alone: list[Subject] = []
         self._is_overruled = False
         self._embedded_users: set[str] = set()
+        self._called_unnamed: set[str] = set()
 
     def subject(self, text: str) -> Subject:
         """A name that nothing here defines, such as a library's, is a subject with no definition."""
@@ -151,6 +152,7 @@ class Usage:
         found = search.uses()
         self._homes |= search.exporters
         self._searched |= search.searched
+        self._called_unnamed.update([subject.written[0].file] if search.is_called_unnamed else [])
         self._embedded_users.update(self._embedded_users_of(search))
         return found
 
@@ -264,6 +266,8 @@ class Usage:
         for gap in (gap for home in sorted(self._homes) for gap in finder.new_gaps(home)):
             if gap.line is None and gap.code != "parse_error" and gap.importer not in overruled:
                 basis.gap(gap.code, gap.importer, "the code of {} is not read, and could use it")
+        for path in sorted(self._called_unnamed):
+            basis.gap("implicit_use", path, "the language's own syntax may call what {} defines, without its name")
         for user in sorted(self._embedded_users):
             basis.gap("language_not_read", user, "the code in {} is not parsed, and holds that name")
         if target := snapshot.index.envelope.get("target"):

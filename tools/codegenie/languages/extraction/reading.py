@@ -168,6 +168,7 @@ class Reading:
             passed, position = code[position:start].decode(errors="replace"), start
             line += passed.count("\n")
             column = len(passed) - passed.rfind("\n") if "\n" in passed else column + len(passed)
+            name = "crate" if name == "$crate" else name  # As a Rust macro's body writes it.
             if word["link"] and code[word.start() - 1 : word.start()] != b".":
                 previous = self.expressions.member(previous if word.start() == previous_end else UNKNOWN, name)
                 found = [previous]

@@ -23,9 +23,7 @@ def _modifiers(draft: Draft, reading: Reading) -> list[str]:
     return reading.text(modifiers).split() if modifiers else []
 
 
-def _declared_name(draft: Draft, reading: Reading) -> str:
-    if "infix" in _modifiers(draft, reading):  # Its use looks like a property's.
-        return f".{draft.name}"
+def _declared_name(draft: Draft) -> str:
     dot = "." if draft.flags & records.EXTENDS_OTHERS else ""
     return f"{dot}{draft.name}()" if draft.kind in records.CALLABLE_KINDS else dot + draft.name
 
@@ -48,8 +46,8 @@ def facts_of(reading: Reading, unit: SourceUnit) -> JvmFile:
     visible = [
         draft for draft in named if not draft.parent and not draft.flags & (records.FILE_PRIVATE | records.LOCAL)
     ]
-    declares = {_declared_name(draft, reading) for draft in visible}
-    own = {_declared_name(draft, reading) for draft in named}
+    declares = {_declared_name(draft) for draft in visible}
+    own = {_declared_name(draft) for draft in named}
     own |= {f".{name}" for name in own if not name[0].isupper()}
     facades = []
     if is_kotlin and any(draft.kind not in (*records.TYPE_KINDS, "type") for draft in visible):
@@ -65,7 +63,7 @@ def facts_of(reading: Reading, unit: SourceUnit) -> JvmFile:
     return JvmFile(
         package=Identifier(reading.namespace),
         declares=[] if unit.path.endswith(".kts") else [*map(Identifier, sorted({*declares, *facades}))],
-        expects=sorted({Identifier(_declared_name(draft, reading)) for draft in expected}),
+        expects=sorted({Identifier(_declared_name(draft)) for draft in expected}),
         facades=[*map(Identifier, facades)],
         imports=[(Identifier(name), Identifier(alias), line) for name, alias, line in reading.imports],
         uses=uses,

@@ -42,6 +42,7 @@
 (call_expression . (_) @of) @call
 (constructor_invocation . (user_type) @of) @new
 (infix_expression . (_) @of . (identifier) @member)
+(infix_expression . (_) . (identifier) @of) @call
 (as_expression right: (_) @of) @typed
 (index_expression . (_) @of) @item
 (unary_expression argument: (_) @of operator: "!!") @same

@@ -4,6 +4,7 @@ from collections.abc import Callable, Collection
 
 from codegenie.query.graph import Edge
 from codegenie.query.impact.code import is_gone, suite_inputs
+from codegenie.query.impact.imports import importers_of
 from codegenie.query.impact.layout import Layout
 from codegenie.query.impact.lock_changes import untouched_packages
 from codegenie.query.impact.nodes import Aspect, Edges, Node, file_node
@@ -63,6 +64,8 @@ class PackageRule:
             return False
         if is_changed and (is_gone(self._snapshot, file) or is_unread(self._snapshot, file)):
             return True
+        if is_changed and "/vendor/" in f"/{file}" and not any(importers_of(self._index, file)):
+            return True  # What uses it is linked to the third party that it is a copy of.
         if is_changed and file.endswith(_SEEN_WITHOUT_IMPORT) and file not in self._layout.tests:
             return not self._is_explained(file)
         # A program among the tests that nothing imports is one that some test opens or starts.

@@ -9,6 +9,7 @@ from codegenie.languages import records
 from codegenie.languages.records import DEFAULT_EXPORT, TYPE_KINDS, VALUE_KINDS, WHOLE_MODULE, Use
 from codegenie.query.linking.code import File, reader_of
 from codegenie.query.linking.linker import Linker
+from codegenie.query.linking.spellings import is_called_unnamed, spellings_elsewhere
 from codegenie.query.linking.values import (
     Instance,
     Missing,
@@ -49,6 +50,7 @@ class Search:
             )
         ]
         self.is_member = bool(self._owners or self._definition.owner)
+        self.is_called_unnamed = is_called_unnamed(self._home.path, self._definition)
         self.needs_no_import = self._home.linking.shared_namespaces
         self.exporters = {target.file for target in targets}
         """The files that define it or pass it on."""
@@ -161,7 +163,16 @@ class Search:
             *TYPE_KINDS,
             "namespace",
         )
-        if missing.of in self._ancestors or Unknown.ANYTHING in lineage or (is_known and self._home.linking.dynamic):
+        # In C++ and Rust, a pointer of the repository's own passes a call on to what it points at.
+        may_forward = self._home.reader in ("c", "rust") and (
+            is_known or any(isinstance(base, Outside) and base.last.startswith("Deref") for base in lineage)
+        )
+        if (
+            missing.of in self._ancestors
+            or Unknown.ANYTHING in lineage
+            or may_forward
+            or (is_known and self._home.linking.dynamic)
+        ):
             return True
         return missing.of in self._in_laws
 
@@ -277,9 +288,18 @@ class Search:
             yield from (found for found in search.uses() if found.use.flags & records.CALL)
             self.searched |= search.searched
 
+    def _by_other_spellings(self) -> Iterator[Found]:
+        for name, ending in spellings_elsewhere(self._home.path, self._definition):
+            for path in (path for path in self._code.holders(name) if path.endswith(ending)):
+                self.searched.add(path)
+                file = self._names.file(path)
+                for use in file.record.uses(name):
+                    if not (use.flags & records.KEY or symbols_in(self._linker.named_by(file, use.expression))):
+                        yield Found(path, use, "name")
+
     def uses(self) -> list[Found]:
         """Each place once, with its best evidence."""
-        found, pending = list(self._constructions()), [(self.name, self._home.path)]
+        found, pending = [*self._constructions(), *self._by_other_spellings()], [(self.name, self._home.path)]
         done: set[tuple[str, str]] = set()
         while pending:
             name, exporter = pending.pop()

@@ -216,6 +216,9 @@ def image_check(
     )
     if snapshot.index.note("is_from_first_release"):
         basis.gap("old_context", ".", "this context does not hold what workloads and CI run in an image: gather again")
+    for warning in snapshot.index.envelope["probes"].get("entrypoint", {}).get("warnings", ()):
+        if warning["code"] == "undeclared_input" and any(file.path == warning["path"] for file in files):
+            basis.gap("file_not_read", warning["path"], "the file that {} starts is not read, and may be a script")
     missing: dict[MissingProgram, None] = {}
     for built in _images_meant(snapshot, name, files):
         file = built.file
