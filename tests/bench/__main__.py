@@ -16,10 +16,10 @@ from tests.bench.monorepo import generate
 from tests.support.repository import git
 
 
-def edit(root, number):
-    """Adds an import to a source file in the middle of the tree."""
+def edit(root, number, chosen=None):
+    """Adds an import to the chosen source file, or to one in the middle of the tree."""
     sources = [name for name in git(root, "ls-files", "*.ts").splitlines() if not name.endswith(".d.ts")]
-    file = root / sources[len(sources) // 2]
+    file = root / (chosen or sources[len(sources) // 2])
     file.write_text(f"import 'added-{number}'\n{file.read_text()}")
     return file
 
@@ -30,11 +30,11 @@ def add_file(root, number):
 
 
 SITUATIONS = {
-    "cold": lambda tool, _: tool.forget_everything(),
+    "cold": lambda tool, *_: tool.forget_everything(),
     "unchanged": lambda *_: None,
-    "one edit": lambda tool, number: edit(tool.root, number),
-    "one file added": lambda tool, number: add_file(tool.root, number),
-    "fresh clone, warm cache": lambda tool, _: tool.forget_all_but_the_shared_cache(),
+    "one edit": lambda tool, number, options: edit(tool.root, number, options.edit),
+    "one file added": lambda tool, number, _: add_file(tool.root, number),
+    "fresh clone, warm cache": lambda tool, *_: tool.forget_all_but_the_shared_cache(),
 }
 
 
@@ -59,7 +59,7 @@ def compare(source, base, options):
             samples = {tool: [] for tool in tools}
             for number in range(options.runs):
                 for tool in tools:
-                    SITUATIONS[situation](tool, number)
+                    SITUATIONS[situation](tool, number, options)
                     samples[tool].append(tool.measure())
             medians = [statistics.median(seconds for seconds, _ in runs) for runs in samples.values()]
             peaks = [max(peak["bytes"] for _, peak in runs) / 1e6 for runs in samples.values()]
@@ -84,6 +84,7 @@ def main():
     parser.add_argument("--situations", nargs="+", choices=SITUATIONS, default=list(SITUATIONS))
     parser.add_argument("--profile", default="fast")
     parser.add_argument("--per-target", action="store_true")
+    parser.add_argument("--edit", metavar="FILE", help="the file that `one edit` changes")
     parser.add_argument("--no-peer", dest="peer", action="store_false")
     parser.add_argument(
         "--query", metavar="FILE", help="also time reverse-lookup of this file, by the CLI and over MCP"

@@ -48,6 +48,7 @@ def test_an_infix_function_is_called(ask):
     [
         ("a.py", "class K:\n  def __enter__(self): ...\n  def plain(self): ...", "K.__enter__"),
         ("a.kt", "class K {\noperator fun plus(o: K) = this\nfun plain() {}\n}", "K.plus"),
+        ("a.rs", "struct K;\nimpl Add for K { fn add(self, o: K) {} }\nimpl K { fn plain() {} }", "K.add"),
         ("a.php", "<?php class K { function __get($n) {} function plain() {} }", "K.__get"),
     ],
 )
@@ -65,6 +66,19 @@ def test_what_syntax_calls_has_a_gap(ask, path, text, symbol):
 )
 def test_a_neighbouring_language_without_symbols_is_a_gap(ask, files, symbol):
     assert gaps(ask(files).refs(symbol)) == [list(files)[-1]]
+
+
+@pytest.mark.parametrize(
+    "files",
+    [
+        {"a.rs": "struct K;\nimpl K { fn add(&self) {} }"},
+        {"a.kt": "class K {\nfun add() {}\nfun get() {}\n}"},
+        {"a.c": "void add(void) {}", "u.go": "package u\nfunc f(x X) { x.add() }"},
+    ],
+)
+def test_a_plain_name_is_no_operator_and_plain_go_calls_no_c(ask, files):
+    answer = ask(files).refs("add")
+    assert (answer.results, answer.confidence) == ([], Trusted())
 
 
 def test_a_vendored_file_affects_its_packages_tests(ask):

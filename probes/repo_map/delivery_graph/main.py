@@ -6,7 +6,6 @@ from codegenie import sdk
 from codegenie.delivery.joins.graph import join_delivery
 from codegenie.delivery.joins.hooks import CONFIG, read_hooks
 from codegenie.delivery.joins.known import Known
-from codegenie.delivery.kubernetes_objects import text_if_readable
 from codegenie_schemas.route import Hook
 from codegenie_schemas.slices.delivery_graph import DeliveryGraph
 
@@ -17,7 +16,7 @@ def gather(probe: sdk.Probe) -> DeliveryGraph | sdk.Skip:
         if (file := probe.by_path.get(path)) and path.endswith("ignore"):
             with probe.reading(file):
                 return file.text()
-        return text_if_readable(file) if file else None  # A folder of scripts may hold programs too.
+        return file.text_if_readable() if file else None  # A folder of scripts may hold programs too.
 
     probe.warn_of_letter_case(CONFIG)
     hooks: list[Hook] = []

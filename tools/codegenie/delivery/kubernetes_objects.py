@@ -4,20 +4,12 @@ import re
 from collections.abc import Iterable, Iterator
 
 from codegenie import sdk
-from codegenie.sdk.limits import LOCKFILE_BYTES, SOURCE_BYTES
+from codegenie.sdk.limits import LOCKFILE_BYTES
 from codegenie.sdk.yaml_reader import parse_yaml_documents
 
 _DEFINES_A_TYPE = re.compile(r"^kind: CustomResourceDefinition$", re.MULTILINE)
 _SPEC = re.compile(r"^spec:\n(?:[ #].*+\n?|\n)*+", re.MULTILINE)
 _GO_TEMPLATE = re.compile(r"\{\{-|\{\{[^}\n]*\.(?:Values|Release|Chart)\b|\{\{ *(?:include|template|if|range|end)\b")
-
-
-def text_if_readable(file: sdk.SourceFile, limit: int = SOURCE_BYTES) -> str:
-    """For a file that may be anything, so that its faults are not ours to report."""
-    try:
-        return file.text(limit)
-    except sdk.InputError:
-        return ""
 
 
 def text_to_search(file: sdk.SourceFile) -> str:

@@ -27,6 +27,7 @@ class _Sign(NamedTuple):
 
 
 _IS_COMPUTED = r"""\(\s*+(?!["'][^"'\n]*["']\s*[,)]|\))"""
+_RUNNER_SEARCHES_FOLDERS = _Sign(("modulePaths", "moduleDirectories"))
 # The file loads, or a test reads, code that it finds as it runs.
 _DISCOVERS = {
     "python": (
@@ -40,10 +41,18 @@ _DISCOVERS = {
         _Sign(("scrapy.spiderloader", "scrapy.crawler", "papermill", "testbook", "ExecutePreprocessor")),
         _Sign(("pyramid.config",), r"\.scan\("),
         _Sign((".runpytest", ".makepyfile(", "script_runner.run(")),
-        _Sign(("os.walk(", ".rglob(", "**/*.py"), r"__file__|__path__|getcwd\(|\.cwd\(|\bROOT|_ROOT\b|rootdir", True),
+        _Sign(
+            ("os.walk(", ".rglob(", "**/*.py"),
+            r"__file__|__path__|getcwd\(|\.cwd\(|\bROOT|_ROOT\b|rootdir",
+            only_in_tests=True,
+        ),
     ),
     "ecmascript": (
-        _Sign(("eval(", "new Function(", "vm.run", "Script(", "runInContext(", "._compile("), r"\breadFile"),
+        _RUNNER_SEARCHES_FOLDERS,
+        _Sign(
+            ("eval(", "new Function(", "vm.run", "new Script(", "vm.Script(", "runInContext(", "._compile("),
+            r"\breadFile",
+        ),
         _Sign(
             ("createRequire(",), rf"(?s)\A(?>.*?\b(?!require\b)(\w++) ?= ?[\w.]*?createRequire\().*\b\1{_IS_COMPUTED}"
         ),
@@ -58,12 +67,14 @@ _DISCOVERS = {
         _Sign((".commandDir(", ".ssrLoadModule(", ".migrate.latest(", ".migrate.up(", ".seed.run(", ".loadServices(")),
         _Sign(("@loopback/boot", "@strapi/strapi", "@oclif/test", "new Umzug(")),
         _Sign(("'next'", '"next"'), r"""(?:import \w+ from |require\()["']next["']"""),
-        _Sign(("readdir",), r"(?s)\A(?=.*(?:__dirname|import\.meta|cwd\(\))).*\.[cm]?[jt]sx?[\"'$/)]", True),
+        _Sign(
+            ("readdir",), r"(?s)\A(?=.*(?:__dirname|import\.meta|cwd\(\))).*\.[cm]?[jt]sx?[\"'$/)]", only_in_tests=True
+        ),
     ),
     "go": (
         _Sign(("plugin.Open(", "packages.Load(", "parser.ParseDir(")),
         _Sign(("//go:linkname",), r"//go:linkname \w+ (?!runtime[./])\S*/"),
-        _Sign(("filepath.Walk", "filepath.Glob(", "fs.WalkDir("), r'\.go"', True),
+        _Sign(("filepath.Walk", "filepath.Glob(", "fs.WalkDir("), r'\.go"', only_in_tests=True),
     ),
     "jvm": (
         _Sign(("ServiceLoader", "Class.forName(", ".loadClass(", "org.reflections", "ClassGraph", "ClassPath.from(")),
@@ -99,7 +110,7 @@ _BUILDS_OR_DEPLOYS = _Sign(
 _LISTS_DOCUMENTS = _Sign(
     ("*.md", "*.rst", "'.md'", '".md"'),
     r"(?s)\A(?=.*(?:[gG]lob|[wW]alk|readdir|listdir)).*(?:__file__|__dirname|import\.meta|ROOT|\.\.[/\"])",
-    True,
+    only_in_tests=True,
 )
 _FAMILIES = ("python", "ecmascript", "go", "jvm", "dotnet", "ruby", "rust")
 _SIGNS: dict[str, dict[str, tuple[_Sign, ...]]] = {
@@ -124,8 +135,6 @@ _SIGNS: dict[str, dict[str, tuple[_Sign, ...]]] = {
         )
     },
 }
-# A build script that loads code does not change with it. These make a test runner search folders, though.
-_IN_BUILD_SCRIPTS = ("modulePaths", "moduleDirectories")
 
 # With one of these, a framework loads the application's classes by name for any test.
 AUTOLOADING_FILES = ("config/application.rb", "artisan", "config/bundles.php")
@@ -152,8 +161,8 @@ def _holds(sign: _Sign, unit: "SourceUnit") -> bool:
 
 def markers_of(unit: "SourceUnit") -> Iterator[str]:
     family = family_of(unit.path) or ""
-    if is_build_script(unit.path):
-        yield from ["discovers"] if any(text in unit.text for text in _IN_BUILD_SCRIPTS) else []
+    if is_build_script(unit.path):  # One that loads code does not change with it.
+        yield from ["discovers"] if _holds(_RUNNER_SEARCHES_FOLDERS, unit) else []
     elif (search := _any_text(family)) and search.search(unit.text.encode(errors="replace")):
         for marker, signs in _SIGNS.items():
             if any(_holds(sign, unit) for sign in signs.get(family, ())):

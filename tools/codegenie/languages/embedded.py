@@ -58,11 +58,7 @@ def _form_of(file: sdk.SourceFile) -> _Form | None:
         return next(
             (_BY_WORD[word] for word in FILES if name == word or (word[0] == "." and name.endswith(word))), None
         )
-    try:
-        shebang = _SHEBANG.match(file.text())
-    except InputError:
-        return None  # Most are not text.
-    if not shebang:
+    if not (shebang := _SHEBANG.match(file.text_if_readable())):
         return None
     return _BY_WORD[".sh"] if shebang[1].endswith("sh") else _Form(_INTERPRETERS.get(shebang[1], shebang[1]))
 

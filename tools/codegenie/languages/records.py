@@ -42,6 +42,7 @@ BODILESS = 4  # Abstract, or only declared here.
 GETTER = 8  # A method that is read like a field.
 EXTENDS_OTHERS = 16  # A function that is called as if it were a member of its first argument.
 FILE_PRIVATE = 32  # No other file can name it.
+OPERATOR = 64  # The language's own syntax calls it.
 
 # A use's flags.
 CALL = 1

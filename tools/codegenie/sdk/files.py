@@ -112,6 +112,13 @@ class SourceFile:
     def text(self, limit: int = SOURCE_BYTES) -> str:
         return self.parse(str, limit)
 
+    def text_if_readable(self, limit: int = SOURCE_BYTES) -> str:
+        """For a file that may be anything, so that its faults are not this reader's to report."""
+        try:
+            return self.text(limit)
+        except InputError:
+            return ""
+
     def json(self, limit: int = SOURCE_BYTES) -> Node:
         return self.parse(parse_json, limit)
 

@@ -12,7 +12,6 @@ from codegenie import sdk
 from codegenie.delivery.ci.image_commands import built_image, images_built_by, with_options
 from codegenie.delivery.ci.purposes import action_purposes, command_purposes
 from codegenie.delivery.ci.shell import expand, locate, script_lines
-from codegenie.delivery.kubernetes_objects import text_if_readable
 from codegenie.delivery.scripts.following import Follower, Lines, Run
 from codegenie.delivery.scripts.programs import is_of_interest
 from codegenie.sdk.paths import ROOT
@@ -77,7 +76,7 @@ class JobBuilder:
         self.matrix: list[dict[str, str]] = []  # The variables of each combination.
         self.commands: list[str] = []
         self.checkout: str | None = None  # The folder of the workspace that the repository is put in.
-        self.text_of = cache(lambda path: text_if_readable(probe.by_path[path]) if path in probe.by_path else None)
+        self.text_of = cache(lambda path: probe.by_path[path].text_if_readable() if path in probe.by_path else None)
         self._files, self._follower = probe.by_path, Follower(self.text_of)
         self._steps: list[Step] = []
         self._evidence: list[PurposeCommand] = []

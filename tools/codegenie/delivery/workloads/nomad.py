@@ -5,7 +5,6 @@ from collections.abc import Iterator
 
 from codegenie import sdk
 from codegenie.delivery.environments import environment_of
-from codegenie.delivery.kubernetes_objects import text_if_readable
 from codegenie.delivery.workloads.findings import Finding, Findings, container, literal_variable
 from codegenie.delivery.workloads.terraform_module import Module
 from codegenie.sdk.sequences import distinct
@@ -123,7 +122,7 @@ def _job(evaluator: Evaluator, job: Block) -> Iterator[Finding]:
 
 def read_all(probe: sdk.Probe, findings: Findings) -> None:
     for file in probe.matching("**/*.{nomad,hcl}"):
-        if ".nomad" in file.name.lower() or _JOB.search(text_if_readable(file)):
+        if ".nomad" in file.name.lower() or _JOB.search(file.text_if_readable()):
             with probe.reading(file):
                 module = Module(probe, file.folder, [read_hcl(file)])
                 for job in module.of_kind("job"):

@@ -96,6 +96,7 @@ class _Kotlin(_Jvm):
         before = draft.name_node.prev_sibling or (draft.name_node.parent or draft.node).prev_sibling
         flags = records.EXPORTED if is_exported else 0
         flags |= records.BODILESS if words & {"abstract", "expect"} else 0
+        flags |= records.OPERATOR if "operator" in words else 0
         flags |= records.FILE_PRIVATE if "private" in words and not parent else 0
         return flags | (records.EXTENDS_OTHERS if (before and before.type == ".") else 0)
 

@@ -2,7 +2,7 @@
 
 import re
 
-from codegenie.languages.references.literals import modules_named, modules_named_in, text_if_readable
+from codegenie.languages.references.literals import modules_named, modules_named_in
 from codegenie.languages.references.sources import Sources
 from codegenie.sdk.paths import folder_of, name_of
 
@@ -23,7 +23,7 @@ def _any_module(sources: Sources, name: str, user: str) -> list[str]:
 
 def _named_in_settings(sources: Sources) -> None:
     for file in sources.probe.matching("**/*.{cfg,ini,toml,yaml,yml}"):
-        text, is_projects_own = text_if_readable(file), file.name in _PROJECT_SETTINGS
+        text, is_projects_own = file.text_if_readable(), file.name in _PROJECT_SETTINGS
         if is_projects_own:
             text = "".join(section for section in _SECTION.split(text) if _LOADED_FOR_TESTS.match(section))
         modules = modules_named_in(sources, text, file.path, "python")

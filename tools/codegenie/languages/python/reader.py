@@ -101,21 +101,21 @@ def _name_listed_submodules(reading: Reading, text: str) -> None:
 
 
 def _use_fixtures(reading: Reading) -> None:
-    own = set(_FIXTURE.findall(reading.code))
-    for draft in reading.drafts:
-        is_given_fixtures = draft.name.startswith("test") or draft.name.encode() in own
-        parameters = draft.node.child_by_field_name("parameters") if is_given_fixtures else None
+    """A fixture of this file's own is linked. Any other may be in whatever pytest has loaded."""
+    fixtures = {name.decode() for name in _FIXTURE.findall(reading.code)}
+    own = fixtures.intersection(draft.name for draft in reading.drafts if not draft.parent)
+    for draft in (draft for draft in reading.drafts if draft.name.startswith("test") or draft.name in fixtures):
+        parameters = draft.node.child_by_field_name("parameters")
         for parameter in parts_of(parameters) if parameters else ():
             node = parameter if parameter.type == "identifier" else child_of_type(parameter, "identifier")
-            if node and "default" not in parameter.type and (name := reading.text(node)) not in ("self", "cls"):
-                unknown = [reading.expressions.member(records.UNKNOWN, name)]
-                is_own = (
-                    name.encode() in own
-                    and name != draft.name
-                    and name in (d.name for d in reading.drafts if not d.parent)
-                )
-                for expression in reading.meanings(name, len(reading.code) + 1) if is_own else unknown:
-                    reading.use(node, expression, records.FIXTURE)
+            if not node or "default" in parameter.type or (name := reading.text(node)) in ("self", "cls"):
+                continue
+            if name in own and name != draft.name:
+                meant = reading.meanings(name, len(reading.code) + 1)
+            else:
+                meant = [reading.expressions.member(records.UNKNOWN, name)]
+            for expression in meant:
+                reading.use(node, expression, records.FIXTURE)
 
 
 def read(unit: SourceUnit) -> Parsed:

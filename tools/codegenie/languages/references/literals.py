@@ -5,8 +5,6 @@ import re
 from collections.abc import Iterator
 
 from codegenie.languages.references.sources import Sources
-from codegenie.sdk.errors import InputError
-from codegenie.sdk.files import SourceFile
 from codegenie.sdk.paths import ROOT, ancestors, join
 from codegenie.syntax.languages import family_of
 from codegenie.syntax.roles import is_among_tests, is_build_script, role_by_name
@@ -35,13 +33,6 @@ def modules_named(sources: Sources, text: str, user: str, family: str) -> list[s
 def modules_named_in(sources: Sources, text: str, user: str, family: str) -> list[str]:
     names = set(_DOTTED_IN_TEXT.findall(text))
     return [path for name in names for path in modules_named(sources, name, user, family)]
-
-
-def text_if_readable(file: SourceFile) -> str:
-    try:
-        return file.text()
-    except InputError:
-        return ""  # Whichever probe needs the file says so.
 
 
 def _spellings(text: str, is_in_script: bool) -> Iterator[str]:

@@ -18,6 +18,10 @@ _DOC_FENCE = re.compile(r"//[/!] *```(.*)")
 _IS_RUST = re.compile(r"(?:rust|should_panic|no_run|compile_fail|edition\d+|[,\s])*")  # So rustdoc makes it a test.
 _GATED_TESTS = re.compile(r'#(?:!\[cfg\(|!?\[cfg\(all\(test, )feature = "([\w-]+)"')
 _CASE = re.compile(r"\n[ \t]*+(?:[^\n\"/#]*+)#\[(?:\w++::)*+(?:test|rstest|test_case|wasm_bindgen_test)\b")
+_OPERATOR_TRAIT = re.compile(
+    rb"(?:\w+::)*(?:(?:Add|Sub|Mul|Div|Rem|Bit\w+|Sh[lr])(?:Assign)?|Neg|Not|Partial(?:Eq|Ord)|(?:Deref|Index)(?:Mut)?|Drop)"
+    rb"(?:<(?s:.*))?"
+)
 _ITEM_MACROS = (
     "[(source_file (macro_invocation (token_tree) @body)) (declaration_list (macro_invocation (token_tree) @body))]"
 )
@@ -41,7 +45,9 @@ class _Rust(Dialect):
             is_public = any(b"macro_export" in (node.text or b"") for node in imports.attributes_of(draft.node))
         elif draft.kind == "extension" and child_of_type(draft.node, "!"):
             draft.bases.clear()
-        return records.EXPORTED if is_public else 0
+        trait = parent.node.child_by_field_name("trait") if parent and parent.kind == "extension" else None
+        is_operator = trait is not None and _OPERATOR_TRAIT.fullmatch(trait.text or b"")
+        return (records.EXPORTED if is_public else 0) | (records.OPERATOR if is_operator else 0)
 
     def read_import(self, node: Node, reading: Reading) -> None:
         imports.bind(node, reading)

@@ -7,22 +7,13 @@ from codegenie.languages import records
 from codegenie.languages.records import Definition
 
 _ACCESSOR = re.compile(r"(?:get|set)([A-Z]\w*)")
-_BY_SYNTAX = {
-    ".py": r"__(?!init__)\w+__",
-    ".php": r"__(?!construct)\w+",
-    ".kt": r"(?:plus|minus|times|div|rem)(?:Assign)?|unary\w+|inc|dec|not|get|set|invoke|contains|compareTo|rangeTo"
-    r"|iterator|component\d+|[gs]etValue",
-    ".rb": r"\W+|method_missing|to_s",
-    ".rs": r"(?:add|sub|mul|div|rem)(?:_assign)?|neg|not|eq|partial_cmp|deref(?:_mut)?|index(?:_mut)?|drop|fmt",
-}
+_OPERATOR_NAMES = {"py": r"__(?!init__)\w+__", "php": r"__(?!construct)\w+", "rb": r"\W+|method_missing"}
 
 
 def is_called_unnamed(path: str, definition: Definition) -> bool:
     """Whether an operator or a statement calls it, as `with` calls `__enter__`."""
-    if definition.kind != "method":
-        return False
-    pattern = _BY_SYNTAX.get(path[path.rfind(".") :], r"operator\b.*")
-    return bool(re.fullmatch(pattern, definition.name))
+    is_named_so = re.fullmatch(_OPERATOR_NAMES.get(path.rpartition(".")[2], r"operator\b.+"), definition.name)
+    return definition.kind in records.CALLABLE_KINDS and bool(is_named_so or definition.flags & records.OPERATOR)
 
 
 def spellings_elsewhere(path: str, definition: Definition) -> Iterator[tuple[str, str]]:

@@ -291,8 +291,10 @@ class Search:
     def _by_other_spellings(self) -> Iterator[Found]:
         for name, ending in spellings_elsewhere(self._home.path, self._definition):
             for path in (path for path in self._code.holders(name) if path.endswith(ending)):
-                self.searched.add(path)
                 file = self._names.file(path)
+                if ending == ".go" and not any("C" in expression for expression in file.expressions):
+                    continue
+                self.searched.add(path)
                 for use in file.record.uses(name):
                     if not (use.flags & records.KEY or symbols_in(self._linker.named_by(file, use.expression))):
                         yield Found(path, use, "name")
