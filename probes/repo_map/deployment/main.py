@@ -15,6 +15,8 @@ def gather(probe: sdk.Probe) -> DeploymentFacts | sdk.Skip:
     findings = Findings(probe)
     for reader in _READERS:
         reader.read_all(probe, findings)
+    for file in findings.unclaimed_yaml(r"Type: *.?AWS::(?:Serverless|Lambda)::Function"):
+        probe.warn("deployer_not_read", "Its Lambda functions are not read", file.path)
     facts = findings.facts()
     if facts is None:
         return sdk.Skip()

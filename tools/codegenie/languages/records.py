@@ -16,7 +16,7 @@ edit changes one part. A record has these keys, less those that are empty. A row
     literals          Rows of `PathLiteral`. A `path` is a string that reads as a path or a dotted name.
     build_constraint  Go's `//go:build` line.
 
-No other string is kept. Those in a signature are emptied, and a literal is left out if it looks generated or stands
+No other string is kept, but for a name that reflection is given. Those in a signature are emptied, and a literal is left out if it looks generated or stands
 near a secret's name.
 """
 
@@ -50,6 +50,7 @@ IMPORT = 2
 KEY = 4  # A key of a literal or the name of an argument, which may mean a field.
 INDIRECT = 8  # A call that does not name it: of a variable that holds it, or `super(…)`.
 FIXTURE = 16  # A parameter by whose name pytest passes in a fixture.
+EXPORT = 32  # It only gives the module an export, whose own uses are followed.
 
 # An expression is a tag and its operands. An operand that is an expression is its number in the record's list.
 UNKNOWN = 0  # The number of the expression that could be anything.
@@ -74,6 +75,7 @@ Expression = tuple[Any, ...]
 
 DEFAULT_EXPORT = "default"
 WHOLE_MODULE = "="  # The export that stands for the module itself, as in `module.exports = x`.
+UNNAMED_TYPE = "new()"  # The name under which C#'s `new()` is filed, where its file does not tell the type.
 NO_DEFINITION = -1
 NEEDS_PACKAGE = "needs:"  # Starts the variable of a router whose routes exist only where that package is used.
 

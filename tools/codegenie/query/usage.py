@@ -78,6 +78,8 @@ class Usage:
         self._is_overruled = False
         self._embedded_users: set[str] = set()
         self._called_unnamed: set[str] = set()
+        self._passed_on: set[tuple[str, int]] = set()
+        self._makes_dotnet_type = False
 
     def subject(self, text: str) -> Subject:
         """A name that nothing here defines, such as a library's, is a subject with no definition."""
@@ -153,6 +155,8 @@ class Usage:
         self._homes |= search.exporters
         self._searched |= search.searched
         self._called_unnamed.update([subject.written[0].file] if search.is_called_unnamed else [])
+        self._passed_on |= search.passed_on
+        self._makes_dotnet_type |= search.is_made and family_of(subject.written[0].file) == "dotnet"
         self._embedded_users.update(self._embedded_users_of(search))
         return found
 
@@ -237,6 +241,15 @@ class Usage:
         apart = {project for path, (_, project) in self._documents.items() if family_of(path) in families} - homes
         for project in sorted(filter(None, apart)):
             basis.gap("not_indexed", project, "{} is indexed apart, and could use it")
+
+    def callers_basis(self) -> Basis:
+        """A call may also stand where no use does."""
+        basis = self.basis()
+        for path, line in sorted(self._passed_on):
+            basis.gap("passed_on", path, "a function is taken as a value at {}, and may be called through that", line)
+        for path in self._code.holders(records.UNNAMED_TYPE) if self._makes_dotnet_type else ():
+            basis.gap("implicit_use", path, "a `new()` in {} does not name its type")
+        return basis
 
     def basis(self) -> Basis:
         snapshot, basis = self._snapshot, Basis(self._snapshot)

@@ -33,6 +33,13 @@ def _inputs(known: Known, dockerfile: Dockerfile, build: Build) -> Iterator[Imag
                     yield ImageInput(pattern, line, built_by=package, in_final_stage=stage.index in final)
 
 
+def _has_triggers(known: Known, file: Dockerfile, bases: list[str]) -> bool:
+    """Whether a base image's ONBUILD may copy any file of the context. A third party's says so in its name."""
+    own = (stage for base in known.dockerfiles if base.path in bases for stage in base.final_lineage())
+    is_named_so = any("onbuild" in stage.base_image.lower() for stage in file.stages)
+    return is_named_so or any({"COPY", "ADD", "RUN"}.intersection(stage.onbuild) for stage in own)
+
+
 def _ways_to_build(known: Known, file: Dockerfile, builds: list[Build]) -> list[Build]:
     ways: dict[tuple[str, str], Build] = {}
     for build in (build for build in builds if build.dockerfile == file.path and build.context):
@@ -53,15 +60,19 @@ def _bases(file: Dockerfile, names: ImageNames) -> list[str]:
 def join_images(known: Known, builds: list[Build], names: ImageNames, guessed: set[str]) -> Iterator[RouteImage]:
     """`guessed` are the images that some workload is matched with by its name alone."""
     for file in known.dockerfiles:
+        bases = _bases(file, names)
         for build in _ways_to_build(known, file, builds):
+            triggered = (
+                [ImageInput(build.context or ROOT, file.stages[0].line)] if _has_triggers(known, file, bases) else []
+            )
             candidates = ignore_files(file.path, build.context or ROOT)
             in_force = next((known.text_of(path) for path in candidates if path in known.readable), None)
             yield RouteImage(
                 name=file.path,
                 path=file.path,
                 context=build.context or ROOT,
-                inputs=list(_inputs(known, file, build)),
-                bases=_bases(file, names),
+                inputs=[*_inputs(known, file, build), *triggered],
+                bases=bases,
                 ignore_files=candidates,
                 ignore_rules=ignore_rules(in_force or ""),
                 variant=build.variant,

@@ -52,6 +52,7 @@
 (initializer_expression (assignment_expression left: (identifier) @member))
 (invocation_expression function: (_) @of arguments: (_) @arguments) @call
 (object_creation_expression type: (_) @of) @new
+(implicit_object_creation_expression) @target_typed
 (cast_expression type: (_) @of) @typed
 (as_expression right: (_) @of) @typed
 (element_access_expression expression: (_) @of) @item

@@ -54,11 +54,37 @@ class _Csharp(Dialect):
         reading.imports.append((".".join(map(reading.text, segments)), bound, node.start_point[0] + 1))
 
 
+def _declared_type(made: Node) -> Node | None:
+    """For a `new()` that is the whole value of a variable or property, or the result of a method."""
+    holder = made.parent
+    if holder and holder.type in ("variable_declarator", "arrow_expression_clause"):
+        holder = holder.parent
+    elif holder and holder.type == "return_statement":
+        while holder and (holder.type == "block" or holder.type.endswith(("_statement", "_clause"))):
+            holder = None if holder.type == "local_function_statement" else holder.parent
+    if not holder or holder.type not in ("variable_declaration", "property_declaration", "method_declaration"):
+        return None
+    declared = holder.child_by_field_name("type") or holder.child_by_field_name("returns")
+    is_async = any(part.text == b"async" for part in holder.children if part.type == "modifier")
+    return None if is_async else declared
+
+
+def _use_target_types(reading: Reading) -> None:
+    expressions = reading.expressions
+    for made in reading.captures.nodes("target_typed"):
+        declared = _declared_type(made)
+        meant = expressions.without_arguments(expressions.of(declared)) if declared else records.UNKNOWN
+        if not reading.filed_name(meant):
+            meant = expressions.member(records.UNKNOWN, records.UNNAMED_TYPE)
+        reading.use(made, meant, records.CALL | records.INDIRECT)
+
+
 def read(unit: SourceUnit) -> Parsed:
     reading = Reading(unit, _Csharp())
     for attribute in reading.captures.nodes("decorator"):  # `[Cached]` names the class `CachedAttribute`.
         if (name := attribute.child_by_field_name("name")) and name.type == "identifier":
             reading.use(name, reading.expressions.free(f"{reading.text(name)}Attribute", name.start_byte), records.CALL)
+    _use_target_types(reading)
     routes.read(reading)
     extensions = (draft for draft in reading.drafts if draft.flags & records.EXTENDS_OTHERS and draft.parent)
     members = {name: use.line for name, use in reversed([*reading.all_uses()]) if use.flags & records.CALL}

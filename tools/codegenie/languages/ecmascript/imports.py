@@ -16,6 +16,7 @@ from tree_sitter import Node
 from codegenie import sdk
 from codegenie.languages.ecmascript import bundler_aliases, components, stylesheets
 from codegenie.languages.ecmascript.arguments import UNKNOWN, possible_texts, unescape
+from codegenie.languages.extraction.dialect import parts_of
 from codegenie.languages.scanning import Lines, overlapping
 from codegenie.languages.unit import SourceUnit
 from codegenie.sdk.text import line_at
@@ -44,12 +45,14 @@ _EXPORT = _keyword(
     "export", rf"(?P<clause>(?:type{_GAP})?(?:\*{_GAP}(?:as{_GAP}(?:{_NAME}|{_STRING}))?|{_BRACES})){_GAP}{_FROM}"
 )
 _REQUIRE = _keyword("require", r"(?P<call>\()|(?P<glob>\.context\b)")
+_AMD = _keyword("define", rf"\({_GAP}(?:{_STRING}{_GAP},{_GAP})?(?P<listed>\[)")
+_WORKER_SCRIPTS = re.compile(rb"importScripts(?<![\w$]importScripts)\s*+(?P<listed>\()")
 _AUGMENTATION = re.compile(rb"""declare\s+module\s+(?P<source>["']\.\.?/[^"'\n]*["'])""")
 _REFERENCE = re.compile(rb"""///[ \t]*<reference\s+path\s*=\s*(?P<source>"[^"\n]+"|'[^'\n]+')""")
 _SCRIPT_SOURCE = re.compile(r"""(?m)^<(?:script|style|template)\s(?:[^<>]*?\s)?src=["']([^"'\n]+)""")
 _URL = re.compile(rb"""new URL\(\s*+(?P<address>"[^"\n:]++"|'[^'\n:]++'|`[^`\n:]++`)\s*+,\s*+import\.meta\.url""")
 _STYLE_BLOCK = re.compile(r"(?s)<style\b[^<>]*>(.*?)(?:</style|\Z)")
-_PATTERNS = (_IMPORT, _EXPORT, _REQUIRE, _AUGMENTATION, _REFERENCE, _URL)
+_PATTERNS = (_IMPORT, _EXPORT, _REQUIRE, _AUGMENTATION, _REFERENCE, _URL, _AMD, _WORKER_SCRIPTS)
 
 _PREAMBLE = re.compile(rb"""(?:[\s;]++|//[^\n]*+|/\*(?s:.*?)\*/|\A\#![^\n]*+|"use \w+"|'use \w+')*+""")
 _LITERAL_ARGUMENT = re.compile(rf"{_GAP}({_STRING}){_GAP}[,)]".encode())
@@ -126,6 +129,21 @@ def _glob(found: re.Match[bytes], keyword: Node) -> Iterator[_Import]:
                 yield text, "glob"
 
 
+def _listed(found: re.Match[bytes], unit: SourceUnit) -> Iterator[_Import]:
+    """Only a relative path is followed: a loader's settings, or the site's root, give the start of any other."""
+    bracket = unit.root.descendant_for_byte_range(*found.span("listed"))
+    is_amd = found.re is _AMD
+    if not (bracket and bracket.parent) or (is_amd and b"define.amd" in unit.code):  # UMD has a `require` for each.
+        return
+    for text in (text for item in parts_of(bracket.parent) for text in possible_texts(item)):
+        if "//" in text or (is_amd and text in ("require", "exports", "module")):
+            continue
+        if text.startswith(".") or not (is_amd or text.startswith(("/", UNKNOWN))):
+            yield text if text.startswith(".") else f"./{text}", "computed" if UNKNOWN in text else "dynamic"
+        else:
+            yield UNKNOWN, "computed"
+
+
 def _in_comment(found: re.Match[bytes], comment: Node, unit: SourceUnit) -> Iterator[_Import]:
     """A triple-slash reference, or in JavaScript a JSDoc type, which the compiler follows too."""
     if found.re is _REFERENCE:
@@ -167,6 +185,8 @@ def _judged_by_tree(found: re.Match[bytes], unit: SourceUnit) -> Iterator[_Impor
     elif found.re is _URL:
         address = re.sub(r"\$\{.*", UNKNOWN, found["address"][1:-1].decode(errors="replace"))
         yield address if address.startswith((".", "/")) else f"./{address}", "computed" if UNKNOWN in address else "url"
+    elif found.lastgroup == "listed":
+        yield from _listed(found, unit)
     elif found.lastgroup == "glob":
         yield from _glob(found, node)
     else:

@@ -54,6 +54,7 @@ def read_import(statement: Node, reading: Reading) -> None:
 class Exports:
     def __init__(self, reading: Reading) -> None:
         self._reading, self._expressions = reading, reading.expressions
+        self._passing: list[Node] = []
         self._listed: set[str] = set()  # Top-level names that a statement of their own exports.
         self.renamed: list[tuple[int, str, str, str | None]] = []
         for statement in reading.captures.nodes("import"):
@@ -66,6 +67,7 @@ class Exports:
                 self._export_value(name, value)
         for draft in reading.drafts:
             draft.flags |= EXPORTED if self._is_exported(draft) else 0
+        reading.flag_uses(self._passing, records.EXPORT)
 
     def _add(self, node: Node, name: str, expression: int) -> None:
         self._reading.exports.append(Export(self._reading.scopes.at(node.start_byte).namespace, name, expression))
@@ -84,6 +86,7 @@ class Exports:
                 self._add(value, name, self._expressions.make(records.DEFINED, scope.draft.number))
             return
         self._add(value, name, self._expressions.of(value))
+        self._passing.append(value.child_by_field_name("property") or value)
         if value.type in ("identifier", "shorthand_property_identifier"):
             self._note(value, name, self._reading.text(value))
 
@@ -109,6 +112,7 @@ class Exports:
         original, name = _name(node, reading), _name(item.child_by_field_name("alias") or node, reading)
         if module is None:
             expression = self._expressions.of_name(original, node.start_byte)
+            self._passing.append(node)
         else:
             expression = self._expressions.member(module, original)
             reading.use(node, expression, IMPORT)
@@ -122,6 +126,8 @@ class Exports:
             left, node = node.child_by_field_name("left"), node.child_by_field_name("right")
             if not (left and node):
                 return
+            if text(left).startswith(tuple(_COMMONJS)):
+                self._passing += filter(None, [left.child_by_field_name("property")])
             if text(left) == "module.exports" and node.type == "object":
                 for member in parts_of(node):
                     key, value = member.child_by_field_name("key"), member.child_by_field_name("value")

@@ -94,6 +94,11 @@ class _Routing(Routing):
                 for child in others if has_prefix else call.arguments:
                     self.mount(self.router(receiver), self.router(child), prefix_text)
 
+    def _indexed(self, call: Call) -> Node | None:
+        callee = call.node.child_by_field_name("function")
+        is_computed = callee and callee.type == "subscript_expression" and not call.receiver
+        return callee.child_by_field_name("object") if callee and is_computed else None
+
     def read_calls(self) -> None:
         calls = self.calls()
         for call in calls:
@@ -103,6 +108,10 @@ class _Routing(Routing):
                 and (prefix := self.option(call.arguments[0], "prefix"))
             ):
                 self.mount(None, self.router(call.node), self.path(prefix))
+            elif len(call.arguments) > 1 and (receiver := self._indexed(call)):  # `app[method](path, handler)`
+                if self.is_router(self.base(receiver)):
+                    path, handler = self.path(call.arguments[0]), self.name_of(call.arguments[-1])
+                    self.add(self.router(receiver), ANY, path, handler, call.arguments[0])
             elif call.receiver and call.arguments and (call.name in _CHAINED or call.name == "route"):
                 self._read_call(call, call.receiver)
         self.mount_passed(calls, {*_CHAINED, "route"})

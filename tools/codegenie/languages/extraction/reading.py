@@ -104,6 +104,13 @@ class Reading:
         if name := self.filed_name(expression):
             self.uses[name] += (line, column, flags, expression, self.enclosing(offset))
 
+    def flag_uses(self, nodes: list[Node], flag: int) -> None:
+        places = {self.place(node) for node in nodes if not node.child_count}
+        for numbers in self.uses.values() if places else ():
+            for start in range(0, len(numbers), len(records.Use._fields)):
+                if (numbers[start], numbers[start + 1]) in places:
+                    numbers[start + 2] |= flag
+
     def line_at(self, offset: int) -> int:
         return self._lines.at(offset)
 

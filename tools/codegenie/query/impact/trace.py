@@ -123,6 +123,7 @@ class Impact:
         heed_targets(self.snapshot, basis)
         self._heed_computed_runner_settings(basis)
         unread.TESTS.heed(self.snapshot, basis, self._may_be_tested_by)
+        unread.heed_stories(self.snapshot, basis, (node.path for node in self.of("file")))
         for node in self.of("file", "test"):
             if self.targets.listing(node.path):
                 continue
@@ -169,4 +170,8 @@ class Impact:
         shipped = [node.path for node in self.of("file") if self.layout.role_of(node.path) != "document"]
         folders = {folder for path in shipped if not is_among_tests(path) for folder in with_folders(path)}
         unread.DEPLOYERS.heed(self.snapshot, basis, lambda path: folder_of(path) in folders)
+        for warning in self.snapshot.index.envelope["probes"].get("deployment", {}).get("warnings", ()):
+            # A template names its code by a path, which may lead anywhere.
+            if warning["code"] == unread.DEPLOYERS.code and any(not is_among_tests(path) for path in shipped):
+                basis.gap(unread.DEPLOYERS.code, warning["path"], unread.DEPLOYERS.sentence)
         return basis

@@ -1,7 +1,7 @@
 """The files of tools that are not read, by their names. Each is a gap for the answers that it could add to."""
 
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from typing import NamedTuple
 
 from codegenie.query.basis import Basis
@@ -37,7 +37,8 @@ DEPLOYERS = Unread(
     "deployer_not_read",
     "what {} deploys is not read",
     re.compile(
-        r"(?:^|/)(?:serverless\.(?:ya?ml|ts)|samconfig\.toml|Procfile|fly\.toml|\.ko\.yaml|wrangler\.\w+|render\.yaml)$"
+        r"""(?x)(?:^|/)(?:serverless\.(?:ya?ml|ts) | samconfig\.toml | Procfile | fly\.toml | \.ko\.yaml | wrangler\.\w+
+        | render\.yaml | zappa_settings\.\w+ | sst\.config\.ts)$"""
     ),
 )
 MANIFESTS = Unread(
@@ -53,3 +54,11 @@ TESTS = Unread(
     "the runner of {} is not known, and it may test this",
     re.compile(r"(?:\.tftest\.hcl|(?:^|/)(?:tests?/(?:[^/]+/)*test_[^/]*\.sh|[^/]*_test\.sh|tests/[^/]+_test\.yaml))$"),
 )
+_STORY_RUNNERS = ("@storybook/test-runner", "@storybook/addon-vitest", "@storybook/experimental-addon-test")
+
+
+def heed_stories(snapshot: Snapshot, basis: Basis, affected: Iterable[str]) -> None:
+    """With one of these installed, each of Storybook's stories is a test."""
+    if snapshot.index.rows("SELECT 1 FROM third_party WHERE name IN (?, ?, ?)", *_STORY_RUNNERS):
+        for path in (path for path in affected if ".stories." in path or ".storybook/" in path):
+            basis.gap(TESTS.code, path, "Storybook's runner is not read, and it runs {}")

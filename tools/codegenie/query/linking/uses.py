@@ -25,6 +25,7 @@ from codegenie.query.linking.values import (
 Evidence = Literal["linked", "name"]
 # `related` is for a member above or below the target in a chain of overrides, where the call cannot run the target.
 _Verdict = Evidence | Literal["related"] | None
+_NO_VALUE = records.CALL | records.IMPORT | records.KEY | records.EXPORT
 _PARAMETER_TYPES = re.compile(r",|\b(?:[A-Z]\w*|bool|boolean|byte|char|double|float|int|long|short|string)\b")
 
 
@@ -51,11 +52,14 @@ class Search:
         ]
         self.is_member = bool(self._owners or self._definition.owner)
         self.is_called_unnamed = is_called_unnamed(self._home.path, self._definition)
+        self.is_made = self._definition.kind in ("class", "struct", "constructor")
         self.needs_no_import = self._home.linking.shared_namespaces
         self.exporters = {target.file for target in targets}
         """The files that define it or pass it on."""
         self.searched: set[str] = set()
         """The files that hold one of its names."""
+        self.passed_on: set[tuple[str, int]] = set()
+        """The files and lines at which a function is taken as a value."""
 
     @cached_property
     def _ancestors(self) -> set[Symbol]:
@@ -267,8 +271,12 @@ class Search:
             verdict = verdicts[key]
             if verdict == "related":
                 yield Found(file.path, use._replace(flags=use.flags & ~records.CALL), "name")
+            elif verdict and not use.flags & _NO_VALUE and self._definition.flags & records.GETTER:
+                yield Found(file.path, use._replace(flags=use.flags | records.CALL), verdict)
             elif verdict:
                 yield Found(file.path, use, verdict)
+                if not use.flags & _NO_VALUE and self._definition.kind in ("function", "method"):
+                    self.passed_on.add((file.path, use.line))
 
     def _files_for(self, name: str, exporter: str) -> Iterable[str]:
         if name == DEFAULT_EXPORT:

@@ -32,7 +32,7 @@ def callers(snapshot: Snapshot, symbol: str, *, depth: Depth = 1) -> Answer[Call
     """What calls a function, here and in other repositories whose indexes were given."""
     usage = Usage(snapshot)
     calls, followed = walk_calls(usage, usage.subject(symbol), "callers", depth)
-    basis = usage.basis()
+    basis = usage.callers_basis()
     foreign = _from_other_repositories(snapshot, followed, basis) if snapshot.ran("cross_repo") else []
     return basis.answer(sorted([*calls, *foreign], key=lambda call: (call.evidence == "name", call.depth)))
 

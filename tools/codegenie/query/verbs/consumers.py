@@ -4,6 +4,7 @@ from codegenie.query.answer import Answer
 from codegenie.query.packages import CONSUMERS, PackageGraph, normalized
 from codegenie.query.protocols import Package
 from codegenie.query.snapshot import Snapshot
+from codegenie.query.supply import undeclared
 from codegenie.query.supply.holdings import NOT_FOUND, Holdings, heed_missing_chains, supply_basis
 from codegenie.query.verb import Depth, Tool, Verb
 
@@ -40,6 +41,11 @@ def consumers(snapshot: Snapshot, pkg: str, *, depth: Depth = 1) -> Answer[Packa
         found = _with_lockfiles(snapshot, graph, pkg, found, depth)
     followed = {graph.names[own] if own else pkg, *(package.package for package in found if package.depth != depth)}
     graph.heed_unresolved("name", followed)
+    declaring = {package.path for package in found}
+    if not own:
+        undeclared.heed_importers(snapshot, graph.basis, pkg, declaring)
+    for folder in filter(None, [own, *(package.path for package in found if package.depth != depth)]):
+        undeclared.heed_importers_of_own(snapshot, graph.basis, folder, {*declaring, own or folder})
     for folder, _ in users if own else ():
         graph.basis.gap("published_copy", folder, f"a published {pkg}, not the repository's own, is used by {{}}")
     for lockfile in lockfiles if depth == 1 and not (own or users) else ():

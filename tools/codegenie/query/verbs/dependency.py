@@ -8,6 +8,7 @@ from codegenie.query.errors import UnknownSubject
 from codegenie.query.impact.build_context import holds
 from codegenie.query.impact.layout import Layout, load_route
 from codegenie.query.snapshot import Snapshot
+from codegenie.query.supply import undeclared
 from codegenie.query.supply.holdings import NOT_FOUND, SHIPPED, Holding, Holdings, heed_missing_chains, supply_basis
 from codegenie.query.supply.importers import importers_of_package
 from codegenie.query.verb import Tool, Verb
@@ -96,6 +97,8 @@ def dependency(snapshot: Snapshot, name: str) -> Answer[HeldDependency]:
     holdings = snapshot.index.view(Holdings)
     every = holdings.named(name)
     basis = supply_basis(snapshot, holdings.ecosystems_of(name, every) or {NOT_FOUND})
+    undeclared.heed_importers(snapshot, basis, name, {holding.folder for holding in every})
+    undeclared.heed_installs(snapshot, basis, name)
     if not every and basis.confidence().kind == "trusted":
         raise UnknownSubject("dependency", name, holdings.all_names())
     found = [holding for holding in every if is_version(holding, version)]

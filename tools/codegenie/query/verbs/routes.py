@@ -3,6 +3,7 @@
 import re
 
 from codegenie.query.answer import Answer
+from codegenie.query.impact.layout import Layout
 from codegenie.query.impact.routes import ServedRoute, all_routes
 from codegenie.query.linking.stored import StoredCode
 from codegenie.query.snapshot import Snapshot
@@ -21,6 +22,17 @@ _NOT_READ = re.compile(
 _READ = re.compile(
     r"express|fastify|@?koa.*|hono|@nestjs/common|fastapi|flask|django|axum|net/http|.*\.web\.bind\..*|Microsoft\.AspNetCore.*"
 )
+# A file that uses all the names of one row may serve requests with no router.
+_WITHOUT_A_ROUTER = [
+    *(("createServer", "url"), ("createSecureServer", "url"), ("Bun", "serve"), ("Deno", "serve")),
+    *(
+        ("BaseHTTPRequestHandler",),
+        ("SimpleHTTPRequestHandler", "path"),
+        ("WebServlet",),
+        ("HttpServer", "createContext"),
+    ),
+    ("HttpListener",),
+]
 _NO_SERVERS = (".ipynb", ".r", ".f", ".f90", ".sol")
 
 
@@ -42,6 +54,11 @@ def routes(snapshot: Snapshot, word: str | None = None) -> Answer[ServedRoute]:
             "+server" in path or index.column("SELECT 1 FROM files WHERE path GLOB '*nuxt.config.*'")
         ):
             basis.gap("framework_not_read", path, "the routes that lie in {} are not read")
+    code, tests = index.view(StoredCode), index.view(Layout).tests
+    for first, *others in _WITHOUT_A_ROUTER:
+        for path in sorted(set(code.holders(first)).intersection(*map(code.holders, others)) - servers):
+            if path not in tests:
+                basis.gap("framework_not_read", path, "{} may serve requests with no router")
     for path in sorted(servers.intersection(partial)):
         basis.gap("parse_error", path, PARTLY_PARSED, partial[path])
     for path in unread_files(snapshot):

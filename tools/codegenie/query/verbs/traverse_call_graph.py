@@ -15,7 +15,7 @@ def traverse_call_graph(
     """The calls that lead from a function, or to it."""
     usage = Usage(snapshot)
     calls, _ = walk_calls(usage, usage.subject(symbol), direction, depth)
-    return usage.basis().answer(calls)
+    return usage.callers_basis().answer(calls)
 
 
 VERB = Verb(traverse_call_graph, "SYMBOL", [Tool("traverse_call_graph")])

@@ -1,0 +1,55 @@
+"""The names that well-known reflective calls take as strings, as in `patch("a.b")`. Each is a use of that name."""
+
+import re
+from functools import cache
+from typing import Any
+
+import re2  # type: ignore[import-untyped]
+
+from codegenie.languages.extraction.reading import Reading
+from codegenie.languages.records import UNKNOWN
+from codegenie.sdk.redaction import redact
+from codegenie.syntax.languages import family_of
+
+_NEXT = r"""\s*(?:[^,()"'\n]|\([^()\n]*\))+,\s*"""  # Passes over one argument.
+_NAME = r"""["']([A-Za-z_][\w.:\\]*)["']"""
+_PHP_CALLS_FIRST = "array_map|call_user_func(?:_array)?|function_exists|is_callable|register_shutdown_function"
+_PHP_CALLS_SECOND = "array_(?:filter|reduce|walk)|u[ak]?sort|preg_replace_callback"
+# What stands before such a string.
+_BEFORE = {
+    "python": rf"(?:patch|setattr|delattr|attrgetter|methodcaller)\(\s*|(?:patch\.object|\.setattr|\.delattr|\.spy)\({_NEXT}",
+    "ecmascript": rf"(?:spyOn|\.spy|\.stub|\.replaceProperty|mock\.method|Reflect\.get)\({_NEXT}",
+    "ruby": r"\b(?:(?:public_)?send|__send__|(?:instance_)?method|try|respond_to\?)[( ]\s*",
+    "go": r"\.(?:Method|Field)ByName\(\s*",
+    "jvm": r"(?:\.get(?:Declared)?(?:Method|Field)|@MethodSource|@FieldSource)\(\s*|\b(?:fallback|init|destroy)Method\s*=\s*",
+    "dotnet": r"(?:\.Get(?:Method|Property|Field)|\b(?:MemberData|TestCaseSource|DynamicData))\(\s*",
+    "rust": r"[(,]\s*(?:default|(?:de)?serialize_with|with|skip_serializing_if|getter|(?:try_)?from|into|remote)\s*=\s*",
+    "php": rf"""(?:\$this|::class|__CLASS__),\s*|\b(?:{_PHP_CALLS_FIRST}|set_\w+_handler)\(\s*(?:\[{_NEXT})?"""
+    rf"""|\b(?:(?:{_PHP_CALLS_SECOND})\({_NEXT}|add_(?:action|filter)\([^,\n]+,\s*)(?:\[{_NEXT})?""",
+}
+_PHP_RECEIVER = re.compile(rb"\[|\$this|::class|__CLASS__")
+_LAST_NAME = re.compile(rb"\w+$")
+
+
+@cache
+def _pattern(family: str) -> Any:
+    return re2.compile(f"(?:{_BEFORE[family]}){_NAME}".encode())
+
+
+def read(reading: Reading) -> None:
+    family = family_of(reading.path)
+    for found in _pattern(family).finditer(reading.code) if family in _BEFORE else ():
+        (start, end), text = found.span(1), found[1].decode()
+        node, last = reading.root.descendant_for_byte_range(start, end), _LAST_NAME.search(found[1])
+        # In a comment or a longer string, the node starts before the quote.
+        if not (node and last) or node.start_byte < start - 1 or redact(text) != text:
+            continue
+        line, column = reading.place(node)
+        column += start - node.start_byte
+        if family == "rust":  # A path, from where the attribute stands.
+            reading.use_words(found[1], start, line, column)
+            continue
+        name = last[0].decode()
+        is_function = family == "php" and name == text and not _PHP_RECEIVER.search(found[0])
+        meant = reading.expressions.free(name, start) if is_function else reading.expressions.member(UNKNOWN, name)
+        reading.use_at(start, line, column + last.start(), meant, 0)
