@@ -94,3 +94,91 @@ def test_image_check_follows_a_promisified_call_and_names_a_start_file_that_is_n
     dockerfile = 'FROM gcr.io/distroless/nodejs20-debian12\nCOPY . .\nENTRYPOINT ["/run"]'
     answer = ask({"Dockerfile": dockerfile, "a.js": code, "run": "#!/bin/bash"}).image_check("Dockerfile")
     assert ([found.need for found in answer.results], gaps(answer)) == (["sh", "ls"], ["Dockerfile"])
+
+
+def typescript(call):
+    return "f", {"a.ts": "export async function f<T>(x: T) {}", "u.ts": f"import {{ f }} from './a'\n{call}"}
+
+
+def in_cpp(symbol, statement):
+    header = "namespace log { struct A { A(int); }; }\nint f();"
+    return symbol, {"a.h": header, "u.cc": f'#include "a.h"\nvoid u(int log) {{ {statement} }}'}
+
+
+KOTLIN, RUBY = (
+    {"a/K.kt": "package a\nfun <T> f(x: T) = x"},
+    {"a.rb": "class A\n def initialize; end\n def f(x); end\nend"},
+)
+# As `USED`.
+CALLED = {
+    "awaited, with a type argument": typescript("await f<A>(1)"),
+    "negated, with a type argument": typescript("!f<A>(1)"),
+    "added, with a type argument": typescript("1 + f<A>(1)"),
+    "after a comma": typescript(";(0, f)(1)"),
+    "Kotlin's type argument": ("f", KOTLIN | {"a/U.kt": "package a\nfun u() { val x = f<T>(y) }"}),
+    "Kotlin's parameter of the same name": ("f", KOTLIN | {"a/U.kt": "package a\nfun u(f: Int) = f(f)"}),
+    "Ruby's variable of the same name": ("A.f", RUBY | {"u.rb": "class B < A\n def u; f = f(1); end\nend"}),
+    "a turbofish in a macro": ("target", CRATE | {"src/u.rs": "fn u() { assert!(crate::a::target::<u8>()); }"}),
+    "within a C++ declaration": in_cpp("f", "B b(f());"),
+    "by a C++ declaration": in_cpp("A.A", "log::A a(1);"),
+    "by one that reads as a function's": in_cpp("A.A", "log::A a(x);"),
+    "cls": ("A.__init__", {"a.py": "class A:\n  def __init__(self): ...\n  @classmethod\n  def of(cls): return cls()"}),
+    "new static": (
+        "A.__construct",
+        {"a.php": "<?php class A { function __construct() {} static function of() { new static(); } }"},
+    ),
+    "new this": ("A.constructor", {"a.js": "class A { constructor() {} static of() { return new this() } }"}),
+    "A::new": ("A.A", {"A.java": "class A { A() {} }", "U.java": "class U { Object f = g(A::new); }"}),
+    "Java's implied super": ("A.A", {"A.java": "class A { A() {} }", "U.java": "class U extends A { U() {} }"}),
+    "C#'s implied base": ("A.A", {"A.cs": "class A { A() {} }", "U.cs": "class U : A { U() {} }"}),
+    "Kotlin's super": ("A", {"A.kt": "open class A(x: Int)", "U.kt": "class U : A { constructor() : super(1) }"}),
+    "Ruby's super": ("A.f", RUBY | {"u.rb": "class B < A\n def f(x); super; end\nend"}),
+    "on a PHP variable from elsewhere": (
+        "A.m",
+        {"a.php": "<?php class A { function m() {} }", "u.php": "<?php $a->m();"},
+    ),
+    "after `template`": ("A.m", {"a.h": "struct A { void m(); };", "u.cc": "void g(A* a) { a->template m<T>(); }"}),
+    "Ruby's new": ("A.initialize", RUBY | {"u.rb": "A.new"}),
+    "Ruby's bare new, assigned": (
+        "A.initialize",
+        {"a.rb": "class A\n def initialize; end\n def self.of; x = new(1); end\nend"},
+    ),
+    "Ruby's bare new": ("A.initialize", {"a.rb": "class A\n def initialize; end\n def self.of; new; end\nend"}),
+}
+
+
+@pytest.mark.parametrize("case", CALLED)
+def test_the_call_is_found(ask, case):
+    symbol, files = CALLED[case]
+    assert files_of(ask(files).callers(symbol)) == [list(files)[-1]]
+
+
+def test_an_awaited_call_with_a_type_argument_gives_its_result(ask):
+    code = "class A { go() {} }\nasync function f<T>(): Promise<A> {}\nconst a = await f<B>()\na.go()"
+    assert [(found.line, found.evidence) for found in ask({"a.ts": code}).refs("A.go").results] == [(4, "linked")]
+
+
+def test_cpp_calls_constructors_and_destructors_unnamed(ask):
+    context = ask({"a.h": "struct A { A(); ~A(); void f(); };"})
+    assert [gaps(context.callers(name)) for name in ("A.A", "A.~A", "A.f")] == [["a.h"], ["a.h"], []]
+
+
+@pytest.mark.parametrize(
+    ("ending", "code", "is_handed"),
+    [
+        ("py", "from a import A\nmake(A)", True),
+        ("py", "import a\nraise a.A", True),
+        ("py", "from a import A\nclass B(A):\n  x: A = A.of()", False),
+        ("ts", "import { A } from './a'\nconst C = A", True),
+        ("ts", "import { A } from './a'\nlet a: A = A.of()\nexport { A }", False),
+        ("java", "class U { Object o = make(A.class); }", True),
+        ("java", "class U { A a; }", False),
+        ("kt", "val make = ::A", True),
+        ("kt", "val kind = A::class", True),
+        ("cs", "class U { void F() { services.AddSingleton<A>(); } }", True),
+        ("php", "<?php make(A::class);", True),
+    ],
+)
+def test_a_class_that_is_handed_on_may_be_made_elsewhere(ask, ending, code, is_handed):
+    declared = {"py": "class A: ...", "ts": "export class A {}", "php": "<?php class A {}"}.get(ending, "class A {}")
+    assert gaps(ask({f"a.{ending}": declared, f"u.{ending}": code}).callers("A")) == [f"u.{ending}"][:is_handed]

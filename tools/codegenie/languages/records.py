@@ -51,6 +51,7 @@ KEY = 4  # A key of a literal or the name of an argument, which may mean a field
 INDIRECT = 8  # A call that does not name it: of a variable that holds it, or `super(…)`.
 FIXTURE = 16  # A parameter by whose name pytest passes in a fixture.
 EXPORT = 32  # It only gives the module an export, whose own uses are followed.
+VALUE = 64  # If it names a class, that is handed on, and may be made an instance of elsewhere.
 
 # An expression is a tag and its operands. An operand that is an expression is its number in the record's list.
 UNKNOWN = 0  # The number of the expression that could be anything.

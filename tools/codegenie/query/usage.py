@@ -79,7 +79,7 @@ class Usage:
         self._embedded_users: set[str] = set()
         self._called_unnamed: set[str] = set()
         self._passed_on: set[tuple[str, int]] = set()
-        self._makes_dotnet_type = False
+        self._made: set[str] = set()  # The files of the classes and constructors that were searched for.
 
     def subject(self, text: str) -> Subject:
         """A name that nothing here defines, such as a library's, is a subject with no definition."""
@@ -156,7 +156,7 @@ class Usage:
         self._searched |= search.searched
         self._called_unnamed.update([subject.written[0].file] if search.is_called_unnamed else [])
         self._passed_on |= search.passed_on
-        self._makes_dotnet_type |= search.is_made and family_of(subject.written[0].file) == "dotnet"
+        self._made.update([subject.written[0].file] if search.is_made else [])
         self._embedded_users.update(self._embedded_users_of(search))
         return found
 
@@ -246,9 +246,11 @@ class Usage:
         """A call may also stand where no use does."""
         basis = self.basis()
         for path, line in sorted(self._passed_on):
-            basis.gap("passed_on", path, "a function is taken as a value at {}, and may be called through that", line)
-        for path in self._code.holders(records.UNNAMED_TYPE) if self._makes_dotnet_type else ():
+            basis.gap("passed_on", path, "what is taken as a value at {} may be called through that", line)
+        for path in self._code.holders(records.UNNAMED_TYPE) if "dotnet" in map(family_of, self._made) else ():
             basis.gap("implicit_use", path, "a `new()` in {} does not name its type")
+        for path in sorted(path for path in self._made if family_of(path) == "c"):
+            basis.gap("implicit_use", path, "C++ calls a constructor of {} for members, copies and conversions too")
         return basis
 
     def basis(self) -> Basis:

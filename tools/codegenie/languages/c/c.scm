@@ -1,14 +1,16 @@
 ; C is read with the grammar of C++. Where two patterns speak of one node, the earlier wins.
 
 (identifier) @use
-[(type_identifier) (namespace_identifier)] @use
+(type_identifier) @use
+(namespace_identifier) @use.type
 [(using_declaration) (namespace_alias_definition)] @import
 [(qualified_identifier) (nested_namespace_specifier)] @path
 (preproc_arg) @words
 (preproc_params (identifier) @local)
 (destructor_name (identifier) @ignore)
 (field_designator (field_identifier) @member)
-(field_initializer . (field_identifier) @use)
+(field_initializer . (field_identifier) @use.type)
+(offsetof_expression member: (_) @member)
 
 (namespace_definition name: (_) @name) @definition.namespace
 (class_specifier name: (_) @name body: (_)) @definition.class
@@ -41,10 +43,15 @@
 
 (field_expression argument: (_) @of field: (field_identifier) @name) @member
 (field_expression argument: (_) @of field: (template_method name: (_) @name)) @member
+(field_expression argument: (_) @of field: (dependent_name (template_method name: (_) @name))) @member
 ((call_expression function: (template_function name: (identifier) @_cast arguments: (template_argument_list . (_) @of))) @typed
  (#match? @_cast "_cast$"))
 (call_expression function: (_) @of arguments: (_) @arguments) @call
 (new_expression type: (_) @of) @new
+(declaration type: (_) @of declarator: (init_declarator value: [(argument_list) (initializer_list)])) @new
+; In a body, the grammar reads `A a(f())` as the declaration of a function.
+(compound_statement (declaration type: (_) @of declarator: (function_declarator)) @new)
+(parameter_declaration type: (_) @of declarator: (abstract_function_declarator !declarator)) @call
 [(compound_literal_expression type: (_) @of) (cast_expression type: (_) @of)] @typed
 (template_function name: (_) @of) @same
 (template_type name: (_) @of arguments: (_) @arguments) @generic

@@ -65,3 +65,7 @@
 (constructor_initializer ["base" "this"] @construct)
 (attribute) @decorator
 (attribute name: (_) @of) @call
+(typeof_expression type: (_) @handed)
+(invocation_expression
+  function: [(generic_name (type_argument_list (_) @handed))
+             (member_access_expression name: (generic_name (type_argument_list (_) @handed)))])

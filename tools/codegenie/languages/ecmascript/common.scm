@@ -54,6 +54,9 @@
 
 ; Expressions
 (call_expression function: (import) arguments: (arguments . (string . (string_fragment) @of .))) @module
+; TypeScript's grammar reads `await f<T>()` as `(await f)<T>()`.
+(call_expression function: (await_expression (_) @of) @call arguments: (_) @arguments)
+(call_expression function: (await_expression) @of) @await
 (call_expression function: (_) @of arguments: (_) @arguments) @call
 (new_expression constructor: (_) @of) @new
 (member_expression object: (_) @of property: (_) @name) @member

@@ -37,6 +37,7 @@ def _may_be_commonjs(code: bytes) -> bool:
 
 class _Ecmascript(Dialect):
     hoists = True
+    classes_are_values = True
     has_default_exports = True
     own_module_name = "exports"
     constructors = ("constructor",)

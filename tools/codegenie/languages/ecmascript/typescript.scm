@@ -35,6 +35,7 @@
 (mapped_type_clause name: (_) @parameter.type)
 (infer_type . (type_identifier) @parameter.type)
 (index_signature name: (_) @ignore)
+(tuple_type (_ name: (identifier) @ignore))
 
 (extends_clause value: (_) @extends)
 (extends_type_clause type: (_) @extends)

@@ -58,7 +58,7 @@ class Captures:
                 role = roles[pattern] = next(name for name in captured if name not in _OPERANDS and name[0] != "_")
             if role in _NAMES:
                 node = captured[role][0]
-                if role != "use" or node.id not in names:
+                if role not in ("use", "use.bare") or node.id not in names:
                     names[node.id] = node, role
                 continue
             match = first_pattern + pattern, role, captured

@@ -31,6 +31,10 @@ class Dialect:
     hoists = False
     """Whether a variable is in scope before its declaration."""
     has_default_exports = False
+    classes_are_values = False
+    """Whether a class's bare name can be passed on. Elsewhere `@handed` says where."""
+    variable_sign: str | None = None
+    """What starts only a variable's name, which may be given by another file."""
     own_module_name: str | None = None
     constructors: tuple[str, ...] = ()
     """Their names. An empty one stands for the name of the class."""

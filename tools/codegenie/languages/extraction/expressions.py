@@ -84,7 +84,7 @@ class Expressions:
 
     def free(self, name: str, offset: int) -> int:
         """A name that is looked up when the file is linked."""
-        if name in self._dialect.top_types:
+        if name in self._dialect.top_types or name[:1] == self._dialect.variable_sign:
             return UNKNOWN
         if name == self._dialect.own_module_name:
             return self.module("")

@@ -2,7 +2,7 @@
 
 import re
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from typing import Literal
 
 from tree_sitter import Node
@@ -21,9 +21,10 @@ from codegenie.sdk.redaction import redact
 
 _TYPE_NAME = re.compile(r"[\w$]+(?:(?:\.|::|\\)[\w$]+)*")
 _WORD = re.compile(rb"""(?x) "(?:[^"\\]|\\[^\0])*+" | '(?:[^'\\\n]|\\.)*+' | `[^`$]*+` | //.*+ | /\*[^\0]*?\*/
-    | (?P<link>\.|->|::)? (?<![\w$]) (?P<name>[A-Za-z_$\x80-\xff][\w$\x80-\xff]*+) (?P<call>!?\s*+\()?""")
+    | (?P<link>\.|->|::)? (?<![\w$]) (?P<name>[A-Za-z_$\x80-\xff][\w$\x80-\xff]*+) (?P<call>(?=::<[^()]{1,200}>\()|!?\s*+\()?""")
 _NOT_A_PLACEHOLDER = re.compile(rb"(\{[A-Za-z_]\w*+(?=[}:]))|.")
 _TEXT_NODES = ("string_literal", "char_literal", "comment")
+_OPERATIONS = ("await_expression", "unary_expression", "binary_expression", "sequence_expression")
 _NAMED = ("alias", "definition", "free")  # The bindings whose uses are kept.
 _Relation = Literal["extends", "implements"]
 
@@ -182,7 +183,7 @@ class Reading:
             else:
                 previous, found = self.expressions.of_name(name, offset), self.meanings(name, offset)
             for expression in found:
-                self.use_at(offset, line, column, expression, CALL if word["call"] else 0)
+                self.use_at(offset, line, column, expression, 0 if word["call"] is None else CALL)
             previous_end = word.end("name")
 
     def _read_bindings(self) -> None:
@@ -233,12 +234,15 @@ class Reading:
         return scope.draft if scope else None
 
     def callee(self, node: Node) -> Node:
-        """Without brackets and type arguments."""
+        """Without brackets, type arguments, and the operators that a grammar wrongly puts within it."""
         for _ in range(NESTING_LEVELS):
             form = self.captures.forms.get(node.id)
-            if not form or form[1] not in ("same", "generic") or not node.named_child_count:
+            if form and form[1] in ("same", "generic") and node.named_child_count:
+                node = (form[2].get("of") or node.named_children)[-1]
+            elif node.type in _OPERATIONS and node.named_child_count:
+                node = node.named_children[-1]
+            else:
                 break
-            node = (form[2].get("of") or node.named_children)[-1]
         return node
 
     def _called(self) -> set[int]:
@@ -252,9 +256,22 @@ class Reading:
                     pending += pending.pop().named_children
         return called
 
+    def _value_flags(self) -> Callable[..., int]:
+        """Gives the flags of a use that is no call, by its node's id and role."""
+        captures = self.captures
+        handed = {self.callee(node).id for node in captures.nodes("handed")}
+        receivers = (found["of"][0] for _, _, found in captures.matches.get("member", ()) if "of" in found)
+        kept = {node.id for node in (*receivers, *captures.nodes("extends"))}
+        any_name = self.dialect.classes_are_values
+
+        def flags_of(identity: int, role: str = "use") -> int:
+            return records.VALUE if identity in handed or (any_name and role == "use" and identity not in kept) else 0
+
+        return flags_of
+
     def _read_uses(self) -> None:
         captures, expressions, called = self.captures, self.expressions, self._called()
-        claimed, forms = captures.claimed, captures.forms
+        claimed, forms, value_flags = captures.claimed, captures.forms, self._value_flags()
         for role in ("member", "rooted"):
             # Innermost first, so that a long chain is never followed from its far end.
             for match in reversed(captures.matches.get(role, ())):
@@ -262,20 +279,9 @@ class Reading:
                 name = match[2]["name"][0] if "name" in match[2] else node
                 if name.id not in captures.silent and forms.get(node.id) is match:
                     claimed.add(name.id)
-                    self.use(name, expressions.of(node), CALL if node.id in called else 0)
+                    self.use(name, expressions.of(node), CALL if node.id in called else value_flags(node.id))
         for node in captures.nodes("module"):
             self.use(node, expressions.of(node), CALL if node.id in called else IMPORT)
-        for node in captures.nodes("construct"):
-            if (scope := self.scopes.at(node.start_byte).nearest("type")) and scope.draft:
-                own, bases = expressions.make(records.DEFINED, scope.draft.number), scope.draft.bases
-                made = (
-                    own
-                    if self.text(node) == "this"
-                    else expressions.without_arguments(bases[0].expression)
-                    if bases
-                    else UNKNOWN
-                )
-                self.use(node, made, CALL | INDIRECT)
         keys = [*captures.nodes("key"), *self.declarations.keys]
         for node in {node.id: node for node in (*keys, *captures.nodes("shorthand"))}.values():
             if node.id not in claimed and node.id not in captures.silent:
@@ -285,7 +291,8 @@ class Reading:
             self.use(node, expressions.make(records.DEFINED, draft.number))
         for identity, (node, role) in captures.names.items():
             if identity not in claimed and (identity not in forms or forms[identity][1] not in ("self", "super")):
-                self._use_name(node, role, CALL if identity in called or role in ("use.call", "use.bare") else 0)
+                is_call = identity in called or role in ("use.call", "use.bare")
+                self._use_name(node, role, CALL if is_call else value_flags(identity, role))
         for node in captures.nodes("words"):
             self.use_words(self.without_text(node), node.start_byte, *self.place(node))
 
@@ -300,5 +307,5 @@ class Reading:
                 self.use(node, expression, flags)
         elif bindings[0].kind in _NAMED:
             self.use(node, self.expressions.of_binding(bindings[0], name, offset), flags)
-        elif flags and role != "use.bare" and bindings[0].kind == "variable":
+        elif flags == CALL and role != "use.bare" and bindings[0].kind == "variable":
             self.use(node, self.expressions.held_by(bindings[0].node), CALL | INDIRECT)

@@ -51,6 +51,7 @@
 (field_access object: (_) @of field: (identifier) @name) @member
 (method_reference . (_) @of (identifier) @name .) @member
 (object_creation_expression type: (_) @of) @new
+(method_reference . (_) @of "new") @new
 (cast_expression type: (_) @of) @typed
 (array_access array: (_) @of) @item
 (array_type element: (_) @of) @list
@@ -62,3 +63,4 @@
 (explicit_constructor_invocation constructor: (_) @construct)
 [(annotation) (marker_annotation)] @decorator
 [(annotation name: (_) @of) (marker_annotation name: (_) @of)] @call
+(class_literal (_) @handed)

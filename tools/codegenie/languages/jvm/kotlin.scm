@@ -1,6 +1,7 @@
 ; Where two patterns speak of one node, the earlier wins.
 
 (identifier) @use
+(call_expression . (identifier) @use.call)
 [(package_header) (import)] @import
 (user_type) @path
 (value_argument . (identifier) @key "=")
@@ -40,6 +41,8 @@
 (navigation_expression . (_) @of (identifier) @name .) @member
 (call_expression . (call_expression) @of . (annotated_lambda)) @same
 (call_expression . (_) @of) @call
+; The grammar reads `f<T>(x)` as two comparisons.
+(binary_expression left: (binary_expression left: (_) @of operator: "<") operator: ">" right: (parenthesized_expression)) @call
 (constructor_invocation . (user_type) @of) @new
 (infix_expression . (_) @of . (identifier) @member)
 (infix_expression . (_) . (identifier) @of) @call
@@ -51,3 +54,6 @@
 (super_expression) @super
 (annotation) @decorator
 (annotation (user_type) @of) @call
+(constructor_delegation_call ["this" "super"] @construct)
+(callable_reference (identifier) @handed .)
+((navigation_expression . (_) @handed (identifier) @_class .) (#eq? @_class "class"))

@@ -49,3 +49,5 @@
 (object_creation_expression . [(name) (qualified_name)] @of) @new
 [(named_type) (optional_type) (parenthesized_expression)] @same
 [(union_type) (type_list)] @union
+((class_constant_access_expression . (_) @handed (name) @_class .) (#eq? @_class "class"))
+(anonymous_class (base_clause (_) @handed))

@@ -20,6 +20,7 @@ _INCLUDED = re.compile(
 class _Php(Dialect):
     queries = ("php/php.scm",)
     hoists = True
+    variable_sign = "$"
     constructors = ("__construct",)
     signature_fields = ("parameters", "return_type")
     built_in_nodes = frozenset({"string", "encapsed_string", "integer", "array_creation_expression", "primitive_type"})

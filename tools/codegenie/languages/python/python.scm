@@ -21,6 +21,7 @@
  (#any-of? @_get "getattr" "hasattr" "setattr" "delattr"))
 ((call function: (_) @_cast arguments: (argument_list . (_) @of)) @typed (#any-of? @_cast "cast" "typing.cast" "t.cast"))
 (call function: (_) @of arguments: (_) @arguments) @call
+((call function: (identifier) @construct) (#eq? @construct "cls"))
 (await) @await
 (decorator) @decorator
 (decorator [(identifier) (attribute)] @of) @call

@@ -24,6 +24,7 @@ class _Python(Dialect):
     queries = ("python/common.scm", "python/python.scm")
     members_in_scope = "in_class_body"
     hoists = True
+    classes_are_values = True
     constructors = ("__init__",)
     built_in_nodes = frozenset(
         {"string", "concatenated_string", "integer", "float", "list", "dictionary", "set", "tuple"}

@@ -26,6 +26,7 @@ class _Ruby(Dialect):
     queries = ("ruby/ruby.scm",)
     members_in_scope = "always"
     hoists = True
+    classes_are_values = True
     constructors = ("initialize",)
     built_in_nodes = frozenset({"string", "integer", "array", "hash"})
     path_nodes = frozenset({"scope_resolution"})
@@ -60,8 +61,18 @@ def _requires(routing: Routing) -> Iterator[tuple[str, str, int]]:
         yield redact(path), "", call.node.start_point[0] + 1
 
 
+def _call_overridden(reading: Reading) -> None:
+    """`super` calls the method of the same name."""
+    for node in reading.captures.nodes("overridden"):
+        number = reading.enclosing(node.start_byte)
+        if number != records.NO_DEFINITION and (owner := (method := reading.drafts[number]).parent):
+            called = reading.expressions.member(reading.expressions.make(records.SUPER, owner.number), method.name)
+            reading.use(node, called, records.CALL | records.INDIRECT)
+
+
 def read(unit: SourceUnit) -> Parsed:
     reading = Reading(unit, _Ruby())
+    _call_overridden(reading)
     routing = Routing(reading)
     reading.imports += _requires(routing)
     if ".routes.draw" in unit.text or "config/routes/" in unit.path:

@@ -1,5 +1,6 @@
 ; Where two patterns speak of one node, the earlier wins.
 
+(call !receiver method: (identifier) @use.call)
 (identifier) @use.bare
 [(constant) (instance_variable)] @use
 (scope_resolution) @path
@@ -31,7 +32,12 @@
 
 (call receiver: (_) @of method: (_) @member)
 (call method: (_) @of arguments: (argument_list)? @arguments) @call
+((call receiver: (_) @of method: (identifier) @_new) @new (#eq? @_new "new"))
+([(call !receiver method: (identifier) @construct) (call receiver: (identifier) @construct)
+  (body_statement (identifier) @construct) (assignment right: (identifier) @construct)]
+ (#eq? @construct "new"))
 ; A symbol may name a method, as in `before_action :load` and `map(&:name)`.
 (simple_symbol) @member
 (parenthesized_statements) @same
 (self) @self
+(super) @overridden

@@ -12,7 +12,7 @@ _OPERATOR_NAMES = {"py": r"__(?!init__)\w+__", "php": r"__(?!construct)\w+", "rb
 
 def is_called_unnamed(path: str, definition: Definition) -> bool:
     """Whether an operator or a statement calls it, as `with` calls `__enter__`."""
-    is_named_so = re.fullmatch(_OPERATOR_NAMES.get(path.rpartition(".")[2], r"operator\b.+"), definition.name)
+    is_named_so = re.fullmatch(_OPERATOR_NAMES.get(path.rpartition(".")[2], r"operator\b.+|~.+"), definition.name)
     return definition.kind in records.CALLABLE_KINDS and bool(is_named_so or definition.flags & records.OPERATOR)
 
 

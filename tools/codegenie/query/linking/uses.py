@@ -59,7 +59,7 @@ class Search:
         self.searched: set[str] = set()
         """The files that hold one of its names."""
         self.passed_on: set[tuple[str, int]] = set()
-        """The files and lines at which a function is taken as a value."""
+        """The files and lines at which it, or the class that it makes, is taken as a value."""
 
     @cached_property
     def _ancestors(self) -> set[Symbol]:
@@ -275,7 +275,11 @@ class Search:
                 yield Found(file.path, use._replace(flags=use.flags | records.CALL), verdict)
             elif verdict:
                 yield Found(file.path, use, verdict)
-                if not use.flags & _NO_VALUE and self._definition.kind in ("function", "method"):
+                is_function, is_class = (
+                    self._definition.kind in ("function", "method"),
+                    self._definition.kind == "class",
+                )
+                if not use.flags & _NO_VALUE and (is_function or (is_class and use.flags & records.VALUE)):
                     self.passed_on.add((file.path, use.line))
 
     def _files_for(self, name: str, exporter: str) -> Iterable[str]:
@@ -295,6 +299,7 @@ class Search:
             search = Search(self._linker, [made])
             yield from (found for found in search.uses() if found.use.flags & records.CALL)
             self.searched |= search.searched
+            self.passed_on |= search.passed_on
 
     def _by_other_spellings(self) -> Iterator[Found]:
         for name, ending in spellings_elsewhere(self._home.path, self._definition):
