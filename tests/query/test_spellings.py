@@ -13,6 +13,7 @@ CRATE = {
 DEREF = "struct W(crate::a::T);\nimpl std::ops::Deref for W { type Target = crate::a::T; }\nfn f(w: W) { w.go() }"
 POINTER = "struct S { void target(); };\ntemplate<class T> struct P { T* operator->(); };"
 GETTER_USER = {"b/U.java": "package b;\nclass U { void f(a.K k) { k.getSize(); } }"}
+CSHARP, FIELD = {"A.cs": "namespace N;\nclass A {}"}, CRATE | {"src/a.rs": "pub struct A { pub x: u8 }"}
 # The symbol, and the files, of which the last uses it.
 USED = {
     "a Java getter as a Kotlin property": (
@@ -26,6 +27,26 @@ USED = {
         {"a/Util.kt": "package a\nfun target() {}", "b/U.java": "class U { void f() { a.UtilKt.target(); } }"},
     ),
     "cgo": ("target", {"a.c": "void target(void) {}", "u.go": 'package u\nimport "C"\nfunc f() { C.target() }'}),
+    "a case of a Java enum": ("E.V", {"E.java": "enum E { V }", "U.java": "class U { { switch (e) { case V: } } }"}),
+    "an annotation's value": ("N.value", {"N.java": "@interface N { int value(); }", "U.java": "@N(1) class U {}"}),
+    "a property named for its type": ("A.cs:A", CSHARP | {"U.cs": "using N;\nclass U { A A { get; } }"}),
+    "a parameter named for a type": ("A", CSHARP | {"U.cs": "using N;\nclass U { void F(int A) { A a; } }"}),
+    "global::": ("A", CSHARP | {"U.cs": "class U { object o = new global::N.A(); }"}),
+    "a parameter named for a Go package": (
+        "A",
+        {
+            "go.mod": "module m",
+            "a/a.go": "package a\ntype A int",
+            "u.go": 'package u\nimport "m/a"\nfunc f(a int) a.A {}',
+        },
+    ),
+    "a field in a macro": ("A.x", FIELD | {"src/u.rs": "fn f() { vec![A { x: 1 }]; }"}),
+    "a field's shorthand in a macro": ("A.x", FIELD | {"src/u.rs": "fn f(x: u8) { vec![A { x, y: g(1) }]; }"}),
+    "offsetof": ("A.x", {"a.h": "struct A { int x; };", "u.c": "int n = offsetof(struct A, x);"}),
+    **{
+        code: ("A", {"a.py": "class A: ...", "u.py": f"from a import *\n{code}"})
+        for code in ("X = Union['A', int]", "cast('A', x)", "TypeVar('T', bound='A')", "x: Callable[['A'], int]")
+    },
     "$crate": ("target", CRATE | {"src/u.rs": "macro_rules! m { () => { $crate::a::target() } }"}),
     "Deref": ("T.go", CRATE | {"src/u.rs": DEREF}),
     "operator->": ("target", {"a.h": POINTER, "u.cc": '#include "a.h"\nvoid f(P<S> p) { p->target(); }'}),
@@ -182,3 +203,8 @@ def test_cpp_calls_constructors_and_destructors_unnamed(ask):
 def test_a_class_that_is_handed_on_may_be_made_elsewhere(ask, ending, code, is_handed):
     declared = {"py": "class A: ...", "ts": "export class A {}", "php": "<?php class A {}"}.get(ending, "class A {}")
     assert gaps(ask({f"a.{ending}": declared, f"u.{ending}": code}).callers("A")) == [f"u.{ending}"][:is_handed]
+
+
+@pytest.mark.parametrize("case", ["a property named for its type", "a parameter named for a type", "global::"])
+def test_such_a_use_of_a_csharp_class_is_an_import_too(ask, case):
+    assert files_of(ask(USED[case][1]).reverse_lookup("A.cs")) == ["U.cs"]

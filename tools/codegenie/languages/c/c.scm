@@ -9,7 +9,7 @@
 (preproc_params (identifier) @local)
 (destructor_name (identifier) @ignore)
 (field_designator (field_identifier) @member)
-(field_initializer . (field_identifier) @use.type)
+(field_initializer . (field_identifier) @use.call)
 (offsetof_expression member: (_) @member)
 
 (namespace_definition name: (_) @name) @definition.namespace

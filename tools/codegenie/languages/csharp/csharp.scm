@@ -3,8 +3,11 @@
 (identifier) @use
 (invocation_expression function: (identifier) @use.call)
 (base_list (identifier) @use.type)
+[(variable_declaration type: (identifier) @use.type) (parameter type: (identifier) @use.type)
+ (object_creation_expression type: (identifier) @use.type) (type_argument_list (identifier) @use.type)
+ (property_declaration type: (identifier) @use.type) (nullable_type (identifier) @use.type)]
 (using_directive) @import
-(qualified_name) @path
+[(qualified_name) (alias_qualified_name)] @path
 (argument name: (identifier) @key)
 (attribute_argument name: (identifier) @key)
 (type_parameter_constraints_clause . (identifier) @ignore)

@@ -43,9 +43,7 @@ class _Csharp(Dialect):
     def read_import(self, node: Node, reading: Reading) -> None:
         reading.captures.silence(node)
         target, alias = parts_of(node)[-1], node.child_by_field_name("name")
-        segments = [
-            part for part in reading.captures.segments.get(target.id, [target]) if reading.text(part) != "global"
-        ]
+        segments = reading.captures.segments.get(target.id, [target])
         bound = reading.text(alias) if alias and alias != target else "*"
         reading.alias(
             bound, node, reading.use_path(segments, reading.expressions.make(records.ROOT)), is_exported=False

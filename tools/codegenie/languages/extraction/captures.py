@@ -105,9 +105,10 @@ class Captures:
             if path.id in self.segments:
                 continue
             names, arguments = self._flattened(path)
-            self.segments[path.id] = names
+            text = path.text or b""
+            self.segments[path.id] = names = names[1:] if text.startswith(b"global::") else names
             for before, name in zip([None, *names], names, strict=False):
-                if before or (path.text or b"").startswith((b"\\", b"::")):
+                if before or text.startswith((b"\\", b"::", b"global::")):
                     role = "member" if before else "rooted"
                     self.forms[name.id] = match = -1, role, {role: [name], "of": [before or name]}
                     self.matches[role].append(match)

@@ -15,9 +15,10 @@ _NEXT = r"""\s*(?:[^,()"'\n]|\([^()\n]*\))+,\s*"""  # Passes over one argument.
 _NAME = r"""["']([A-Za-z_][\w.:\\]*)["']"""
 _PHP_CALLS_FIRST = "array_map|call_user_func(?:_array)?|function_exists|is_callable|register_shutdown_function"
 _PHP_CALLS_SECOND = "array_(?:filter|reduce|walk)|u[ak]?sort|preg_replace_callback"
+_PYTHON_TYPE = r"\b(?:cast|ForwardRef|relationship)\(\s*|\bbound=|\bTypeAlias = "
 # What stands before such a string.
 _BEFORE = {
-    "python": rf"(?:patch|setattr|delattr|attrgetter|methodcaller)\(\s*|(?:patch\.object|\.setattr|\.delattr|\.spy)\({_NEXT}",
+    "python": rf"{_PYTHON_TYPE}|(?:patch|setattr|delattr|attrgetter|methodcaller)\(\s*|(?:patch\.object|\.setattr|\.delattr|\.spy)\({_NEXT}",
     "ecmascript": rf"(?:spyOn|\.spy|\.stub|\.replaceProperty|mock\.method|Reflect\.get)\({_NEXT}",
     "ruby": r"\b(?:(?:public_)?send|__send__|(?:instance_)?method|try|respond_to\?)[( ]\s*",
     "go": r"\.(?:Method|Field)ByName\(\s*",
@@ -46,7 +47,7 @@ def read(reading: Reading) -> None:
             continue
         line, column = reading.place(node)
         column += start - node.start_byte
-        if family == "rust":  # A path, from where the attribute stands.
+        if family == "rust" or (family == "python" and re.match(_PYTHON_TYPE.encode(), found[0])):  # In scope here.
             reading.use_words(found[1], start, line, column)
             continue
         name = last[0].decode()

@@ -22,6 +22,8 @@ from codegenie.sdk.redaction import redact
 _TYPE_NAME = re.compile(r"[\w$]+(?:(?:\.|::|\\)[\w$]+)*")
 _WORD = re.compile(rb"""(?x) "(?:[^"\\]|\\[^\0])*+" | '(?:[^'\\\n]|\\.)*+' | `[^`$]*+` | //.*+ | /\*[^\0]*?\*/
     | (?P<link>\.|->|::)? (?<![\w$]) (?P<name>[A-Za-z_$\x80-\xff][\w$\x80-\xff]*+) (?P<call>(?=::<[^()]{1,200}>\()|!?\s*+\()?""")
+# A field of a literal: `name:`, or the name alone in a list that a brace ends.
+_FIELD_IN_WORDS = re.compile(rb"\w++(?:\s*+:(?!:)|\s++\}|,(?:[^(){}\[\];]|\([^()]{0,200}\)){0,400}+\})")
 _NOT_A_PLACEHOLDER = re.compile(rb"(\{[A-Za-z_]\w*+(?=[}:]))|.")
 _TEXT_NODES = ("string_literal", "char_literal", "comment")
 _OPERATIONS = ("await_expression", "unary_expression", "binary_expression", "sequence_expression")
@@ -184,6 +186,8 @@ class Reading:
                 previous, found = self.expressions.of_name(name, offset), self.meanings(name, offset)
             for expression in found:
                 self.use_at(offset, line, column, expression, 0 if word["call"] is None else CALL)
+            if not word["link"] and _FIELD_IN_WORDS.match(code, start):
+                self.use_at(offset, line, column, self.expressions.member(UNKNOWN, name), KEY)
             previous_end = word.end("name")
 
     def _read_bindings(self) -> None:

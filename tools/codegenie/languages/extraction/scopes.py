@@ -127,6 +127,8 @@ class Scopes:
                 found = scope.names[name]
                 if role in ("use.type", "use.call"):
                     found = [binding for binding in found if binding.kind not in ("variable", "parameter")]
+                if role == "use.type" and not self._hoists:  # As in C#'s `Color Color { get; }`.
+                    found = [binding for binding in found if not (binding.draft and binding.draft.kind == "field")]
                 if found and found[0].kind != "outer" and (visible := self._visible(found, offset, scope)):
                     return visible
             if self._hides_members and scope.role == "function":

@@ -1,7 +1,7 @@
 ; Where two patterns speak of one node, the earlier wins.
 
-[(identifier) (package_identifier)] @use
-(type_identifier) @use.type
+(identifier) @use
+[(type_identifier) (package_identifier)] @use.type
 [(package_clause) (import_spec)] @import
 
 (function_declaration name: (_) @name result: (_)? @type) @definition.function

@@ -6,6 +6,7 @@
 [(package_declaration) (import_declaration)] @import
 [(scoped_identifier) (scoped_type_identifier)] @path
 (element_value_pair key: (_) @member)
+(switch_label (identifier) @shorthand)
 (labeled_statement (identifier) @ignore)
 (break_statement (identifier) @ignore)
 (continue_statement (identifier) @ignore)

@@ -55,5 +55,6 @@
 (annotation) @decorator
 (annotation (user_type) @of) @call
 (constructor_delegation_call ["this" "super"] @construct)
-(callable_reference (identifier) @handed .)
+(callable_reference [(identifier) (user_type)] @handed .)
+(callable_reference (user_type) @of (identifier) @name) @member
 ((navigation_expression . (_) @handed (identifier) @_class .) (#eq? @_class "class"))

@@ -115,9 +115,19 @@ def _use_interpolated(reading: Reading) -> None:
             reading.use_name_at(found[1].decode(), found.start(1))
 
 
+def _use_annotation_values(reading: Reading) -> None:
+    """In Java, `@A(1)` is `@A(value = 1)`."""
+    for annotation in reading.captures.nodes("decorator"):
+        name, arguments = (annotation.child_by_field_name(field) for field in ("name", "arguments"))
+        for argument in parts_of(arguments)[:1]:
+            if name and argument.type != "element_value_pair":
+                reading.use(argument, reading.expressions.member(reading.expressions.of(name), "value"))
+
+
 def read(unit: SourceUnit) -> Parsed:
     reading = Reading(unit, _Kotlin() if unit.grammar == "kotlin" else _Java())
     _use_interpolated(reading)
+    _use_annotation_values(reading)
     for draft in reading.drafts:
         # An anonymous class extends what follows `new`, and a companion's members are its class's.
         creation = draft.node.parent if draft.node.type == "class_body" else None

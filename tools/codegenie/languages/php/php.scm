@@ -51,3 +51,4 @@
 [(union_type) (type_list)] @union
 ((class_constant_access_expression . (_) @handed (name) @_class .) (#eq? @_class "class"))
 (anonymous_class (base_clause (_) @handed))
+(use_as_clause . (name) @member)

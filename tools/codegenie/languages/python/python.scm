@@ -32,6 +32,10 @@
 (type (string (string_content) @of)) @same
 ((type (string (string_content) @words)) (#match? @words "^[\\w.]+[.\\[ |][\\w.,|\\[\\] ]*$"))
 ((type (subscript subscript: (string (string_content) @use.type))) (#match? @use.type "^\\w+$"))
+((type (list (string (string_content) @use.type))) (#match? @use.type "^\\w+$"))
+((subscript value: (_) @_generic subscript: (string (string_content) @use.type))
+ (#match? @_generic "(^|[.])(Union|Optional|List|Dict|Set|Tuple|Type|Sequence|Iterable|Iterator|Mapping|Mapped|list|dict|set|tuple|type)$")
+ (#match? @use.type "^\\w+$"))
 (type) @same
 (union_type) @union
 (type (binary_operator) @union)

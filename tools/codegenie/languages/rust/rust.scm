@@ -58,6 +58,7 @@
 (macro_invocation macro: (_) @of) @call
 (struct_expression name: (_) @of) @new
 (struct_expression name: (_) @of body: (field_initializer_list (field_initializer field: (field_identifier) @member)))
+(type_binding name: (_) @member)
 (shorthand_field_initializer (identifier) @shorthand)
 (generic_function function: (_) @of) @same
 (generic_type type: (_) @of type_arguments: (_) @arguments) @generic

@@ -223,6 +223,11 @@ class Search:
         has_receiver = expression[0] == records.MEMBER
         if self._definition.flags & records.EXTENDS_OTHERS and has_receiver and not is_key and not symbols_in(values):
             return "name"
+        # In C#, a property is often named for its type, and then the name may mean either.
+        if file.reader == "csharp" and self._definition.kind in TYPE_KINDS and not has_receiver:
+            kinds = {self._names.definition(other).kind for other in symbols_in(values)}
+            if "field" in kinds:
+                return "name"
         if not self.is_member:
             is_macro = self._definition.kind == "macro" and not has_receiver and not symbols_in(values)
             is_unsure = Unknown.ANYTHING in values and not is_key and not self._definition.flags & records.LOCAL
