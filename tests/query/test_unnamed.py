@@ -26,7 +26,7 @@ IN_STRINGS = {
     "a static callable": ("A.target", PHP | {"u.php": "<?php call_user_func('A::target');"}),
     "a callback": ("helper", PHP | {"u.php": "<?php array_map('helper', []);"}),
     "a hook": ("helper", PHP | {"u.php": "<?php add_action('init', 'helper');"}),
-    "send": ("A.target", {"a.rb": "class A\n def target; end\nend", "u.rb": "x.send('target')"}),
+    "public_send": ("A.target", {"a.rb": "class A\n def target; end\nend", "u.rb": "x.public_send('target')"}),
     "serde": ("helper", CARGO | {"src/u.rs": 'struct S { #[serde(default = "crate::a::helper")] x: u8 }'}),
     "MethodByName": (
         "A.Target",
@@ -62,6 +62,8 @@ def test_any_other_string_is_no_use_and_is_not_kept(ask, gather):
     files = PY | {
         "u.py": "from p import a\n# patch('p.a.helper')\nx = \"patch('p.a.helper')\"\nm.setattr(a, 'K', 'hunter2')"
     }
+    files |= {"u.rs": '#[env(from = "K", default = "hunter2")] struct S;', "u.rb": "socket.send('hunter2')"}
+    files |= {"u.php": "<?php login($this, 'hunter2');"}
     assert ask(files).refs("helper").results == []
     assert not any(b"hunter2" in content for content in gather(files).files().values())
 

@@ -16,8 +16,8 @@ edit changes one part. A record has these keys, less those that are empty. A row
     literals          Rows of `PathLiteral`. A `path` is a string that reads as a path or a dotted name.
     build_constraint  Go's `//go:build` line.
 
-No other string is kept, but for a name that reflection is given. Those in a signature are emptied, and a literal is left out if it looks generated or stands
-near a secret's name.
+No other string is kept, but for a name that reflection is given. Those in a signature are emptied, and a literal is left
+out if it looks generated or stands near a secret's name.
 """
 
 import importlib

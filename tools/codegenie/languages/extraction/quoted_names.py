@@ -1,4 +1,7 @@
-"""The names that well-known reflective calls take as strings, as in `patch("a.b")`. Each is a use of that name."""
+"""The names that well-known reflective calls take as strings, as in `patch("a.b")`. Each is a use of that name.
+
+The name is kept in the record, so a call that might be given a secret does not belong here.
+"""
 
 import re
 from functools import cache
@@ -20,15 +23,16 @@ _PYTHON_TYPE = r"\b(?:cast|ForwardRef|relationship)\(\s*|\bbound=|\bTypeAlias = 
 _BEFORE = {
     "python": rf"{_PYTHON_TYPE}|(?:patch|setattr|delattr|attrgetter|methodcaller)\(\s*|(?:patch\.object|\.setattr|\.delattr|\.spy)\({_NEXT}",
     "ecmascript": rf"(?:spyOn|\.spy|\.stub|\.replaceProperty|mock\.method|Reflect\.get)\({_NEXT}",
-    "ruby": r"\b(?:(?:public_)?send|__send__|(?:instance_)?method|try|respond_to\?)[( ]\s*",
+    "ruby": r"\b(?:public_send|__send__|instance_method|respond_to\?)[( ]\s*",  # A socket has `send` too.
     "go": r"\.(?:Method|Field)ByName\(\s*",
     "jvm": r"(?:\.get(?:Declared)?(?:Method|Field)|@MethodSource|@FieldSource)\(\s*|\b(?:fallback|init|destroy)Method\s*=\s*",
     "dotnet": r"(?:\.Get(?:Method|Property|Field)|\b(?:MemberData|TestCaseSource|DynamicData))\(\s*",
     "rust": r"[(,]\s*(?:default|(?:de)?serialize_with|with|skip_serializing_if|getter|(?:try_)?from|into|remote)\s*=\s*",
-    "php": rf"""(?:\$this|::class|__CLASS__),\s*|\b(?:{_PHP_CALLS_FIRST}|set_\w+_handler)\(\s*(?:\[{_NEXT})?"""
+    "php": rf"""(?:\[|\barray\()\s*(?:\$this|[\w\\]+::class|__CLASS__),\s*|\b(?:{_PHP_CALLS_FIRST}|set_\w+_handler)\(\s*(?:\[{_NEXT})?"""
     rf"""|\b(?:(?:{_PHP_CALLS_SECOND})\({_NEXT}|add_(?:action|filter)\([^,\n]+,\s*)(?:\[{_NEXT})?""",
 }
 _PHP_RECEIVER = re.compile(rb"\[|\$this|::class|__CLASS__")
+_ATTRIBUTE_BYTES = 500
 _LAST_NAME = re.compile(rb"\w+$")
 
 
@@ -45,6 +49,10 @@ def read(reading: Reading) -> None:
         # In a comment or a longer string, the node starts before the quote.
         if not (node and last) or node.start_byte < start - 1 or redact(text) != text:
             continue
+        if family == "rust" and not reading.code[max(0, start - _ATTRIBUTE_BYTES) : start].rpartition(b"(")[0].endswith(
+            b"serde"
+        ):
+            continue  # Another attribute's `default` may be a password.
         line, column = reading.place(node)
         column += start - node.start_byte
         if family == "rust" or (family == "python" and re.match(_PYTHON_TYPE.encode(), found[0])):  # In scope here.
