@@ -28,6 +28,7 @@ def files_of(answer):
 # The imported file, and then the file that imports it, with its text.
 IMPORTERS = [
     ("a.tsx", "docs/u.mdx", "import A from '../a'\n"),
+    ("a.ts", "pasted.mdx", "import A from\xa0'./a'"),
     ("src/main.ts", "index.html", '<script type="module" src="/src/main.ts"></script>'),
     ("a.py", "tool", "#!/usr/bin/env python3\nimport a"),
     ("a.js", "bin/tool", "#!/usr/bin/env node\nrequire('../a')"),
