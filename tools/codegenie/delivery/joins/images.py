@@ -61,10 +61,9 @@ def join_images(known: Known, builds: list[Build], names: ImageNames, guessed: s
     """`guessed` are the images that some workload is matched with by its name alone."""
     for file in known.dockerfiles:
         bases = _bases(file, names)
+        has_triggers = _has_triggers(known, file, bases)
         for build in _ways_to_build(known, file, builds):
-            triggered = (
-                [ImageInput(build.context or ROOT, file.stages[0].line)] if _has_triggers(known, file, bases) else []
-            )
+            triggered = [ImageInput(build.context or ROOT, file.stages[0].line)] if has_triggers else []
             candidates = ignore_files(file.path, build.context or ROOT)
             in_force = next((known.text_of(path) for path in candidates if path in known.readable), None)
             yield RouteImage(

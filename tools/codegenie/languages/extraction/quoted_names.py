@@ -41,6 +41,11 @@ def _pattern(family: str) -> Any:
     return re2.compile(f"(?:{_BEFORE[family]}){_NAME}".encode())
 
 
+def _is_in_serde(code: bytes, offset: int) -> bool:
+    """Another attribute's `default` may be a password."""
+    return code[max(0, offset - _ATTRIBUTE_BYTES) : offset].rpartition(b"(")[0].endswith(b"serde")
+
+
 def read(reading: Reading) -> None:
     family = family_of(reading.path)
     for found in _pattern(family).finditer(reading.code) if family in _BEFORE else ():
@@ -49,10 +54,8 @@ def read(reading: Reading) -> None:
         # In a comment or a longer string, the node starts before the quote.
         if not (node and last) or node.start_byte < start - 1 or redact(text) != text:
             continue
-        if family == "rust" and not reading.code[max(0, start - _ATTRIBUTE_BYTES) : start].rpartition(b"(")[0].endswith(
-            b"serde"
-        ):
-            continue  # Another attribute's `default` may be a password.
+        if family == "rust" and not _is_in_serde(reading.code, start):
+            continue
         line, column = reading.place(node)
         column += start - node.start_byte
         if family == "rust" or (family == "python" and re.match(_PYTHON_TYPE.encode(), found[0])):  # In scope here.

@@ -2,7 +2,7 @@
 
 import re
 from collections import defaultdict
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from typing import Literal
 
 from tree_sitter import Node
@@ -13,7 +13,7 @@ from codegenie.languages.extraction.declarations import Declarations
 from codegenie.languages.extraction.dialect import Dialect
 from codegenie.languages.extraction.expressions import Expressions
 from codegenie.languages.extraction.scopes import Binding, Draft, Scope
-from codegenie.languages.records import CALL, IMPORT, INDIRECT, KEY, LOCAL, NO_DEFINITION, UNKNOWN
+from codegenie.languages.records import CALL, IMPORT, INDIRECT, KEY, LOCAL, NO_DEFINITION, UNKNOWN, VALUE
 from codegenie.languages.scanning import Lines
 from codegenie.languages.unit import SourceUnit
 from codegenie.sdk.limits import NESTING_LEVELS
@@ -260,22 +260,20 @@ class Reading:
                     pending += pending.pop().named_children
         return called
 
-    def _value_flags(self) -> Callable[..., int]:
-        """Gives the flags of a use that is no call, by its node's id and role."""
+    def _class_values(self) -> set[int]:
+        """The ids of the names and members that hand a class on, if they name one."""
         captures = self.captures
         handed = {self.callee(node).id for node in captures.nodes("handed")}
+        if not self.dialect.classes_are_values:
+            return handed
+        values = {identity for identity, (_, role) in captures.names.items() if role == "use"}
+        values.update(node.id for node in (*captures.nodes("member"), *captures.nodes("rooted")))
         receivers = (found["of"][0] for _, _, found in captures.matches.get("member", ()) if "of" in found)
-        kept = {node.id for node in (*receivers, *captures.nodes("extends"))}
-        any_name = self.dialect.classes_are_values
-
-        def flags_of(identity: int, role: str = "use") -> int:
-            return records.VALUE if identity in handed or (any_name and role == "use" and identity not in kept) else 0
-
-        return flags_of
+        return handed | values.difference(node.id for node in (*receivers, *captures.nodes("extends")))
 
     def _read_uses(self) -> None:
         captures, expressions, called = self.captures, self.expressions, self._called()
-        claimed, forms, value_flags = captures.claimed, captures.forms, self._value_flags()
+        claimed, forms, values = captures.claimed, captures.forms, self._class_values()
         for role in ("member", "rooted"):
             # Innermost first, so that a long chain is never followed from its far end.
             for match in reversed(captures.matches.get(role, ())):
@@ -283,7 +281,9 @@ class Reading:
                 name = match[2]["name"][0] if "name" in match[2] else node
                 if name.id not in captures.silent and forms.get(node.id) is match:
                     claimed.add(name.id)
-                    self.use(name, expressions.of(node), CALL if node.id in called else value_flags(node.id))
+                    self.use(
+                        name, expressions.of(node), CALL if node.id in called else VALUE if node.id in values else 0
+                    )
         for node in captures.nodes("module"):
             self.use(node, expressions.of(node), CALL if node.id in called else IMPORT)
         keys = [*captures.nodes("key"), *self.declarations.keys]
@@ -296,7 +296,7 @@ class Reading:
         for identity, (node, role) in captures.names.items():
             if identity not in claimed and (identity not in forms or forms[identity][1] not in ("self", "super")):
                 is_call = identity in called or role in ("use.call", "use.bare")
-                self._use_name(node, role, CALL if is_call else value_flags(identity, role))
+                self._use_name(node, role, CALL if is_call else VALUE if identity in values else 0)
         for node in captures.nodes("words"):
             self.use_words(self.without_text(node), node.start_byte, *self.place(node))
 

@@ -172,6 +172,6 @@ class Impact:
         unread.DEPLOYERS.heed(self.snapshot, basis, lambda path: folder_of(path) in folders)
         for warning in self.snapshot.index.envelope["probes"].get("deployment", {}).get("warnings", ()):
             # A template names its code by a path, which may lead anywhere.
-            if warning["code"] == unread.DEPLOYERS.code and any(not is_among_tests(path) for path in shipped):
+            if warning["code"] == unread.DEPLOYERS.code and folders:
                 basis.gap(unread.DEPLOYERS.code, warning["path"], unread.DEPLOYERS.sentence)
         return basis

@@ -276,16 +276,17 @@ class Search:
             verdict = verdicts[key]
             if verdict == "related":
                 yield Found(file.path, use._replace(flags=use.flags & ~records.CALL), "name")
-            elif verdict and not use.flags & _NO_VALUE and self._definition.flags & records.GETTER:
-                yield Found(file.path, use._replace(flags=use.flags | records.CALL), verdict)
             elif verdict:
-                yield Found(file.path, use, verdict)
-                is_function, is_class = (
-                    self._definition.kind in ("function", "method"),
-                    self._definition.kind == "class",
-                )
-                if not use.flags & _NO_VALUE and (is_function or (is_class and use.flags & records.VALUE)):
-                    self.passed_on.add((file.path, use.line))
+                yield Found(file.path, use if use.flags & _NO_VALUE else self._as_value(file, use), verdict)
+
+    def _as_value(self, file: File, use: Use) -> Use:
+        """To read a property is to call it. Anything else that can be called is noted as passed on."""
+        if self._definition.flags & records.GETTER:
+            return use._replace(flags=use.flags | records.CALL)
+        kind = self._definition.kind
+        if kind in ("function", "method") or (kind == "class" and use.flags & records.VALUE):
+            self.passed_on.add((file.path, use.line))
+        return use
 
     def _files_for(self, name: str, exporter: str) -> Iterable[str]:
         if name == DEFAULT_EXPORT:

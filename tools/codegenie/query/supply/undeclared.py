@@ -18,7 +18,7 @@ def heed_importers_of_own(snapshot: Snapshot, basis: Basis, folder: str, declari
     sql = "SELECT target, importer, line FROM imports WHERE target > ? AND target < ? ORDER BY 2"
     for target, importer, line in snapshot.index.rows(sql, *range_under(folder)):
         user = layout.package_of(importer)
-        if user not in (None, folder, *declaring) and layout.package_of(target) == folder:
+        if user not in (None, folder) and user not in declaring and layout.package_of(target) == folder:
             basis.gap(_CODE, importer, _SENTENCE, line)
 
 

@@ -42,10 +42,12 @@ def consumers(snapshot: Snapshot, pkg: str, *, depth: Depth = 1) -> Answer[Packa
     followed = {graph.names[own] if own else pkg, *(package.package for package in found if package.depth != depth)}
     graph.heed_unresolved("name", followed)
     declaring = {package.path for package in found}
-    if not own:
+    if own:
+        declaring.add(own)
+    else:
         undeclared.heed_importers(snapshot, graph.basis, pkg, declaring)
     for folder in filter(None, [own, *(package.path for package in found if package.depth != depth)]):
-        undeclared.heed_importers_of_own(snapshot, graph.basis, folder, {*declaring, own or folder})
+        undeclared.heed_importers_of_own(snapshot, graph.basis, folder, declaring)
     for folder, _ in users if own else ():
         graph.basis.gap("published_copy", folder, f"a published {pkg}, not the repository's own, is used by {{}}")
     for lockfile in lockfiles if depth == 1 and not (own or users) else ():

@@ -24,13 +24,14 @@ _READ = re.compile(
 )
 # A file that uses all the names of one row may serve requests with no router.
 _WITHOUT_A_ROUTER = [
-    *(("createServer", "url"), ("createSecureServer", "url"), ("Bun", "serve"), ("Deno", "serve")),
-    *(
-        ("BaseHTTPRequestHandler",),
-        ("SimpleHTTPRequestHandler", "path"),
-        ("WebServlet",),
-        ("HttpServer", "createContext"),
-    ),
+    ("createServer", "url"),
+    ("createSecureServer", "url"),
+    ("Bun", "serve"),
+    ("Deno", "serve"),
+    ("BaseHTTPRequestHandler",),
+    ("SimpleHTTPRequestHandler", "path"),
+    ("WebServlet",),
+    ("HttpServer", "createContext"),
     ("HttpListener",),
 ]
 _NO_SERVERS = (".ipynb", ".r", ".f", ".f90", ".sol")
@@ -39,7 +40,8 @@ _NO_SERVERS = (".ipynb", ".r", ".f", ".f90", ".sol")
 def routes(snapshot: Snapshot, word: str | None = None) -> Answer[ServedRoute]:
     """The HTTP and gRPC routes, or those whose method, path, handler or file has a word."""
     index, basis = snapshot.index, records_basis(snapshot).uses("import_graph", losses=lambda _: False)
-    every, partial = index.view(all_routes), index.view(StoredCode).partial
+    code, tests = index.view(StoredCode), index.view(Layout).tests
+    every, partial = index.view(all_routes), code.partial
     servers = {route.file for route in every}
     for package in index.column("SELECT DISTINCT package FROM outside_imports"):
         if _NOT_READ.fullmatch(package) or (partial and _READ.fullmatch(package)):
@@ -54,7 +56,6 @@ def routes(snapshot: Snapshot, word: str | None = None) -> Answer[ServedRoute]:
             "+server" in path or index.column("SELECT 1 FROM files WHERE path GLOB '*nuxt.config.*'")
         ):
             basis.gap("framework_not_read", path, "the routes that lie in {} are not read")
-    code, tests = index.view(StoredCode), index.view(Layout).tests
     for first, *others in _WITHOUT_A_ROUTER:
         for path in sorted(set(code.holders(first)).intersection(*map(code.holders, others)) - servers):
             if path not in tests:
