@@ -53,6 +53,12 @@ def test_a_name_that_reflection_takes_as_a_string_is_a_use(ask, case):
     assert files_of(ask(files).refs(symbol)) == [[*files][-1]]
 
 
+@pytest.mark.parametrize(("case", "home"), [("serde", "src/a.rs"), ("a callback", "a.php")])
+def test_where_uses_make_imports_such_a_name_makes_one(ask, case, home):
+    files = IN_STRINGS[case][1]
+    assert [*files][-1] in files_of(ask(files).reverse_lookup(home))
+
+
 def test_such_a_use_is_placed_at_the_name(ask):
     (found,) = ask(PY | {"u.py": "é = patch('p.a.helper')"}).refs("helper").results
     assert (found.line, found.col, found.evidence) == (1, 16, "name")

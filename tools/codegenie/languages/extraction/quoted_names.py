@@ -5,14 +5,16 @@ The name is kept in the record, so a call that might be given a secret does not 
 
 import re
 from functools import cache
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import re2  # type: ignore[import-untyped]
 
-from codegenie.languages.extraction.reading import Reading
 from codegenie.languages.records import UNKNOWN
 from codegenie.sdk.redaction import redact
 from codegenie.syntax.languages import family_of
+
+if TYPE_CHECKING:
+    from codegenie.languages.extraction.reading import Reading
 
 _NEXT = r"""\s*(?:[^,()"'\n]|\([^()\n]*\))+,\s*"""  # Passes over one argument.
 _NAME = r"""["']([A-Za-z_][\w.:\\]*)["']"""
@@ -46,7 +48,7 @@ def _is_in_serde(code: bytes, offset: int) -> bool:
     return code[max(0, offset - _ATTRIBUTE_BYTES) : offset].rpartition(b"(")[0].endswith(b"serde")
 
 
-def read(reading: Reading) -> None:
+def read(reading: "Reading") -> None:
     family = family_of(reading.path)
     for found in _pattern(family).finditer(reading.code) if family in _BEFORE else ():
         (start, end), text = found.span(1), found[1].decode()
@@ -60,6 +62,7 @@ def read(reading: Reading) -> None:
         column += start - node.start_byte
         if family == "rust" or (family == "python" and re.match(_PYTHON_TYPE.encode(), found[0])):  # In scope here.
             reading.use_words(found[1], start, line, column)
+            reading.quoted_paths.append((start, text))
             continue
         name = last[0].decode()
         is_function = family == "php" and name == text and not _PHP_RECEIVER.search(found[0])

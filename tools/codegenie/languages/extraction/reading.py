@@ -8,6 +8,7 @@ from typing import Literal
 from tree_sitter import Node
 
 from codegenie.languages import records
+from codegenie.languages.extraction import quoted_names
 from codegenie.languages.extraction.captures import Captures
 from codegenie.languages.extraction.declarations import Declarations
 from codegenie.languages.extraction.dialect import Dialect
@@ -48,6 +49,8 @@ class Reading:
         self.literals: list[records.PathLiteral] = []
         self.imports: list[tuple[str, str, int]] = []
         """What the import graph resolves: a specifier, the name that it binds or `*`, and its line."""
+        self.quoted_paths: list[tuple[int, str]] = []
+        """The strings that are looked up as code would be, each with its offset."""
         self._is_ascii, self._last_place = code.isascii(), (0, 0, 0)
         self._lines = Lines(code)
         self._enclosing: dict[Scope, int] = {}
@@ -57,6 +60,7 @@ class Reading:
         for draft in self.drafts:
             draft.flags |= dialect.flags(draft)
         self._read_uses()
+        quoted_names.read(self)
 
     def place(self, node: Node) -> tuple[int, int]:
         """Its line, and its column in characters."""

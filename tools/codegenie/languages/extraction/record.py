@@ -3,7 +3,7 @@
 from tree_sitter import Node
 
 from codegenie.languages import records
-from codegenie.languages.extraction import constructions, quoted_names
+from codegenie.languages.extraction import constructions
 from codegenie.languages.extraction.literals import path_literals
 from codegenie.languages.extraction.reading import Reading
 from codegenie.languages.extraction.scopes import Draft
@@ -72,7 +72,6 @@ def first_error(root: Node) -> int | None:
 
 def record_of(reading: Reading) -> Record:
     constructions.read(reading)
-    quoted_names.read(reading)
     definitions = [_definition(draft, reading) for draft in reading.drafts]
     imported = {expression[1] for expression in reading.expressions.list[1:] if expression[0] == records.MODULE}
     data = {

@@ -116,6 +116,7 @@ def _paths(reading: Reading) -> Iterator[tuple[int, str]]:
     for node in reading.captures.nodes("words"):
         for path in _PATH_IN_MACRO.finditer(reading.without_text(node)):
             yield node.start_byte + path.start(), path[0].decode()
+    yield from ((offset, path) for offset, path in reading.quoted_paths if "::" in path)
 
 
 def facts_of(reading: Reading) -> RustFile:
